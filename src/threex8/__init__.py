@@ -1,0 +1,124 @@
+"""The rules of the card game 3x8, as immutable values and pure functions."""
+
+from threex8._core.actions import (
+    Action,
+    Block,
+    DiscardRow,
+    Draw,
+    GrowHand,
+    Pass,
+    Play,
+    Shift,
+    SkipShift,
+    Take,
+)
+from threex8._core.blockers import Blocker, Half
+from threex8._core.deal import new_game
+from threex8._core.errors import (
+    FormatError,
+    IllegalActionError,
+    InvalidStateError,
+    InvalidValueError,
+    MissingExtraError,
+    Threex8Error,
+    WrongTypeError,
+)
+from threex8._core.invariants import validate
+from threex8._core.phases import Choosing, Drawing, Over, Phase, Shifting
+from threex8._core.reasons import Reason, Violation
+from threex8._core.rows import Row
+from threex8._core.rules import STANDARD, Rules
+from threex8._core.state import Player, State
+from threex8._core.transitions import apply
+from threex8._frontend.advancing import advance
+from threex8._frontend.events import (
+    BlockerLifted,
+    BlockerPlaced,
+    CardDrawn,
+    CardsPlayed,
+    CardsShifted,
+    CardTaken,
+    DisplayDiscarded,
+    DisplayRefilled,
+    DrawsLapsed,
+    Event,
+    GameWon,
+    Passed,
+    PhaseChanged,
+    Reshuffled,
+    RowCompleted,
+    RowDiscarded,
+    TurnEnded,
+    redact,
+)
+from threex8._frontend.game import Game
+from threex8._frontend.queries import legal_actions, why_illegal
+from threex8._frontend.sampling import sample_state
+from threex8._frontend.stepping import step
+from threex8._frontend.views import PlayerView, View, view
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "STANDARD",
+    "Action",
+    "Block",
+    "Blocker",
+    "BlockerLifted",
+    "BlockerPlaced",
+    "CardDrawn",
+    "CardTaken",
+    "CardsPlayed",
+    "CardsShifted",
+    "Choosing",
+    "DiscardRow",
+    "DisplayDiscarded",
+    "DisplayRefilled",
+    "Draw",
+    "Drawing",
+    "DrawsLapsed",
+    "Event",
+    "FormatError",
+    "Game",
+    "GameWon",
+    "GrowHand",
+    "Half",
+    "IllegalActionError",
+    "InvalidStateError",
+    "InvalidValueError",
+    "MissingExtraError",
+    "Over",
+    "Pass",
+    "Passed",
+    "Phase",
+    "PhaseChanged",
+    "Play",
+    "Player",
+    "PlayerView",
+    "Reason",
+    "Reshuffled",
+    "Row",
+    "RowCompleted",
+    "RowDiscarded",
+    "Rules",
+    "Shift",
+    "Shifting",
+    "SkipShift",
+    "State",
+    "Take",
+    "Threex8Error",
+    "TurnEnded",
+    "View",
+    "Violation",
+    "WrongTypeError",
+    "advance",
+    "apply",
+    "legal_actions",
+    "new_game",
+    "redact",
+    "sample_state",
+    "step",
+    "validate",
+    "view",
+    "why_illegal",
+]

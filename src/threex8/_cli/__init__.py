@@ -1,0 +1,70 @@
+"""The command line.
+
+Each command is a module here with ``configure(parser)`` and ``run(arguments) -> exit status``. Only
+the chosen one is imported, and it imports its extra inside ``run``, so ``--help`` always works.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import threex8 as tx
+
+_COMMANDS = {
+    "demo": "watch computer players play a game",
+    "replay": "check a record, tell its game, or draw a position",
+}
+_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(_MISUSED, f"{self.prog}: {_one_line(message)} (see {self.prog} --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and answer any mistake with one line and a non-zero status."""
+    argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot encode
+    arguments = _parser(argv[:1]).parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on exit, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (tx.Threex8Error, OSError) as error:
+        named = isinstance(error, OSError) and error.filename is not None
+        message = f"{error.filename}: {error.strerror}" if named else str(error)  # type: ignore[union-attr]
+        print(f"threex8 {arguments.command}: {_one_line(message)}", file=sys.stderr)
+        return _FAILED
+    return status
+
+
+def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(prog="threex8", description="The card game 3x8.")
+    parser.add_argument("--version", action="version", version=f"threex8 {tx.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        # Without abbreviations, a new option can never break a script that used one.
+        command = commands.add_parser(
+            name, help=summary, description=description, allow_abbrev=False
+        )
+        if name in chosen:
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _one_line(message: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in message)

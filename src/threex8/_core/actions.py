@@ -1,0 +1,91 @@
+"""The decisions that a player can make. Making one checks its types, not whether it is legal."""
+
+from typing import TypeAlias, final
+
+import attrs
+
+from threex8._core.arguments import integer, sorted_cards
+
+
+@final
+@attrs.frozen
+class Play:
+    """Lay cards of one colour on the end of an own open row, or into an empty slot (P1).
+
+    >>> tx.Play([44, 42], row=0)
+    Play(cards=(42, 44), row=0)
+    """
+
+    cards: tuple[int, ...] = attrs.field(converter=sorted_cards)
+    """The cards, which are sorted for you."""
+    row: int = attrs.field(converter=integer)
+    """The slot that they go to."""
+
+
+@final
+@attrs.frozen
+class GrowHand:
+    """Discard and refill the display, then draw one card (G1)."""
+
+
+@final
+@attrs.frozen
+class Block:
+    """Put a blocker on an opponent's open row, then draw (B1)."""
+
+    card: int = attrs.field(converter=integer)
+    """The blocker."""
+    player: int = attrs.field(converter=integer)
+    """The opponent's seat."""
+    row: int = attrs.field(converter=integer)
+    """The opponent's slot."""
+
+
+@final
+@attrs.frozen
+class Pass:
+    """Give up the turn, which is legal only when nothing else is (D5)."""
+
+
+@final
+@attrs.frozen
+class Shift:
+    """Move the last cards of the row just played to onto another row or an empty slot (P2)."""
+
+    count: int = attrs.field(converter=integer)
+    """How many cards move."""
+    to: int = attrs.field(converter=integer)
+    """The slot that they go to."""
+
+
+@final
+@attrs.frozen
+class SkipShift:
+    """Leave the cards where they were played (P2)."""
+
+
+@final
+@attrs.frozen
+class Draw:
+    """Draw the top card of the draw pile (D1)."""
+
+
+@final
+@attrs.frozen
+class Take:
+    """Take a card from the display (D1)."""
+
+    card: int = attrs.field(converter=integer)
+    """The card itself, not its place on the display."""
+
+
+@final
+@attrs.frozen
+class DiscardRow:
+    """Put an own open row, with its blocker, on the discard pile. The turn goes on (R5)."""
+
+    row: int = attrs.field(converter=integer)
+    """The slot to empty."""
+
+
+Action: TypeAlias = Play | GrowHand | Block | Pass | Shift | SkipShift | Draw | Take | DiscardRow

@@ -1,0 +1,63 @@
+"""The library's exceptions."""
+
+from threex8._core.reasons import Reason, Violation
+
+
+class Threex8Error(Exception):
+    """The base class of every error that this library raises."""
+
+
+class WrongTypeError(Threex8Error, TypeError):
+    """An argument has the wrong type, such as a float for a card."""
+
+
+class InvalidValueError(Threex8Error, ValueError):
+    """An argument has the right type and an impossible value, such as five players."""
+
+
+class InvalidStateError(InvalidValueError):
+    """A state or view breaks an invariant of the game."""
+
+    invariant: str
+    """The name of the broken invariant, as listed under :func:`validate`."""
+
+    def __init__(self, invariant: str, detail: str) -> None:
+        super().__init__(invariant, detail)
+        self.invariant = invariant
+
+    def __str__(self) -> str:
+        return "broken invariant '{}': {}".format(*self.args)
+
+
+class FormatError(InvalidValueError):
+    """JSON, notation or a record cannot be read. The message names the field or the line."""
+
+
+class MissingExtraError(Threex8Error, ImportError):
+    """An optional part of the library is used without its extra. The message names the extra."""
+
+
+class IllegalActionError(Threex8Error, ValueError):
+    """The rules refuse an action. The message is a sentence for the player."""
+
+    violation: Violation
+    """What :func:`why_illegal` returns for the action."""
+    reason: Reason
+    """The way in which the action is wrong."""
+    rule: str
+    """The id of the broken rule."""
+    cards: tuple[int, ...]
+    """The cards concerned."""
+    player: int | None
+    """The seat concerned."""
+    row: int | None
+    """The slot concerned."""
+
+    def __init__(self, violation: Violation) -> None:
+        super().__init__(violation)
+        self.violation = violation
+        self.reason = violation.reason
+        self.rule = violation.rule
+        self.cards = violation.cards
+        self.player = violation.player
+        self.row = violation.row

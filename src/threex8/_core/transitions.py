@@ -1,0 +1,152 @@
+"""What follows from a legal action."""
+
+from functools import lru_cache
+from typing import SupportsIndex, assert_never
+
+from threex8._core.actions import (
+    Action,
+    Block,
+    DiscardRow,
+    Draw,
+    GrowHand,
+    Pass,
+    Play,
+    Shift,
+    SkipShift,
+    Take,
+)
+from threex8._core.arguments import wrong_type
+from threex8._core.conditions import any_card_to_draw, piles_have_a_card
+from threex8._core.errors import IllegalActionError
+from threex8._core.legality import find_violation
+from threex8._core.phases import Choosing, Drawing, Over, Shifting
+from threex8._core.shuffle import Chance, shuffled
+from threex8._core.state import State
+from threex8._core.table import Table
+
+# Phases are immutable, so states share them.
+_CHOOSING = Choosing()
+_shifting = lru_cache(maxsize=128)(Shifting)
+_drawing = lru_cache(maxsize=128)(Drawing)
+
+
+def apply(state: State, action: Action, *, seat: SupportsIndex | None = None) -> State:
+    """The state after one decision. A turn takes several.
+
+    >>> state = tx.new_game(2, deck=range(120))
+    >>> tx.apply(state, tx.Play([3, 5], row=0)).phase
+    Shifting(row=0, owed=2)
+
+    :param seat: who asks. A server passes it, so that only the seat to move can act. None checks
+        nothing, so it does not stand for a spectator here.
+    :raises IllegalActionError: if the rules refuse the action.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    check(state, action, seat)
+    return perform(Table(state, shuffled), action)
+
+
+def apply_with_chance(state: State, action: Action, chance: Chance) -> State:
+    """Like `apply`, but the caller decides how a reshuffle turns out."""
+    check(state, action, None)
+    return perform(Table(state, chance), action)
+
+
+def check(state: State, action: Action, seat: SupportsIndex | None) -> None:
+    """Refuse an action that is not legal."""
+    if not isinstance(state, State):
+        raise wrong_type("state", "a State", state)
+    if violation := find_violation(state, state.players[state.current].hand, action, seat):
+        raise IllegalActionError(violation)
+
+
+def perform(table: Table, action: Action) -> State:
+    """Carry out an action that has passed `check`."""
+    phase = table.phase
+    match action:
+        case Play():  # P1
+            table.lay(action.cards, action.row)
+            _lift_blocker(table, action.row)
+            table.phase = _shifting(action.row, len(action.cards))
+        case Draw():  # D1
+            assert isinstance(phase, Drawing)
+            _reshuffle_if_empty(table)
+            table.draw()
+            _owe_draws(table, phase.owed - 1)
+        case Take():  # D1
+            assert isinstance(phase, Drawing)
+            table.take(action.card)
+            _owe_draws(table, phase.owed - 1)
+        case SkipShift():  # P2
+            assert isinstance(phase, Shifting)
+            _finish_play(table, phase.owed)
+        case Shift():  # P2
+            assert isinstance(phase, Shifting)
+            table.shift(action.count, phase.row, action.to)
+            _lift_blocker(table, action.to)
+            _finish_play(table, phase.owed)
+        case GrowHand():  # G1
+            table.discard_display()
+            _refill_display(table)
+            _owe_draws(table, 1)
+        case Block():  # B1
+            table.place_blocker(action.card, action.player, action.row)
+            _owe_draws(table, table.rules.block_draws)
+        case DiscardRow():  # R5
+            table.discard_row(action.row)
+            if isinstance(phase, Shifting) and phase.row == action.row:  # P4
+                _finish_play(table, phase.owed)
+        case Pass():  # D5
+            _end_turn(table)
+        case _:
+            assert_never(action)
+    return table.freeze()
+
+
+def _lift_blocker(table: Table, slot: int) -> None:
+    """B4: when cards join a row, its blocker leaves the game."""
+    blocker = table.rows[slot].blocker
+    if blocker is not None:
+        table.lift_blocker(blocker, slot)
+
+
+def _finish_play(table: Table, played: int) -> None:
+    """P3, R4: after the shift step, full rows are completed; then the player wins or draws."""
+    for slot, row in enumerate(table.rows):
+        if len(row.cards) >= table.rules.row_length:  # R3
+            table.complete_row(slot)
+    if sum([row.completed for row in table.rows]) >= table.rules.rows_to_win:  # W1
+        table.phase = Over(winner=table.current)
+    else:
+        _owe_draws(table, played)
+
+
+def _owe_draws(table: Table, owed: int) -> None:
+    """D1, D4: cards are drawn one at a time, for as long as there are any."""
+    if not owed:
+        _end_turn(table)
+    elif any_card_to_draw(table):
+        table.phase = _drawing(owed)
+    else:
+        table.let_draws_lapse(owed)
+        _end_turn(table)
+
+
+def _end_turn(table: Table) -> None:
+    """D2, U1: the display is refilled after the last draw, and play goes up through the seats."""
+    _refill_display(table)
+    table.hand_over((table.current + 1) % len(table.players))
+    table.phase = _CHOOSING
+
+
+def _refill_display(table: Table) -> None:
+    """D4: with both piles empty the display stays short."""
+    while len(table.display) < table.rules.display_size and piles_have_a_card(table):
+        _reshuffle_if_empty(table)
+        table.turn_up()
+
+
+def _reshuffle_if_empty(table: Table) -> None:
+    """D3: only when a card is needed from an empty draw pile, the discard pile becomes one."""
+    if not table.draw_pile:
+        table.reshuffle()

@@ -1,0 +1,19 @@
+"""Saying which extra to install when an optional library is missing."""
+
+import contextlib
+from collections.abc import Iterator
+
+from threex8._core.errors import MissingExtraError
+
+
+@contextlib.contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Wrap the imports of the libraries that an extra brings."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"this part of threex8 needs {error.name}: install threex8 with the extra "
+            f"'{extra}', as in pip install 'threex8[{extra}]'",
+            name=error.name,
+        ) from error

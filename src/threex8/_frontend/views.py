@@ -1,0 +1,126 @@
+"""What one seat may know (V1, V2)."""
+
+from collections.abc import Iterable
+from typing import SupportsIndex, final
+
+import attrs
+
+from threex8._core.arguments import (
+    cards_in_order,
+    instance_of,
+    instances,
+    integer,
+    integer_in,
+    optional_integer,
+    require,
+    sorted_cards,
+    unchecked,
+)
+from threex8._core.phases import Over, Phase
+from threex8._core.rows import Row
+from threex8._core.rules import Rules
+from threex8._core.state import State, as_rows
+
+
+def _hand(cards: Iterable[SupportsIndex] | None) -> tuple[int, ...] | None:
+    return None if cards is None else sorted_cards(cards)
+
+
+@final
+@attrs.frozen
+class PlayerView:
+    """A :class:`Player` as some seat sees them."""
+
+    hand: tuple[int, ...] | None = attrs.field(converter=_hand)
+    """The hand, ascending, for the viewer's own seat. None for every other seat."""
+    hand_size: int = attrs.field(converter=integer)
+    """How many cards the hand has."""
+    rows: tuple[Row, ...] = attrs.field(converter=as_rows)
+    """Every slot, empty or not."""
+    known: tuple[int, ...] = attrs.field(converter=sorted_cards)
+    """The cards of the hand that were taken from the display, ascending."""
+
+
+def _players(players: Iterable[PlayerView]) -> tuple[PlayerView, ...]:
+    return instances(players, PlayerView, "players")
+
+
+@final
+@attrs.frozen
+class View:
+    """All that is public, and one seat's hand. It is safe to send to that seat."""
+
+    seat: int | None = attrs.field(converter=optional_integer)
+    """Whose view this is, or None for a spectator's."""
+    rules: Rules = attrs.field(validator=instance_of(Rules))
+    """The rules in force."""
+    players: tuple[PlayerView, ...] = attrs.field(converter=_players)
+    """The players, by seat."""
+    draw_pile_size: int = attrs.field(converter=integer)
+    """How many cards the draw pile has."""
+    display: tuple[int, ...] = attrs.field(converter=cards_in_order)
+    """The face-up cards."""
+    discard: tuple[int, ...] = attrs.field(converter=cards_in_order)
+    """The discard pile, newest last."""
+    removed: tuple[int, ...] = attrs.field(converter=cards_in_order)
+    """The blockers that have left the game."""
+    current: int = attrs.field(converter=integer)
+    """The seat to move, or the winner once the game is over."""
+    phase: Phase = attrs.field(validator=instance_of(Phase))
+    """Which decision comes next."""
+    turn: int = attrs.field(converter=integer)
+    """How many turns have ended."""
+    ply: int = attrs.field(converter=integer)
+    """How many actions have been applied."""
+    shuffles: int = attrs.field(converter=integer)
+    """How often the discard pile has been shuffled into a new draw pile."""
+
+    @property
+    def hand(self) -> tuple[int, ...]:
+        """The viewer's own hand. A spectator's is empty."""
+        return () if self.seat is None else self.players[self.seat].hand or ()
+
+    @property
+    def winner(self) -> int | None:
+        """The winner's seat, or None while the game goes on."""
+        return self.phase.winner if isinstance(self.phase, Over) else None
+
+    @property
+    def is_over(self) -> bool:
+        """Whether somebody has won."""
+        return isinstance(self.phase, Over)
+
+
+_player_view, _view = unchecked(PlayerView), unchecked(View)
+
+
+def view(state: State, seat: SupportsIndex | None) -> View:
+    """What a seat may know of a state. ``seat=None`` gives a spectator's view.
+
+    >>> seen = tx.view(tx.new_game(2, deck=range(120)), 1)
+    >>> seen.hand, seen.players[0].hand, seen.players[0].hand_size
+    ((7, 8, 9, 10), None, 4)
+
+    :raises InvalidValueError: if there is no such seat.
+    """
+    require(state, State, "state")
+    if seat is not None:
+        seat = integer_in(seat, 0, len(state.players) - 1, "seat")
+    players = [
+        _player_view(each.hand if place == seat else None, len(each.hand), each.rows, each.known)
+        for place, each in enumerate(state.players)
+    ]
+    return _view(
+        seat,
+        state.rules,
+        tuple(players),
+        len(state.draw_pile),
+        state.display,
+        state.discard,
+        state.removed,
+        state.current,
+        state.phase,
+        state.turn,
+        state.ply,
+        state.shuffles,
+    )
