@@ -16,7 +16,10 @@ import threex8 as tx
 
 _COMMANDS = {
     "demo": "watch computer players play a game",
+    "play": "play in the terminal, against people or bots",
     "replay": "check a record, tell its game, or draw a position",
+    "arena": "measure bots against each other",
+    "verify": "prove the invariants of the standard rules, or of house rules",
 }
 _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 

@@ -95,7 +95,7 @@ def unchecked(frozen: Callable[_P, _T]) -> Callable[_P, _T]:
     mutable subclass that adds no slots, and then turns the object into the frozen class.
     """
     cls: Any = frozen
-    plain = attrs.make_class(cls.__name__, list(attrs.fields_dict(cls)), eq=False, repr=False)
+    plain: Any = attrs.make_class(cls.__name__, list(attrs.fields_dict(cls)), eq=False, repr=False)
     thawed = {"__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
     twin = type(cls.__name__, (cls,), {"__slots__": (), "__init__": plain.__init__, **thawed})
 
