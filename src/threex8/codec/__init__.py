@@ -1,0 +1,99 @@
+"""Versioned, tagged JSON for states, views, actions, events, violations and rules."""
+
+import json
+from importlib import resources
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from threex8._core.arguments import require
+from threex8.codec import _documents, _text
+from threex8.codec._documents import Value
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
+__all__ = ["dumps", "from_data", "loads", "schema", "to_data"]
+
+_T = TypeVar("_T", bound=Value)
+
+
+def dumps(value: Value, *, pretty: bool = False) -> str:
+    """A value as JSON text, all ASCII.
+
+    The text of a state shows every card and the seed: send players their view instead.
+
+    >>> dumps(tx.Play([42, 44], row=0))
+    '{"version":1,"type":"Play","cards":[42,44],"row":0}'
+
+    :param value: a state, view, action, event, violation or rules.
+    :param pretty: lay the text out over several lines, for people to edit.
+    :raises WrongTypeError: if it is any other value.
+    :raises InvalidValueError: if it holds an integer that JavaScript would round, or a sequence of
+        more than 1,000 items. No game leads to either.
+    """
+    require(pretty, bool, "pretty")
+    data = to_data(value)
+    return _text.laid_out(data) if pretty else json.dumps(data, separators=(",", ":"))
+
+
+@overload
+def loads(text: str | bytes | bytearray, kind: None = None) -> Value: ...
+@overload
+def loads(text: str | bytes | bytearray, kind: "TypeForm[_T]") -> _T: ...
+def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
+    """The value that JSON text stands for. Nothing is coerced, so the text may be a stranger's.
+
+    >>> loads('{"version": 1, "type": "Take", "card": 57}', tx.Action)
+    Take(card=57)
+    >>> loads('{"row_length": 5}', tx.Rules)
+    Rules(row_length=5)
+
+    :param text: bytes may be UTF-8, UTF-16 or UTF-32, with or without a byte-order mark.
+    :param kind: the class or union to accept, such as ``State`` or ``Action``. With ``Rules``,
+        the text may leave out its version and type.
+    :raises FormatError: if the text is not such a value, is of a newer version, or is past a
+        limit. The message names the field, or the line and column.
+    :raises InvalidStateError: if a state or view breaks an invariant.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    accepted = _documents.classes_of(kind)
+    return _documents.read(_text.parse(text), accepted)
+
+
+def to_data(value: Value) -> dict[str, Any]:
+    """Like :func:`dumps`, but give dicts and lists, to put in a larger message.
+
+    >>> to_data(tx.Take(57))
+    {'version': 1, 'type': 'Take', 'card': 57}
+
+    :raises WrongTypeError: as :func:`dumps` does.
+    :raises InvalidValueError: as :func:`dumps` does.
+    """
+    return _documents.write(value)
+
+
+@overload
+def from_data(data: object, kind: None = None) -> Value: ...
+@overload
+def from_data(data: object, kind: "TypeForm[_T]") -> _T: ...
+def from_data(data: object, kind: Any = None) -> Any:
+    """Like :func:`loads`, but take a part of a message that is already parsed.
+
+    >>> message = {"ply": 12, "action": {"version": 1, "type": "Take", "card": 57}}
+    >>> from_data(message["action"], tx.Action)
+    Take(card=57)
+
+    :raises FormatError: if the data is not such a value, whatever its Python type.
+    :raises InvalidStateError: if a state or view breaks an invariant.
+    :raises WrongTypeError: if ``kind`` is not one that JSON can hold.
+    """
+    return _documents.read(data, _documents.classes_of(kind))
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema (draft 2020-12) of the format, which ships as ``codec/schema.json``.
+
+    >>> schema()["$defs"]["Take"]["required"]
+    ['version', 'type', 'card']
+    """
+    parsed: dict[str, Any] = json.loads((resources.files(__name__) / "schema.json").read_bytes())
+    return parsed

@@ -1,0 +1,72 @@
+"""A whole value, with the version and the type that say how to read its fields."""
+
+from collections.abc import Mapping
+from types import UnionType
+from typing import Any, TypeAlias, Union, get_args, get_origin
+
+from threex8._core.actions import Action
+from threex8._core.arguments import wrong_type
+from threex8._core.errors import FormatError, WrongTypeError
+from threex8._core.invariants import validate
+from threex8._core.reasons import Violation
+from threex8._core.rules import STANDARD, Rules
+from threex8._core.state import State
+from threex8._frontend.events import Event
+from threex8._frontend.sampling import validate_view
+from threex8._frontend.views import View
+from threex8.codec import _fields
+
+VERSION = 1
+
+Value: TypeAlias = State | View | Action | Event | Violation | Rules
+_CLASSES = {cls.__name__: cls for cls in get_args(Value)}
+_IN_WORDS = "a State, View, Action, Event, Violation or Rules"
+
+
+def classes_of(kind: object) -> Mapping[str, type]:
+    """The classes that a caller accepts, by their tags."""
+    if kind is None:
+        return _CLASSES
+    classes = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    if not all(cls in _CLASSES.values() for cls in classes):
+        raise WrongTypeError(f"kind must be the class of {_IN_WORDS}, or a union of such classes")
+    return {cls.__name__: cls for cls in classes}
+
+
+def write(value: Value) -> dict[str, Any]:
+    """A value as dicts and lists."""
+    for tag, cls in _CLASSES.items():
+        if isinstance(value, cls):
+            return {"version": VERSION, "type": tag, **_fields.unstructure(value, cls)}
+    raise wrong_type("value", _IN_WORDS, value)
+
+
+def read(data: object, accepted: Mapping[str, type]) -> Any:
+    """The valid value that dicts and lists stand for."""
+    fields = dict(_fields.expect(data, dict))
+    if list(accepted.values()) == [Rules]:
+        fields = {"version": VERSION, "type": "Rules", **fields}
+    _take_version(fields)
+    cls = _fields.take_type(fields, accepted)
+    if cls is Rules:  # people write these, and name only what they change
+        fields = _fields.unstructure(STANDARD, Rules) | fields
+    value: object = _fields.structure(fields, cls)
+    if isinstance(value, State):
+        validate(value)
+    elif isinstance(value, View):
+        validate_view(value)
+    return value
+
+
+def _take_version(fields: dict[str, Any]) -> None:
+    """This comes first, since a newer version may have other types and fields."""
+    if "version" not in fields:
+        raise FormatError(f'missing field "version", which is {VERSION} for this format')
+    version = _fields.structure(fields.pop("version"), int, "version")
+    if version > VERSION:
+        raise FormatError(
+            f"version {version} is newer than this threex8 can read (version {VERSION}): "
+            "upgrade threex8"
+        )
+    if version < VERSION:
+        raise FormatError(f"there is no version {version}: the first is 1")

@@ -1,0 +1,206 @@
+"""The cattrs converter, made strict: every field is there, no other is, and nothing is coerced."""
+
+import difflib
+import json
+import re
+from collections.abc import Callable, Collection, Mapping
+from types import GenericAlias
+from typing import Any, TypeVar, get_args, get_origin
+
+import attrs
+import cattrs
+from cattrs.cols import list_structure_factory
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
+from threex8._core.arguments import integer, items, require
+from threex8._core.errors import FormatError, InvalidValueError
+from threex8._core.phases import Phase
+from threex8._core.reasons import Reason
+from threex8._core.shuffle import MAX_SEED, SEED_BITS
+from threex8._core.state import State
+
+MAX_INTEGER = 2**53 - 1  # JavaScript's Number.MAX_SAFE_INTEGER
+MAX_ITEMS = 1000
+SEED_PATTERN = f"0|[1-9][0-9]{{0,{len(str(MAX_SEED)) - 1}}}"
+_LETTERS_SHOWN = 40
+
+_T = TypeVar("_T")
+_JSON_TYPES = {
+    dict: "an object",
+    list: "an array",
+    str: "a string",
+    int: "an integer",
+    float: "a number with a fraction or an exponent",
+    bool: "true or false",
+    type(None): "null",
+}
+_PHASES = {cls.__name__: cls for cls in get_args(Phase)}
+_REASONS = {reason.value: reason for reason in Reason}
+
+
+def unstructure(value: object, cls: type) -> dict[str, Any]:
+    """A value's fields as JSON types."""
+    fields: dict[str, Any] = _converter.unstructure(value, cls)
+    return fields
+
+
+def structure(data: object, cls: type[_T], path: str = "") -> _T:
+    """The value that JSON types stand for. The error gives the path to the first fault."""
+    try:
+        return _converter.structure(data, cls)
+    except (cattrs.BaseValidationError, InvalidValueError) as error:
+        fault: BaseException = error
+    while isinstance(fault, cattrs.BaseValidationError):
+        fault = fault.exceptions[0]
+        for note in getattr(fault, "__notes__", ()):
+            if isinstance(note, cattrs.AttributeValidationNote):
+                path += f".{note.name}"
+            elif isinstance(note, cattrs.IterableValidationNote):
+                path += f"[{note.index}]"
+    raise FormatError(f"{path.lstrip('.')}: {fault}" if path else str(fault))
+
+
+def expect(data: object, cls: type[_T]) -> _T:
+    """Data of one JSON type. The error does not show it, since it might be a secret."""
+    if not isinstance(data, cls) or (cls is int and isinstance(data, bool)):
+        raise FormatError(f"expected {_JSON_TYPES[cls]}, found {_type_of(data)}")
+    return data
+
+
+def take_type(fields: dict[str, Any], classes: Mapping[str, type]) -> type:
+    """Remove the tag from an object's fields, and give the class that it names."""
+    if "type" not in fields:
+        raise FormatError('missing field "type"')
+    tag = fields.pop("type")
+    if not isinstance(tag, str) or tag not in classes:
+        raise FormatError(f'"type" is {quoted(tag)}, but must be {_one_of(list(classes))}')
+    return classes[tag]
+
+
+def quoted(name: object) -> str:
+    """A stranger's word, made short and safe to print."""
+    if not isinstance(name, str):
+        return _type_of(name)
+    return json.dumps(name[:_LETTERS_SHOWN] + "..." * (len(name) > _LETTERS_SHOWN))
+
+
+def _type_of(data: object) -> str:
+    return _JSON_TYPES.get(type(data), f"a Python {type(data).__name__}")
+
+
+def _one_of(names: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _suggestion(name: object, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(quoted(name).strip('"').lower(), known, n=1)
+    return f' (did you mean "{close[0]}"?)' if close else ""
+
+
+def _read_integer(data: object, _: object) -> int:
+    number = int(expect(data, int))
+    if abs(number) > MAX_INTEGER:
+        raise FormatError("the integer is beyond 2**53 - 1")
+    return number
+
+
+def _write_integer(value: int) -> int:
+    number = integer(value)
+    if abs(number) > MAX_INTEGER:
+        raise InvalidValueError("an integer beyond 2**53 - 1 cannot be saved as JSON")
+    return number
+
+
+def _read_seed(data: object, _: object) -> int:
+    digits = expect(data, str)
+    if not re.fullmatch(SEED_PATTERN, digits) or int(digits) > MAX_SEED:
+        raise FormatError(f"expected the decimal digits of a number below 2**{SEED_BITS}")
+    return int(digits)
+
+
+def _read_reason(data: object, _: object) -> Reason:
+    name = expect(data, str)
+    if name not in _REASONS:
+        raise FormatError(f"unknown reason {quoted(name)}{_suggestion(name, _REASONS)}")
+    return _REASONS[name]
+
+
+def _write_reason(reason: Reason) -> str:
+    require(reason, Reason, "reason")
+    return reason.value
+
+
+def _read_phase(data: object, _: object) -> Any:
+    fields = dict(expect(data, dict))
+    return _converter.structure(fields, take_type(fields, _PHASES))
+
+
+def _write_phase(phase: Phase) -> dict[str, Any]:
+    return {"type": type(phase).__name__, **unstructure(phase, type(phase))}
+
+
+def _is_tuple(cls: object) -> bool:
+    return get_origin(cls) is tuple
+
+
+def _tuple_reader(cls: Any) -> Callable[[object, Any], tuple[Any, ...]]:
+    as_list: Any = GenericAlias(list, get_args(cls)[0])
+    read_items = list_structure_factory(as_list, _converter)
+
+    def read(data: object, _: object) -> tuple[Any, ...]:
+        if len(expect(data, list)) > MAX_ITEMS:
+            raise FormatError(f"the array is past the limit of {MAX_ITEMS:,} items")
+        return tuple(read_items(data, as_list))
+
+    return read
+
+
+def _tuple_writer(cls: Any) -> Callable[[Any], list[Any]]:
+    write_item = _converter.get_unstructure_hook(get_args(cls)[0])
+
+    def write(values: Any) -> list[Any]:
+        values = items(values, "cards")
+        if len(values) > MAX_ITEMS:
+            raise InvalidValueError(f"more than {MAX_ITEMS:,} items cannot be saved as JSON")
+        return list(map(write_item, values))
+
+    return write
+
+
+def _class_reader(cls: Any) -> Callable[[object, Any], Any]:
+    special: dict[str, Any] = {"seed": override(struct_hook=_read_seed)} if cls is State else {}
+    read_fields = make_dict_structure_fn(cls, _converter, **special)
+    names = attrs.fields_dict(cls)
+
+    def read(data: object, _: object) -> Any:
+        fields = expect(data, dict)
+        for name in fields:
+            if name not in names:
+                raise FormatError(f"unknown field {quoted(name)}{_suggestion(name, names)}")
+        for name in names:
+            if name not in fields:
+                raise FormatError(f'missing field "{name}"')
+        return read_fields(fields, cls)
+
+    return read
+
+
+def _class_writer(cls: Any) -> Callable[[Any], dict[str, Any]]:
+    special: dict[str, Any] = {"seed": override(unstruct_hook=str)} if cls is State else {}
+    return make_dict_unstructure_fn(cls, _converter, **special)
+
+
+_converter = cattrs.Converter(detailed_validation=True)
+_converter.register_structure_hook(int, _read_integer)
+_converter.register_structure_hook(bool, expect)
+_converter.register_structure_hook(str, expect)
+_converter.register_structure_hook(Reason, _read_reason)
+_converter.register_structure_hook(Phase, _read_phase)
+_converter.register_structure_hook_factory(_is_tuple, _tuple_reader)
+_converter.register_structure_hook_factory(attrs.has, _class_reader)
+_converter.register_unstructure_hook(int, _write_integer)
+_converter.register_unstructure_hook(bool, bool)  # or it would count as an int
+_converter.register_unstructure_hook(Reason, _write_reason)
+_converter.register_unstructure_hook(Phase, _write_phase)
+_converter.register_unstructure_hook_factory(_is_tuple, _tuple_writer)
+_converter.register_unstructure_hook_factory(attrs.has, _class_writer)
