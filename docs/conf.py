@@ -1,0 +1,30 @@
+"""Sphinx settings. The manual builds with no network."""
+
+import threex8
+
+project = "threex8"
+release = version = threex8.__version__
+copyright = "the threex8 authors, under the MIT licence"
+
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+exclude_patterns = ["_build", "examples"]
+myst_enable_extensions = ["colon_fence", "deflist"]
+myst_heading_anchors = 3
+
+autodoc_member_order = "bysource"
+autodoc_default_options = {"members": True}
+python_use_unqualified_type_names = True
+maximum_signature_line_length = 90
+
+# Links to other projects' manuals would need the network.
+nitpick_ignore_regex = [
+    (
+        "py:.*",
+        r"(collections|concurrent|enum|os|pathlib|random|types|typing)\..*",
+    ),
+    ("py:.*", r"(gymnasium|hypothesis|numpy|pettingzoo|pyspiel)\..*"),
+]
+
+html_theme = "furo"
+html_title = f"threex8 {release}"
+html_show_sourcelink = False
