@@ -1,0 +1,199 @@
+"""What is proved. The first line of each docstring is the claim, as reports show it."""
+
+from collections.abc import Callable
+
+import z3
+from attrs import evolve
+
+from threex8.verify._model.cards import (
+    Number,
+    Truth,
+    count,
+    is_one,
+    lowest,
+    number,
+    numbers,
+    these,
+    union,
+    within,
+)
+from threex8.verify._model.effects import drawable, fitting, is_full, is_slot
+from threex8.verify._model.steps import ACTIONS, is_deciding, next_player, pass_turn
+from threex8.verify._model.table import (
+    CHOOSING,
+    DRAWING,
+    OVER,
+    SHIFTING,
+    TURN_ENDED,
+    Choice,
+    Table,
+    at,
+)
+
+
+def one_place(table: Table) -> Truth:
+    """Every card is in exactly one place."""
+    seen = twice = these(table.rules)
+    for place in table.places:
+        seen, twice = seen | place, twice | seen & place
+    return z3.And(seen == these(table.rules, table.rules.cards), twice == 0)
+
+
+def rows_ascend(table: Table) -> Truth:
+    """Rows hold number cards, ascending."""
+    return z3.And(
+        [z3.And(row.ascends, within(row.cards, numbers(table.rules))) for row in table.rows]
+    )
+
+
+def no_full_row(table: Table) -> Truth:
+    """No open row is full, but the one just played to."""
+    exempt = [
+        z3.And(table.phase == SHIFTING, table.played == slot)
+        for slot in range(table.rules.row_slots)
+    ]
+    mine = [
+        z3.Implies(is_full(table.rules, row), just_played)
+        for row, just_played in zip(table.mover.rows, exempt, strict=True)
+    ]
+    return z3.And(*mine, *(z3.Not(is_full(table.rules, row)) for row in table.rows[len(mine) :]))
+
+
+def blockers_fit(table: Table) -> Truth:
+    """A blocker lies alone on an open row of its colour."""
+    return z3.And(
+        [
+            z3.Implies(
+                row.blocker != 0,
+                z3.And(
+                    row.is_open, is_one(row.blocker), within(row.blocker, fitting(table.rules, row))
+                ),
+            )
+            for row in table.rows
+        ]
+    )
+
+
+def completed_rows(table: Table) -> Truth:
+    """A completed row keeps one card."""
+    return z3.And([z3.Implies(row.completed, is_one(row.cards)) for row in table.rows])
+
+
+def over_when_won(table: Table) -> Truth:
+    """The game is over exactly when someone has won."""
+    mover, *others = (player.completed_rows >= table.rules.rows_to_win for player in table.players)
+    return z3.And((table.phase == OVER) == mover, z3.Not(z3.Or(others)))
+
+
+def numbers_stay(table: Table) -> Truth:
+    """No number card leaves the game, and one is in play."""
+    nothing, all_numbers = these(table.rules), numbers(table.rules)
+    kept = union(z3.If(row.completed, row.cards, nothing) for row in table.rows)
+    return z3.And(table.removed & all_numbers == 0, all_numbers & ~kept != 0)
+
+
+def phase_fits(table: Table) -> Truth:
+    """Shifting has a row to shift, drawing a card to draw."""
+    played = at(table.mover.rows, table.played)
+    can_shift = z3.And(is_slot(table, table.played), played.is_open, played.blocker == 0)
+    return z3.Or(
+        z3.And(table.phase == SHIFTING, table.owed > 0, can_shift),
+        z3.And(table.phase == DRAWING, table.owed > 0, drawable(table) != 0),
+        *(table.phase == phase for phase in (CHOOSING, OVER, TURN_ENDED)),
+    )
+
+
+def known_in_hand(table: Table) -> Truth:
+    """A card known to be in a hand is there."""
+    return z3.And([within(player.known, player.hand) for player in table.players])
+
+
+def removed_stay(before: Table, after: Table) -> Truth:
+    """A blocker that left the game never returns."""
+    return within(before.removed, after.removed)
+
+
+def completed_stay(before: Table, after: Table) -> Truth:
+    """Completed rows stay completed."""
+    return z3.And(
+        [
+            z3.Implies(old.completed, z3.And(new.completed, new.cards == old.cards))
+            for old, new in zip(before.rows, after.rows, strict=True)
+        ]
+    )
+
+
+def turns_end(before: Table, after: Table) -> Truth:
+    """Every turn ends."""
+    # Each action ends the turn or the game, or lowers these natural numbers, taken in this order.
+    lower = z3.BoolVal(False)
+    for old, new in reversed(list(zip(_left_to_do(before), _left_to_do(after), strict=True))):
+        lower = z3.Or(z3.ULT(new, old), z3.And(new == old, lower))
+    return z3.Or(z3.Not(is_deciding(after)), lower)
+
+
+def _left_to_do(table: Table) -> tuple[Number, Number, Number]:
+    return DRAWING - table.phase, table.owed, count(row.is_open for row in table.mover.rows)
+
+
+def can_act(table: Table, choice: Choice) -> tuple[Truth, Truth]:
+    """An unfinished game has a legal action."""
+    rules, hand = table.rules, table.mover.hand
+    slots = [number(slot) for slot in range(rules.row_slots)]
+    tries = {
+        "Play": [evolve(choice, cards=lowest(hand), slot=slot) for slot in slots],
+        "Block": [
+            evolve(choice, cards=lowest(hand & fitting(rules, row)), seat=number(seat), slot=slot)
+            for seat, player in enumerate(table.players)
+            for slot, row in zip(slots, player.rows, strict=True)
+            if seat
+        ],
+        "Take": [evolve(choice, cards=lowest(table.display))],
+        "DiscardRow": [evolve(choice, slot=slot) for slot in slots],
+    }
+    legal = [step(table, c)[0] for name, step in ACTIONS.items() for c in tries.get(name, [choice])]
+    return is_deciding(table), z3.Or(legal)
+
+
+def pass_is_last(table: Table, choice: Choice) -> tuple[Truth, Truth]:
+    """Passing is legal only when nothing else is."""
+    others = [step(table, choice)[0] for name, step in ACTIONS.items() if name != "Pass"]
+    return pass_turn(table, choice)[0], z3.Not(z3.Or(others))
+
+
+def not_all_pass(table: Table, choice: Choice) -> tuple[Truth, Truth]:
+    """It cannot be that every player must pass."""
+    passes = []
+    for _ in table.players:
+        legal, table = pass_turn(table, choice)
+        passes.append(legal)
+        _, table = next_player(table, choice)
+    return passes[0], z3.Not(z3.And(passes[1:]))
+
+
+def over_is_final(table: Table, choice: Choice) -> tuple[Truth, Truth]:
+    """No action is legal once the game is over."""
+    return table.phase == OVER, z3.Not(z3.Or([step(table, choice)[0] for step in ACTIONS.values()]))
+
+
+# The deal establishes these, and every step preserves them together.
+INVARIANTS: tuple[Callable[[Table], Truth], ...] = (
+    one_place,
+    rows_ascend,
+    no_full_row,
+    blockers_fit,
+    completed_rows,
+    over_when_won,
+    numbers_stay,
+    phase_fits,
+    known_in_hand,
+)
+# These relate the tables before and after every action.
+CHANGES: tuple[Callable[[Table, Table], Truth], ...] = (removed_stay, completed_stay, turns_end)
+# These follow from the invariants. Each gives a premise and a conclusion.
+CONSEQUENCES: tuple[Callable[[Table, Choice], tuple[Truth, Truth]], ...] = (
+    can_act,
+    pass_is_last,
+    not_all_pass,
+    over_is_final,
+)

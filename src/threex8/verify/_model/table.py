@@ -1,0 +1,169 @@
+"""The model's state, and what a step depends on besides.
+
+Seats count from the player to move, so one formula serves whoever's turn it is. Piles are sets:
+any card may be on top, which covers every shuffle.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
+
+import attrs
+import z3
+
+from threex8 import Rules
+from threex8.verify._model.cards import NUMBER_BITS, Cards, Number, Truth, count, number, these
+
+# The engine never stops in TURN_ENDED. The model does, for one step that turns the table.
+CHOOSING, SHIFTING, DRAWING, OVER, TURN_ENDED = range(5)
+
+_Value = TypeVar("_Value")
+
+
+@attrs.frozen
+class Row:
+    cards: Cards
+    blocker: Cards
+    completed: Truth
+    ascends: Truth
+    """A set has no order, so this records whether the cards were laid in ascending order."""
+
+    @property
+    def is_open(self) -> Truth:
+        return z3.And(self.cards != 0, z3.Not(self.completed))
+
+
+@attrs.frozen
+class Player:
+    hand: Cards
+    known: Cards
+    rows: tuple[Row, ...]
+
+    @property
+    def completed_rows(self) -> Number:
+        return count(row.completed for row in self.rows)
+
+
+@attrs.frozen
+class Table:
+    rules: Rules
+    players: tuple[Player, ...]
+    draw_pile: Cards
+    display: Cards
+    discard: Cards
+    removed: Cards
+    phase: Number
+    played: Number
+    """The slot just played to, while shifting."""
+    owed: Number
+
+    @property
+    def mover(self) -> Player:
+        return self.players[0]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for player in self.players for row in player.rows]
+
+    @property
+    def places(self) -> list[Cards]:
+        """Everywhere that a card can be."""
+        piles = [self.draw_pile, self.display, self.discard, self.removed]
+        hands = [player.hand for player in self.players]
+        return piles + hands + [cards for row in self.rows for cards in (row.cards, row.blocker)]
+
+    def with_mover(self, **changes: Any) -> Self:
+        return attrs.evolve(self, players=(attrs.evolve(self.mover, **changes), *self.players[1:]))
+
+    def with_row(self, slot: Number, row: Row) -> Self:
+        return self.with_mover(rows=put(self.mover.rows, slot, row))
+
+    def in_phase(self, phase: int, played: Number = None, owed: Number = None) -> Self:
+        played, owed = (number(0) if value is None else value for value in (played, owed))
+        return attrs.evolve(self, phase=number(phase), played=played, owed=owed)
+
+
+@attrs.frozen
+class Choice:
+    """What the player and chance choose. Each step uses the parts that it needs."""
+
+    cards: Cards
+    seat: Number
+    slot: Number
+    count: Number
+    drawn: Cards
+    refills: tuple[Cards, ...]
+    dealt: tuple[Cards, ...]
+
+
+def empty_slot(rules: Rules) -> Row:
+    return Row(these(rules), these(rules), completed=z3.BoolVal(False), ascends=z3.BoolVal(True))
+
+
+def either(condition: Truth, then: _Value, otherwise: _Value) -> _Value:
+    """``if``, for terms and for tables, players and rows of them."""
+    return _merged(then, otherwise, lambda a, b: a if a.eq(b) else z3.If(condition, a, b))  # type: ignore[no-any-return]
+
+
+def at(items: Sequence[_Value], index: Number) -> _Value:
+    """``items[index]``. The caller makes sure that the index is in range."""
+    found = items[0]
+    for place, item in enumerate(items[1:], start=1):
+        found = either(index == place, item, found)
+    return found
+
+
+def put(items: Sequence[_Value], index: Number, new: _Value) -> tuple[_Value, ...]:
+    return tuple(either(index == place, new, item) for place, item in enumerate(items))
+
+
+def parts(value: Any) -> list[Any]:
+    """The terms in a table or a choice, always in the same order."""
+    if isinstance(value, Rules):
+        return []
+    if attrs.has(type(value)):
+        value = attrs.astuple(value, recurse=False)
+    return [part for item in value for part in parts(item)] if isinstance(value, tuple) else [value]
+
+
+def _merged(a: Any, b: Any, merge: Callable[[Any, Any], Any]) -> Any:
+    if a is b:
+        return a
+    if isinstance(a, tuple):
+        return tuple(_merged(x, y, merge) for x, y in zip(a, b, strict=True))
+    if attrs.has(type(a)):
+        return type(a)(*_merged(*(attrs.astuple(x, recurse=False) for x in (a, b)), merge))  # type: ignore[call-arg]
+    return merge(a, b)
+
+
+def any_table(rules: Rules, players: int) -> Table:
+    """A table of which nothing is known."""
+
+    def cards(name: str) -> Cards:
+        return z3.BitVec(name, len(rules.cards))
+
+    def row(name: str) -> Row:
+        flags = z3.Bools([f"{name}.completed", f"{name}.ascends"])
+        return Row(cards(f"{name}.cards"), cards(f"{name}.blocker"), *flags)
+
+    def player(name: str) -> Player:
+        rows = tuple(row(f"{name}.row{slot}") for slot in range(rules.row_slots))
+        return Player(cards(f"{name}.hand"), cards(f"{name}.known"), rows)
+
+    return Table(
+        rules,
+        tuple(player(f"seat{seat}") for seat in range(players)),
+        *map(cards, ["draw_pile", "display", "discard", "removed"]),
+        *z3.BitVecs("phase played owed", NUMBER_BITS),
+    )
+
+
+def any_choice(rules: Rules, players: int) -> Choice:
+    """A choice of which nothing is known."""
+
+    def cards(name: str) -> Cards:
+        return z3.BitVec(name, len(rules.cards))
+
+    seat, slot, how_many = z3.BitVecs("choice.seat choice.slot choice.count", NUMBER_BITS)
+    refills = tuple(cards(f"chance.refill{place}") for place in range(rules.display_size))
+    dealt = tuple(cards(f"chance.dealt{place}") for place in range(1 + players))
+    return Choice(cards("choice.cards"), seat, slot, how_many, cards("chance.top"), refills, dealt)
