@@ -61,7 +61,7 @@ def states(
     players: int | st.SearchStrategy[int] | None = None,
     max_actions: int = 400,
 ) -> st.SearchStrategy[tx.State]:
-    """Reachable states in every phase, ``Over`` included. The arguments are as for :func:`games`."""
+    """Reachable states in every phase, ``Over`` too. The arguments are as for :func:`games`."""
     played = games(rules=rules, players=players, max_actions=max_actions)
     return played.map(lambda game: game.state)
 
