@@ -1,17 +1,20 @@
 """Versioned, tagged JSON for states, views, actions, events, violations and rules."""
 
 import json
+import os
 from importlib import resources
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from threex8 import _files
 from threex8._core.arguments import require
+from threex8._core.errors import FormatError
 from threex8.codec import _documents, _text
 from threex8.codec._documents import Value
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
-__all__ = ["dumps", "from_data", "loads", "schema", "to_data"]
+__all__ = ["dump", "dumps", "from_data", "load", "loads", "schema", "to_data"]
 
 _T = TypeVar("_T", bound=Value)
 
@@ -57,6 +60,35 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
     """
     accepted = _documents.classes_of(kind)
     return _documents.read(_text.parse(text), accepted)
+
+
+def dump(value: Value, path: str | os.PathLike[str]) -> None:
+    """Write a value to a file, laid out for people. A failure leaves the old file whole.
+
+    :raises OSError: if the file cannot be written.
+    :raises WrongTypeError: as :func:`dumps` does, or if it is given no path.
+    :raises InvalidValueError: as :func:`dumps` does.
+    """
+    _files.write_text(path, dumps(value, pretty=True) + "\n")
+
+
+@overload
+def load(path: str | os.PathLike[str], kind: None = None) -> Value: ...
+@overload
+def load(path: str | os.PathLike[str], kind: "TypeForm[_T]") -> _T: ...
+def load(path: str | os.PathLike[str], kind: Any = None) -> Any:
+    """Like :func:`loads`, but read a file, such as ``load("house.json", tx.Rules)``.
+
+    :raises OSError: if the file cannot be read.
+    :raises FormatError: as :func:`loads` does. The message begins with the file's name.
+    :raises InvalidStateError: if a state or view breaks an invariant.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    data = _files.read_bytes(path, limit=_text.MAX_SIZE)
+    try:
+        return loads(data, kind)
+    except FormatError as error:
+        raise FormatError(f"{os.fspath(path)}: {error}") from None
 
 
 def to_data(value: Value) -> dict[str, Any]:

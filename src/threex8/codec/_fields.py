@@ -1,9 +1,7 @@
 """The cattrs converter, made strict: every field is there, no other is, and nothing is coerced."""
 
-import difflib
-import json
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from types import GenericAlias
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -18,11 +16,11 @@ from threex8._core.phases import Phase
 from threex8._core.reasons import Reason
 from threex8._core.shuffle import MAX_SEED, SEED_BITS
 from threex8._core.state import State
+from threex8._quoting import quoted, suggestion
 
 MAX_INTEGER = 2**53 - 1  # JavaScript's Number.MAX_SAFE_INTEGER
 MAX_ITEMS = 1000
 SEED_PATTERN = f"0|[1-9][0-9]{{0,{len(str(MAX_SEED)) - 1}}}"
-_LETTERS_SHOWN = 40
 
 _T = TypeVar("_T")
 _JSON_TYPES = {
@@ -73,15 +71,10 @@ def take_type(fields: dict[str, Any], classes: Mapping[str, type]) -> type:
         raise FormatError('missing field "type"')
     tag = fields.pop("type")
     if not isinstance(tag, str) or tag not in classes:
-        raise FormatError(f'"type" is {quoted(tag)}, but must be {_one_of(list(classes))}')
+        found = quoted(tag) if isinstance(tag, str) else _type_of(tag)
+        hint = suggestion(tag, classes) if isinstance(tag, str) else ""
+        raise FormatError(f'"type" is {found}, but must be {_one_of(list(classes))}{hint}')
     return classes[tag]
-
-
-def quoted(name: object) -> str:
-    """A stranger's word, made short and safe to print."""
-    if not isinstance(name, str):
-        return _type_of(name)
-    return json.dumps(name[:_LETTERS_SHOWN] + "..." * (len(name) > _LETTERS_SHOWN))
 
 
 def _type_of(data: object) -> str:
@@ -90,11 +83,6 @@ def _type_of(data: object) -> str:
 
 def _one_of(names: list[str]) -> str:
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def _suggestion(name: object, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(quoted(name).strip('"').lower(), known, n=1)
-    return f' (did you mean "{close[0]}"?)' if close else ""
 
 
 def _read_integer(data: object, _: object) -> int:
@@ -121,7 +109,7 @@ def _read_seed(data: object, _: object) -> int:
 def _read_reason(data: object, _: object) -> Reason:
     name = expect(data, str)
     if name not in _REASONS:
-        raise FormatError(f"unknown reason {quoted(name)}{_suggestion(name, _REASONS)}")
+        raise FormatError(f"unknown reason {quoted(name)}{suggestion(name, _REASONS)}")
     return _REASONS[name]
 
 
@@ -175,8 +163,10 @@ def _class_reader(cls: Any) -> Callable[[object, Any], Any]:
     def read(data: object, _: object) -> Any:
         fields = expect(data, dict)
         for name in fields:
+            if not isinstance(name, str):
+                raise FormatError(f"a field's name must be a string, not {_type_of(name)}")
             if name not in names:
-                raise FormatError(f"unknown field {quoted(name)}{_suggestion(name, names)}")
+                raise FormatError(f"unknown field {quoted(name)}{suggestion(name, names)}")
         for name in names:
             if name not in fields:
                 raise FormatError(f'missing field "{name}"')

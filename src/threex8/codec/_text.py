@@ -4,9 +4,10 @@ import json
 import re
 from typing import Any
 
-from threex8._core.arguments import require
 from threex8._core.errors import FormatError
-from threex8.codec._fields import MAX_INTEGER, quoted
+from threex8._files import as_text
+from threex8._quoting import quoted
+from threex8.codec._fields import MAX_INTEGER
 
 MAX_SIZE = 250_000
 MAX_DEPTH = 32
@@ -26,10 +27,7 @@ _HINTS = {
 
 def parse(text: str | bytes | bytearray) -> object:
     """Dicts and lists. NaN and the infinities come out as floats, which no field accepts."""
-    require(text, str | bytes | bytearray, "text")
-    if len(text) > MAX_SIZE:
-        raise FormatError(f"the JSON is past the size limit of {MAX_SIZE:,} characters")
-    text = (text if isinstance(text, str) else _decoded(text)).removeprefix("\ufeff")
+    text = as_text(text, limit=MAX_SIZE)
     _check_depth(text)
     try:
         return json.loads(text, object_pairs_hook=_object, parse_int=_integer)
@@ -50,14 +48,6 @@ def laid_out(data: Any, indent: str = "", lead: int = 0) -> str:
         pairs = zip(heads, data.values(), strict=True)
         lines = [head + laid_out(item, inner, len(head)) for head, item in pairs]
     return "\n".join([flat[0], ",\n".join(lines), indent + flat[-1]])
-
-
-def _decoded(data: bytes | bytearray) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise FormatError(f"not JSON: byte {error.start + 1} is not {error.encoding}") from None
 
 
 def _check_depth(text: str) -> None:

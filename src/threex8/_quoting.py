@@ -1,0 +1,21 @@
+"""Showing a stranger's words in an error message."""
+
+import difflib
+import json
+from collections.abc import Collection
+
+_LETTERS_SHOWN = 40
+
+
+def quoted(words: str) -> str:
+    """The words in quotes, made short and safe to print."""
+    short = words[:_LETTERS_SHOWN] + "..." * (len(words) > _LETTERS_SHOWN)
+    text = json.dumps(short, ensure_ascii=False)
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """A question to append if the word looks like a slip for a known one. Otherwise empty."""
+    by_lower_case = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(word[:_LETTERS_SHOWN].lower(), by_lower_case, n=1)
+    return f' (did you mean "{by_lower_case[close[0]]}"?)' if close else ""

@@ -1,0 +1,90 @@
+"""One action as words, and back."""
+
+from typing import assert_never
+
+import threex8 as tx
+from threex8._core.labels import row_label, seat_label
+from threex8._quoting import quoted, suggestion
+from threex8.notation import _words
+
+MAX_SIZE = 200
+_EXAMPLES = {
+    "play": "play 42 44 A",
+    "shift": "shift 2 B",
+    "skip": "skip",
+    "draw": "draw",
+    "take": "take 57",
+    "grow": "grow",
+    "block": "block X5 2B",
+    "discard": "discard A",
+    "pass": "pass",
+}
+_BARE: dict[str, tx.Action] = {
+    "skip": tx.SkipShift(),
+    "draw": tx.Draw(),
+    "grow": tx.GrowHand(),
+    "pass": tx.Pass(),
+}
+
+
+def write(action: tx.Action, rules: tx.Rules) -> str:
+    """The words for an action. If its numbers are far out of range, `read` refuses them."""
+    match action:
+        case tx.Play(cards, row):
+            names = [_words.card_name(card, rules) for card in cards]
+            return " ".join(["play", *names, row_label(row)])
+        case tx.Shift(count, to):
+            return f"shift {count} {row_label(to)}"
+        case tx.SkipShift():
+            return "skip"
+        case tx.Draw():
+            return "draw"
+        case tx.Take(card):
+            return f"take {_words.card_name(card, rules)}"
+        case tx.GrowHand():
+            return "grow"
+        case tx.Block(card, player, row):
+            return f"block {_words.card_name(card, rules)} {seat_label(player)}{row_label(row)}"
+        case tx.DiscardRow(row):
+            return f"discard {row_label(row)}"
+        case tx.Pass():
+            return "pass"
+        case _:
+            assert_never(action)
+
+
+def read(text: str, rules: tx.Rules) -> tx.Action:
+    """The action that words stand for. The error quotes them, and shows the right form."""
+    if len(text) > MAX_SIZE:
+        raise tx.FormatError(f"{quoted(text)} is past an action's limit of {MAX_SIZE} characters")
+    first, *rest = _words.split(text) or [""]
+    verb, cannot = first.lower(), f"cannot read {quoted(text.strip())}"
+    if verb not in _EXAMPLES:
+        *most, last = _EXAMPLES
+        hint = suggestion(verb, _EXAMPLES)
+        raise tx.FormatError(f"{cannot}: an action begins with {', '.join(most)} or {last}{hint}")
+    try:
+        return _action(verb, rest, rules)
+    except tx.FormatError as error:
+        raise tx.FormatError(f'{cannot}: {error} (write it like "{_EXAMPLES[verb]}")') from None
+
+
+def _action(verb: str, rest: list[str], rules: tx.Rules) -> tx.Action:
+    if second := next((word for word in rest if word.lower() in _EXAMPLES), None):
+        raise tx.FormatError(f"{quoted(second)} begins another action")
+    match verb, rest:
+        case "play", [first, *others, row]:
+            cards = [_words.card(word, rules) for word in (first, *others)]
+            return tx.Play(cards, _words.slot(row))
+        case "shift", [count, row]:
+            return tx.Shift(_words.number(count, "a number of cards"), _words.slot(row))
+        case "take", [card]:
+            return tx.Take(_words.card(card, rules))
+        case "block", [card, player, row]:
+            return tx.Block(_words.card(card, rules), _words.seat(player), _words.slot(row))
+        case "discard", [row]:
+            return tx.DiscardRow(_words.slot(row))
+        case _, [] if verb in _BARE:
+            return _BARE[verb]
+    too_many = verb != "play" and len(rest) >= len(_words.split(_EXAMPLES[verb]))
+    raise tx.FormatError("there is too much" if too_many else "something is missing")

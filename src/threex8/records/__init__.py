@@ -1,0 +1,99 @@
+"""The text record of a game, ``.3x8``: a header, one line a turn, and comments."""
+
+import os
+
+import threex8 as tx
+from threex8 import _files
+from threex8._core.arguments import require
+from threex8.records import _header, _syntax, _turns
+from threex8.records._errors import RecordError
+
+__all__ = ["RecordError", "dump", "dumps", "load", "loads"]
+
+
+def dumps(game: tx.Game) -> str:
+    """A game as a record. It shows the seed, and so every hidden card.
+
+    >>> game = tx.Game(tx.new_game(2, seed=7)).play(tx.GrowHand()).play(tx.Draw())
+    >>> print(dumps(game.with_comment("A quiet start")), end="")
+    [Format "3x8 1"]
+    [Players "2"]
+    [Seed "7"]
+    <BLANKLINE>
+    1. P1: grow, draw {A quiet start}
+
+    :raises InvalidValueError: if the record would be past a limit of :func:`loads`.
+    :raises WrongTypeError: if it is given no ``Game``.
+    """
+    require(game, tx.Game, "game")
+    parts = ["\n".join(_header.write(game)), "\n".join(_turns.write(game))]
+    text = "\n\n".join(filter(None, parts)) + "\n"
+    try:
+        _begin(text)
+    except RecordError as error:
+        raise tx.InvalidValueError(f"this game could not be loaded again: {error}") from None
+    return text
+
+
+def loads(text: str | bytes | bytearray) -> tx.Game:
+    """The game that a record tells. The rules check every action.
+
+    >>> loads('[Format "3x8 1"] [Players "2"] [Seed "7"] 1. Grow, Draw').actions
+    (GrowHand(), Draw())
+
+    :param text: bytes may be UTF-8, UTF-16, UTF-32 or Windows-1252.
+    :raises RecordError: if the text is garbled, has an illegal action, is of a newer version, or
+        is past a limit.
+    :raises WrongTypeError: if it is given neither text nor bytes.
+    """
+    header, game, rest, comments = _begin(text)
+    game = _turns.read(game, rest, comments)
+    header.check_winner(game.state)
+    return game
+
+
+def dump(game: tx.Game, path: str | os.PathLike[str]) -> None:
+    """Write a game's record to a file, in UTF-8. A failure leaves the old file whole.
+
+    :raises OSError: if the file cannot be written.
+    :raises InvalidValueError: as :func:`dumps` does.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    _files.write_text(path, dumps(game))
+
+
+def load(path: str | os.PathLike[str]) -> tx.Game:
+    """The game in a record's file.
+
+    :raises OSError: if the file cannot be read.
+    :raises RecordError: as :func:`loads` does. The message begins with the file's name.
+    :raises WrongTypeError: if it is given no path.
+    """
+    data = _files.read_bytes(path, limit=_syntax.MAX_SIZE)
+    try:
+        return loads(data)
+    except RecordError as error:
+        raise RecordError(f"{os.fspath(path)}: {error}", error.line, error.violation) from None
+
+
+def _begin(
+    content: str | bytes | bytearray,
+) -> tuple[_header.Header, tx.Game, list[_syntax.Entry], list[str]]:
+    """Check the limits and read the header. Also give the entries after it, and its comments."""
+    try:
+        text = _files.as_text(content, limit=_syntax.MAX_SIZE)
+    except tx.FormatError as error:
+        raise RecordError(str(error)) from None
+    entries, header, comments = _syntax.entries(text), _header.Header(), []
+    place = 0
+    while True:
+        entry = entries[place]
+        if entry.lastgroup == "tag":
+            header.add(entry)
+        elif (comment := _syntax.text_of_comment(entry)) is not None:
+            comments.append(comment)
+        elif entry.lastgroup == "garbled":
+            raise _syntax.garbled(entry)
+        else:
+            return header, header.close(entry), entries[place:], comments
+        place += 1

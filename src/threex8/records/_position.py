@@ -1,0 +1,127 @@
+"""The header lines named Position: a start that no deal gives."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import assert_never
+
+import threex8 as tx
+from threex8._core.labels import row_label, seat_label
+from threex8.notation import _words
+from threex8.records import _syntax
+from threex8.records._settings import Settings, one_number
+from threex8.records._syntax import Entry
+
+_PILES = ("display", "draw_pile", "discard", "removed")
+
+
+def write_cards(cards: Iterable[int], rules: tx.Rules) -> str:
+    """Cards by their names."""
+    return " ".join([_words.card_name(card, rules) for card in cards])
+
+
+def read_cards(rules: tx.Rules, words: list[str]) -> tuple[int, ...]:
+    """The reverse of `write_cards`."""
+    return tuple([_words.card(word, rules) for word in words])
+
+
+def write(state: tx.State) -> list[str]:
+    """The value of each line: one for the turn, one for each player and one for each pile."""
+    rules = state.rules
+    lines = [
+        {
+            "turn": str(state.turn + 1),
+            "current": seat_label(state.current),
+            "phase": _write_phase(state.phase),
+            "ply": str(state.ply),
+            "shuffles": str(state.shuffles),
+        }
+    ]
+    for seat, player in enumerate(state.players):
+        who = seat_label(seat)
+        line = {
+            f"hand{who}": write_cards(player.hand, rules),
+            f"known{who}": write_cards(player.known, rules),
+        }
+        for slot, row in enumerate(player.rows):
+            line[f"row{who}{row_label(slot)}"] = _write_row(row, rules)
+        lines.append(line)
+    lines += [{pile: write_cards(getattr(state, pile), rules)} for pile in _PILES]
+    values = ["; ".join(f"{name}={text}" for name, text in line.items() if text) for line in lines]
+    return list(filter(None, values))
+
+
+def read(lines: list[Entry], players: int, seed: int, rules: tx.Rules) -> tx.State:
+    """The valid state that the lines give."""
+    settings = Settings("Position", lines)
+    cards, row = partial(read_cards, rules), partial(_read_row, rules)
+    slots = [row_label(slot) for slot in range(rules.row_slots)]
+    seats = [
+        tx.Player(
+            hand=settings.take(f"hand{who}", cards, ()),
+            rows=[settings.take(f"row{who}{slot}", row, tx.Row()) for slot in slots],
+            known=settings.take(f"known{who}", cards, ()),
+        )
+        for who in map(seat_label, range(players))
+    ]
+    current = settings.take("current", lambda words: _words.seat(" ".join(words)), 0)
+    state = tx.State(
+        rules=rules,
+        players=seats,
+        current=current,
+        phase=settings.take("phase", partial(_read_phase, current), tx.Choosing()),
+        turn=settings.take("turn", _read_turn, 0),
+        ply=settings.take("ply", one_number, 0),
+        seed=seed,
+        shuffles=settings.take("shuffles", one_number, 0),
+        **{pile: settings.take(pile, cards, ()) for pile in _PILES},
+    )
+    settings.refuse_the_rest()
+    with _syntax.blamed_on(lines[0], "Position"):
+        tx.validate(state)
+    return state
+
+
+def _write_row(row: tx.Row, rules: tx.Rules) -> str:
+    cards = row.cards if row.blocker is None else (*row.cards, row.blocker)
+    return write_cards(cards, rules) + " completed" * row.completed
+
+
+def _read_row(rules: tx.Rules, words: list[str]) -> tx.Row:
+    if words and words[-1].lower() == "completed":
+        return tx.Row(read_cards(rules, words[:-1]), completed=True)
+    cards = read_cards(rules, words)
+    blocked = cards and cards[-1] >= rules.number_cards
+    return tx.Row(cards[:-1], cards[-1]) if blocked else tx.Row(cards)
+
+
+def _read_turn(words: list[str]) -> int:
+    if one_number(words) == 0:
+        raise tx.FormatError("turns count from 1")
+    return one_number(words) - 1
+
+
+def _write_phase(phase: tx.Phase) -> str:
+    match phase:
+        case tx.Choosing():
+            return "choosing"
+        case tx.Shifting(row, owed):
+            return f"shifting {row_label(row)} {owed}"
+        case tx.Drawing(owed):
+            return f"drawing {owed}"
+        case tx.Over():
+            return "over"
+        case _:
+            assert_never(phase)
+
+
+def _read_phase(current: int, words: list[str]) -> tx.Phase:
+    match [word.lower() for word in words]:
+        case ["choosing"]:
+            return tx.Choosing()
+        case ["shifting", row, owed]:
+            return tx.Shifting(_words.slot(row), _words.number(owed))
+        case ["drawing", owed]:
+            return tx.Drawing(_words.number(owed))
+        case ["over"]:
+            return tx.Over(current)
+    raise tx.FormatError('expected "choosing", "shifting A 2", "drawing 2" or "over"')

@@ -1,0 +1,60 @@
+"""The ``name=value; name=value`` lists in which a header gives house rules or a position."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from threex8._quoting import quoted, suggestion
+from threex8.notation import _words
+from threex8.records import _syntax
+from threex8.records._syntax import Entry
+
+_T = TypeVar("_T")
+_D = TypeVar("_D")
+
+
+class Settings:
+    """The settings on all header lines of one name. Each is taken once, by its name."""
+
+    def __init__(self, header: str, lines: Iterable[Entry]) -> None:
+        self._header = header
+        self._asked_for: list[str] = []
+        self._left: dict[str, tuple[Entry, str, list[str]]] = {}
+        for line in lines:
+            for setting in _syntax.text_of_string(line["value"]).split(";"):
+                if _words.split(setting):
+                    self._add(line, setting)
+
+    def take(self, name: str, read: Callable[[list[str]], _T], default: _D) -> _T | _D:
+        """What ``read`` makes of a setting's words, or the default if there is no such setting."""
+        self._asked_for.append(name)
+        if _key(name) not in self._left:
+            return default
+        line, _, words = self._left.pop(_key(name))
+        with _syntax.blamed_on(line, f"{self._header}, {name}"):
+            return read(words)
+
+    def refuse_the_rest(self) -> None:
+        """A setting that nobody took is a mistake."""
+        for line, name, _ in self._left.values():
+            hint = suggestion(name, self._asked_for)
+            raise _syntax.refusal(line, f"{self._header} has no setting {quoted(name)}{hint}")
+
+    def _add(self, line: Entry, setting: str) -> None:
+        name, equals, value = setting.strip().partition("=")
+        if not equals:
+            raise _syntax.refusal(
+                line, f"{self._header}: expected name=value, found {quoted(name)}"
+            )
+        if _key(name) in self._left:
+            raise _syntax.refusal(line, f"{self._header} sets {quoted(name.strip())} twice")
+        self._left[_key(name)] = line, name.strip(), _words.split(value)
+
+
+def one_number(words: list[str]) -> int:
+    """The value of a setting that is a number."""
+    return _words.number(" ".join(words))
+
+
+def _key(name: str) -> str:
+    return re.sub(f"[{_words.BLANKS}_]", "", name).lower()
