@@ -1,0 +1,34 @@
+"""The game in words, in English and in German.
+
+Rows are named by letters, players count from 1, and blockers are X0, X1 and so on. Single sentences
+have no full stop, so that they also fit a button or a status line. The wording may improve between
+releases: programs should match on :class:`~threex8.Reason` and on events, not on these texts.
+"""
+
+from threex8.messages._names import (
+    card_name,
+    colour_name,
+    colour_range,
+    player_name,
+    row_name,
+)
+from threex8.messages._sentences import describe, explain, status
+from threex8.messages._story import narrate, summarise
+from threex8.messages._voice import VOCABULARIES
+
+__all__ = [
+    "LANGUAGES",
+    "card_name",
+    "colour_name",
+    "colour_range",
+    "describe",
+    "explain",
+    "narrate",
+    "player_name",
+    "row_name",
+    "status",
+    "summarise",
+]
+
+LANGUAGES: tuple[str, ...] = tuple(VOCABULARIES)
+"""What ``language=`` accepts: ``("en", "de")``."""

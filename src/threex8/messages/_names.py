@@ -1,0 +1,65 @@
+"""What cards, colours, rows and players are called."""
+
+from collections.abc import Iterable
+from typing import SupportsIndex
+
+from threex8._core.arguments import integer_in, items
+from threex8._core.labels import ROW_LETTERS, row_label
+from threex8._core.rules import MAX_PLAYERS, STANDARD, Rules
+from threex8.messages._voice import Voice
+
+
+def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
+    """A number card's number, or a blocker's name. It is the same in every language.
+
+    >>> card_name(57), card_name(115)
+    ('57', 'X5')
+
+    :raises InvalidValueError: if the rules have no such card.
+    """
+    return Voice("en", rules).card(integer_in(card, 0, rules.cards[-1], "a card"))
+
+
+def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:
+    """The name of a colour, from 0 to 19. The standard game has the first eleven.
+
+    >>> colour_name(tx.STANDARD.colour(17), language="de")
+    'Gelb'
+
+    :raises InvalidValueError: if no rules have such a colour, or the language is unknown.
+    """
+    names: tuple[str, ...] = Voice(language).vocabulary.COLOURS
+    return names[integer_in(colour, 0, len(names) - 1, "a colour")]
+
+
+def colour_range(colours: Iterable[SupportsIndex], *, rules: Rules = STANDARD) -> str:
+    """The numbers that have these colours. It says what a blocker forbids without naming colours.
+
+    >>> colour_range(tx.STANDARD.forbidden_colours(tx.Row([57], blocker=115)))
+    '50-69'
+    >>> colour_range([0, 9, 10])
+    '0-9, 90-109'
+
+    :raises InvalidValueError: if the rules have no such colour.
+    """
+    voice, given = Voice("en", rules), items(colours, "colours")
+    return voice.range([integer_in(colour, 0, rules.colours - 1, "a colour") for colour in given])
+
+
+def row_name(slot: SupportsIndex) -> str:
+    """The letter of a slot: 0 is ``"A"``.
+
+    :raises InvalidValueError: if no rules have such a slot.
+    """
+    return row_label(integer_in(slot, 0, len(ROW_LETTERS) - 1, "a slot"))
+
+
+def player_name(seat: SupportsIndex, *, language: str = "en", names: Iterable[str] = ()) -> str:
+    """What the other functions call a seat: its name as one harmless line, or else its number.
+
+    >>> player_name(0), player_name(1, names=["Ada", "Bo"]), player_name(1, names=["Bo", "Bo"])
+    ('Player 1', 'Bo', 'Bo (2)')
+
+    :raises InvalidValueError: if no game has such a seat, or the language is unknown.
+    """
+    return Voice(language, names=names).player(integer_in(seat, 0, MAX_PLAYERS - 1, "seat"))

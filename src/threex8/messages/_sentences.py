@@ -1,0 +1,185 @@
+"""One sentence for one thing: a refusal, an event, an action, or what comes next."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+import threex8 as tx
+from threex8._core.arguments import require, wrong_type
+from threex8._core.labels import row_label
+from threex8._core.reasons import fill_in
+from threex8.messages._voice import Voice
+
+Deed = (
+    tx.CardsPlayed
+    | tx.CardsShifted
+    | tx.BlockerPlaced
+    | tx.BlockerLifted
+    | tx.RowCompleted
+    | tx.RowDiscarded
+    | tx.DisplayDiscarded
+    | tx.CardDrawn
+    | tx.CardTaken
+    | tx.DrawsLapsed
+    | tx.Passed
+    | tx.GameWon
+)
+
+
+def explain(violation: tx.Violation, *, language: str = "en", rules: tx.Rules = tx.STANDARD) -> str:
+    """Tell a player why their action is refused.
+
+    >>> violation = tx.why_illegal(tx.new_game(2, deck=range(120)), tx.Play([115], row=0))
+    >>> explain(violation)
+    'You do not hold X5'
+    >>> explain(violation, language="de")
+    'Du hast X5 nicht auf der Hand'
+
+    :param violation: from :func:`~threex8.why_illegal`, or the ``violation`` of an
+        :class:`~threex8.IllegalActionError`.
+    :param rules: the game's rules, which say which cards are blockers.
+    :raises InvalidValueError: if the language is unknown.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    require(violation, tx.Violation, "violation")
+    voice = Voice(language, rules)
+    template = voice.vocabulary.REASONS[violation.reason]
+    return fill_in(template, violation, [voice.card(card) for card in violation.cards])
+
+
+def describe(
+    what: tx.Event | tx.Action,
+    /,
+    *,
+    language: str = "en",
+    rules: tx.Rules = tx.STANDARD,
+    names: Iterable[str] = (),
+) -> str:
+    """An event as a sentence, or an action as the label of a button or a hint.
+
+    It tells all that an event holds, so :func:`~threex8.redact` the event first.
+
+    >>> describe(tx.CardsPlayed(player=0, cards=[42, 44], row=1), names=["Ada", "Bo"])
+    'Ada plays 42 and 44 to row B'
+    >>> describe(tx.Shift(count=2, to=0), language="de")
+    'Die letzten 2 Karten in Reihe A verschieben'
+
+    :param rules: the game's rules, which say which cards are blockers.
+    :param names: the players' names by seat. A seat without one is called by its number.
+    :raises InvalidValueError: if the language is unknown.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    voice = Voice(language, rules, names)
+    if isinstance(what, tx.Event):
+        return _event(voice, what)
+    if isinstance(what, tx.Action):
+        return _action(voice, what)
+    raise wrong_type("what is described", "one event or action", what)
+
+
+def status(view: tx.View | tx.State, *, language: str = "en", names: Iterable[str] = ()) -> str:
+    """Who decides what next, or who has won. It tells nothing secret.
+
+    >>> status(tx.apply(tx.new_game(2), tx.GrowHand()))
+    'Player 1 is to draw 1 card'
+
+    :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    require(view, tx.View | tx.State, "view")
+    voice = Voice(language, view.rules, names).seated(len(view.players))
+    return what_is_next(voice, view.current, view.phase)
+
+
+def what_is_next(voice: Voice, seat: int, phase: tx.Phase) -> str:
+    """The sentence for a seat's phase."""
+    player = voice.player(seat)
+    match phase:
+        case tx.Choosing():
+            return voice.say("choosing", player=player)
+        case tx.Shifting(row):
+            return voice.say("shifting", player=player, row=row_label(row))
+        case tx.Drawing(owed):
+            return voice.say("drawing", player=player, cards=voice.say("cards", count=owed))
+        case tx.Over():
+            return voice.say("over", player=player)
+        case _:
+            assert_never(phase)
+
+
+def predicate(voice: Voice, deed: Deed) -> str:
+    """What a player does, without the player."""
+    say = voice.say
+    match deed:
+        case tx.CardsPlayed(_, cards, row):
+            return say("plays", cards=voice.cards_listed(cards), row=row_label(row))
+        case tx.CardsShifted(_, cards, row, to):
+            moved = voice.cards_listed(cards)
+            return say("shifts", cards=moved, row=row_label(row), to=row_label(to))
+        case tx.BlockerPlaced(_, card, seat, row):
+            target = voice.player(seat)
+            return say("blocks", target=target, row=row_label(row), card=voice.card(card))
+        case tx.BlockerLifted(_, card, row):
+            return say("lifts", card=voice.card(card), row=row_label(row))
+        case tx.RowCompleted(_, _, row):
+            return say("completes", row=row_label(row))
+        case tx.RowDiscarded(_, cards, row, blocker):
+            gone = cards if blocker is None else (*cards, blocker)
+            return say("discards", row=row_label(row), cards=voice.cards(gone))
+        case tx.DisplayDiscarded(_, cards):
+            return say("grows", cards=voice.cards(cards)) if cards else say("grows_only")
+        case tx.CardDrawn(_, drawn):
+            if drawn is None:
+                return say("draws_unseen", count=1)
+            return say("draws", cards=voice.card(drawn))
+        case tx.CardTaken(_, card):
+            return say("takes", cards=voice.card(card))
+        case tx.DrawsLapsed(_, count):
+            return say("misses", count=count)
+        case tx.Passed():
+            return say("passes")
+        case tx.GameWon():
+            return say("wins")
+        case _:
+            assert_never(deed)
+
+
+def _event(voice: Voice, event: tx.Event) -> str:
+    match event:
+        case tx.DisplayRefilled(card):
+            return voice.say("refilled", card=voice.card(card))
+        case tx.Reshuffled(count):
+            return voice.say("reshuffled", cards=voice.say("cards", count=count))
+        case tx.TurnEnded(seat, following):
+            player, next_player = voice.player(seat), voice.player(following)
+            return voice.say("turn_ended", player=player, next_player=next_player)
+        case tx.PhaseChanged(seat, phase):
+            return what_is_next(voice, seat, phase)
+        case _:
+            return f"{voice.player(event.player)} {predicate(voice, event)}"
+
+
+def _action(voice: Voice, action: tx.Action) -> str:
+    say = voice.say
+    match action:
+        case tx.Play(cards, row):
+            key = "play" if cards else "play_nothing"
+            return say(key, cards=voice.cards_listed(cards), row=row_label(row))
+        case tx.GrowHand():
+            return say("grow")
+        case tx.Block(card, seat, row):
+            target = voice.player(seat)
+            return say("block", target=target, row=row_label(row), card=voice.card(card))
+        case tx.Pass():
+            return say("pass")
+        case tx.Shift(count, to):
+            return say("shift", count=count, row=row_label(to))
+        case tx.SkipShift():
+            return say("skip")
+        case tx.Draw():
+            return say("draw")
+        case tx.Take(card):
+            return say("take", card=voice.card(card))
+        case tx.DiscardRow(row):
+            return say("discard", row=row_label(row))
+        case _:
+            assert_never(action)

@@ -1,0 +1,45 @@
+"""The colours of the cards, in the order of their names, and of the table."""
+
+from typing import SupportsIndex
+
+from threex8._core.arguments import integer_in
+
+DARK, LIGHT = "#14202b", "#ffffff"
+PAPER = "#fbf7ee"
+FELT, PANEL, HOLLOW, LINE = "#16303a", "#1e3f4b", "#19353f", "#3b616e"
+MUTED, GOLD, STOP = "#a9c3cb", "#ffd166", "#ff6b5e"
+
+# Dark and light faces mostly alternate, so that neighbours differ in greyscale too.
+_FACES = (
+    ("#7b4bb3", LIGHT),
+    ("#f9d349", DARK),
+    ("#62c9a8", DARK),
+    ("#f28c33", DARK),
+    ("#bfe27a", DARK),
+    ("#0f7585", LIGHT),
+    ("#d2362f", LIGHT),
+    ("#25408f", LIGHT),
+    ("#a3a9b0", DARK),
+    ("#f9b4d0", DARK),
+    ("#6fb9f0", DARK),
+    ("#80522d", LIGHT),
+    ("#cdb8f0", DARK),
+    ("#6b7020", LIGHT),
+    ("#e6d3ac", DARK),
+    ("#7d1d3f", LIGHT),
+    ("#35d6dc", DARK),
+    ("#1f6135", LIGHT),
+    ("#c2238f", LIGHT),
+    ("#ffffff", DARK),
+)
+
+
+def paint(colour: SupportsIndex) -> tuple[str, str]:
+    """How the pictures paint a colour, from 0 to 19: its background, and ink that reads on it.
+
+    >>> paint(tx.STANDARD.colour(17))
+    ('#f9d349', '#14202b')
+
+    :raises InvalidValueError: if no rules have such a colour.
+    """
+    return _FACES[integer_in(colour, 0, len(_FACES) - 1, "a colour")]

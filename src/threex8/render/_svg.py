@@ -1,0 +1,214 @@
+"""The table, or a few rows or cards, as an SVG document."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import SupportsIndex
+
+import attrs
+
+import threex8 as tx
+from threex8._core.arguments import cards_in_order, instances, integer_in
+from threex8._core.labels import ROW_LETTERS, row_label
+from threex8.messages._sentences import what_is_next
+from threex8.messages._voice import Voice
+from threex8.render import _cards as cards_
+from threex8.render._boxes import (
+    Box,
+    below,
+    beside,
+    flow,
+    framed,
+    label,
+    shortened,
+    tag,
+    write,
+)
+from threex8.render._cards import GAP, WIDTH
+from threex8.render._palette import FELT, GOLD, MUTED, PANEL, PAPER
+from threex8.render._pictures import Svg
+from threex8.render._text import headline, row_text, table_lines, voice_for
+
+_FONTS = "'Avenir Next', 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
+_MARGIN, _PADDING, _GUTTER = 22, 14, 14
+_FEWEST_PLACES, _MOST_PLACES = 6, 10  # on one line of a row
+_CARDS_A_LINE = 12
+
+
+def svg(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> Svg:
+    """The table as a seat sees it. The picture grows with the hands, the rows and the rules.
+
+    >>> picture = svg(tx.view(tx.new_game(2, seed=7), 0), names=["Ada", "Bo"])
+    >>> picture[:4]
+    '<svg'
+
+    :param names: one for each seat, or none.
+    :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
+    :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
+    """
+    voice = voice_for(view, language, names)
+    panels = _panels(voice, view)
+    parts = [_heading(voice, view, panels.width), _middle(voice, view, panels.width), panels]
+    if view.seat is not None:
+        parts.append(_hand(voice, view.seat, view.hand, panels.width))
+    description = "\n".join(table_lines(voice, view))
+    return _document(voice, below(parts, _GUTTER + 2), _MARGIN, headline(voice, view), description)
+
+
+def svg_rows(rows: Iterable[tx.Row], *, language: str = "en", rules: tx.Rules = tx.STANDARD) -> Svg:
+    """Up to eight rows by themselves, lettered from A, to illustrate a rule.
+
+    >>> picture = svg_rows([tx.Row([12, 31, 57], blocker=115), tx.Row([3], completed=True)])
+
+    :raises InvalidValueError: if the rows are too many, a card does not exist, a blocker does not
+        fit its row, or the language is unknown.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    voice, rows = Voice(language, rules), instances(rows, tx.Row, "rows")
+    integer_in(len(rows), 1, len(ROW_LETTERS), "the number of rows")
+    for slot, row in enumerate(rows):
+        if row.blocker is not None and not rules.forbidden_colours(row):
+            raise tx.InvalidValueError(f"the blocker does not fit row {row_label(slot)}")
+    # One line for each row, even for one that has outgrown its length before the shift.
+    longest = max(len(row.cards) + (row.blocker is not None) for row in rows)
+    places = max(_places(rules), min(longest, _CARDS_A_LINE))
+    drawn = [cards_.row(voice, slot, row, places) for slot, row in enumerate(rows)]
+    title = "; ".join(
+        f"{voice.say('row', row=row_label(slot))}: {row_text(voice, row)}"
+        for slot, row in enumerate(rows)
+    )
+    return _document(voice, below(drawn, GAP + 2), _PADDING, title)
+
+
+def svg_cards(cards: Iterable[SupportsIndex], *, rules: tx.Rules = tx.STANDARD) -> Svg:
+    """Cards by themselves, in the order given and twelve to a line. A blocker counts as two.
+
+    >>> picture = svg_cards([17, 42, 115])
+
+    :raises InvalidValueError: if a card does not exist.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    voice, chosen = Voice("en", rules), cards_in_order(cards)
+    drawn = _spread(voice, chosen, _CARDS_A_LINE * (WIDTH + GAP))
+    return _document(voice, drawn, _PADDING, voice.cards(chosen))
+
+
+def _document(voice: Voice, content: Box, margin: float, title: str, description: str = "") -> Svg:
+    page = framed(content, margin, rx=margin, fill=FELT)
+    words = tag("title", html.escape(title))
+    if description:
+        words += tag("desc", html.escape(description))
+    markup = tag(
+        "svg",
+        words + page.markup,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {page.width:g} {page.height:g}",
+        width=page.width,
+        height=page.height,
+        role="img",
+        lang=voice.language,
+        font_family=_FONTS,
+    )
+    return Svg(markup.encode("ascii", "xmlcharrefreplace").decode("ascii"))
+
+
+def _places(rules: tx.Rules) -> int:
+    return min(max(rules.row_length, _FEWEST_PLACES), _MOST_PLACES)
+
+
+def _spread(voice: Voice, cards: Sequence[int], room: float) -> Box:
+    return flow([cards_.card(voice, card) for card in cards], room, GAP, GAP + 2)
+
+
+def _heading(voice: Voice, view: tx.View, width: float) -> Box:
+    status = shortened(what_is_next(voice, view.current, view.phase), 21, width - 110)
+    turn = voice.say("turn", turn=view.turn + 1)
+    left = write(status, 2, 21, 21, PAPER, font_weight=700)
+    return Box(width, 26, left + write(turn, width - 2, 21, 15, MUTED, text_anchor="end"))
+
+
+def _middle(voice: Voice, view: tx.View, width: float) -> Box:
+    """What belongs to nobody: the piles, the display, and blockers that have left the game."""
+
+    def titled(key: str, content: Box, count: int | None = None) -> Box:
+        title = voice.say(key) if count is None else f"{voice.say(key)} · {count}"
+        return below([label(title, 13, MUTED), content], 5)
+
+    display = [cards_.card(voice, card) for card in view.display]
+    display += [cards_.place()] * (view.rules.display_size - len(display))
+    pile = cards_.back() if view.draw_pile_size else cards_.place()
+    top = cards_.card(voice, view.discard[-1]) if view.discard else cards_.place()
+    groups = [titled("draw_pile", pile, view.draw_pile_size)]
+    if display:
+        groups.append(titled("display", flow(display, width - 4, GAP, GAP)))
+    groups.append(titled("discard_pile", top, len(view.discard)))
+    if view.removed:
+        gone = [cards_.small_card(voice, card) for card in view.removed]
+        groups.append(titled("removed", flow(gone, width / 3, 3, 3)))
+    return beside([Box(2, 0), flow(groups, width - 2, 36, _GUTTER)], 0)
+
+
+def _panels(voice: Voice, view: tx.View) -> Box:
+    """The players in seat order, two abreast."""
+    seats, places = range(len(view.players)), _places(view.rules)
+    rows = [_rows(voice, view, seat, places) for seat in seats]
+    usual = cards_.LETTER_WIDTH + places * (WIDTH + GAP)
+    width = max(usual, *(box.width for box in rows))
+    insides = [
+        below([_name(voice, view, seat, width), rows[seat], _held(voice, view, seat, width)], 10)
+        for seat in seats
+    ]
+    lines = []
+    for pair in (seats[first : first + 2] for first in seats[::2]):
+        height = max(insides[seat].height for seat in pair)
+        panels = [
+            framed(
+                attrs.evolve(insides[seat], height=height),
+                _PADDING,
+                rx=14,
+                fill=PANEL,
+                stroke=GOLD if seat == view.current else PANEL,
+                stroke_width=2,
+            )
+            for seat in pair
+        ]
+        lines.append(beside(panels, _GUTTER))
+    return below(lines, _GUTTER)
+
+
+def _name(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
+    """The name, and a dot for each row that it takes to win."""
+    goal, completed = view.rules.rows_to_win, sum(row.completed for row in view.players[seat].rows)
+    name = shortened(voice.player(seat), 18, width - 20 * goal - 10)
+    parts = [write(name, 0, 17, 18, PAPER, font_weight=700)]
+    for index in range(goal):
+        fill, edge = (GOLD, GOLD) if index < completed else ("none", MUTED)
+        x = width - 20 * (goal - index) + 12
+        parts.append(tag("circle", cx=x, cy=11, r=6.5, fill=fill, stroke=edge, stroke_width=1.5))
+    return Box(width, 22, "".join(parts))
+
+
+def _rows(voice: Voice, view: tx.View, seat: int, places: int) -> Box:
+    shifting = view.phase.row if isinstance(view.phase, tx.Shifting) else None
+    rows = [
+        cards_.row(voice, slot, row, places, marked=(seat, slot) == (view.current, shifting))
+        for slot, row in enumerate(view.players[seat].rows)
+    ]
+    return below(rows, GAP + 2)
+
+
+def _held(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
+    """A hand as everyone sees it: the cards taken from the display, and the backs of the others."""
+    player = view.players[seat]
+    cards = [*player.known, *[None] * (player.hand_size - len(player.known))]
+    count = write(
+        voice.say("cards", count=player.hand_size), width, 21, 13, MUTED, text_anchor="end"
+    )
+    indent = cards_.LETTER_WIDTH + GAP
+    fan = flow([cards_.small_card(voice, card) for card in cards], width - indent - 80, 3, 3)
+    return Box(width, max(fan.height, cards_.SMALL_HEIGHT), fan.at(indent, 0) + count)
+
+
+def _hand(voice: Voice, seat: int, hand: Sequence[int], width: float) -> Box:
+    title = shortened(voice.say("hand_of", player=voice.player(seat)), 13, width - 4)
+    cards = _spread(voice, hand, width - 2) if hand else cards_.place()
+    return beside([Box(2, 0), below([label(title, 13, MUTED), cards], 5)], 0)

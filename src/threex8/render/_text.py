@@ -1,0 +1,122 @@
+"""The table as plain text."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+import threex8 as tx
+from threex8._core.arguments import wrong_type
+from threex8._core.labels import row_label
+from threex8.messages._sentences import what_is_next
+from threex8.messages._voice import Voice
+from threex8.render._pictures import Text
+
+_WIDTH = 79
+_INDENT = "     "
+
+
+def text(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> Text:
+    """The table as a seat sees it, with no colour or control code. Cards wrap at 79 columns.
+
+    >>> state = tx.apply(tx.new_game(2, deck=range(120)), tx.Play([3, 5], row=0))
+    >>> print(text(tx.view(state, 0), names=["Ada", "Bo"]))
+    Turn 1: Ada may shift cards from row A
+    Display: 0 1 2
+    Draw pile: 109 cards
+    Discard pile: 0 cards
+    <BLANKLINE>
+    Ada: 0 of 3 completed
+      A  3 5
+      B  -
+      C  -
+      D  -
+      Hand: 4 6
+    <BLANKLINE>
+    Bo: 0 of 3 completed
+    ...
+      Hand: 4 cards
+
+    :param names: one for each seat, or none.
+    :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
+    :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
+    """
+    return Text("\n".join(table_lines(voice_for(view, language, names), view)))
+
+
+def voice_for(view: tx.View, language: str, names: Iterable[str]) -> Voice:
+    """Check what a picture of the table is made from."""
+    if not isinstance(view, tx.View):
+        raise wrong_type("view", "a View, from threex8.view(state, seat)", view)
+    return Voice(language, view.rules, names).seated(len(view.players))
+
+
+def headline(voice: Voice, view: tx.View) -> str:
+    """The turn, and what comes next."""
+    turn = voice.say("turn", turn=view.turn + 1)
+    return f"{turn}: {what_is_next(voice, view.current, view.phase)}"
+
+
+def table_lines(voice: Voice, view: tx.View) -> Iterator[str]:
+    """Every line of the table."""
+    say, rules = voice.say, view.rules
+    yield headline(voice, view)
+    if rules.cards_per_colour != 10:  # then the tens do not tell a card's colour
+        ranges = [voice.range([colour]) for colour in range(rules.colours)]
+        yield from _wrapped(f"{say('colours')}:", " | ".join(ranges))
+    yield from _wrapped(f"{say('display')}:", voice.cards(view.display) or "-")
+    yield from _blockers(voice, view.display)
+    yield f"{say('draw_pile')}: {say('cards', count=view.draw_pile_size)}"
+    yield f"{say('discard_pile')}: {say('cards', count=len(view.discard))}"
+    if view.removed:
+        yield from _wrapped(f"{say('removed')}:", voice.cards(view.removed))
+    for seat, player in enumerate(view.players):
+        completed = sum(row.completed for row in player.rows)
+        yield ""
+        yield f"{voice.player(seat)}: {say('progress', count=completed, goal=rules.rows_to_win)}"
+        for slot, row in enumerate(player.rows):
+            yield from _wrapped(f"  {row_label(slot)} ", row_text(voice, row))
+        yield from _hand(voice, player)
+
+
+def row_text(voice: Voice, row: tx.Row) -> str:
+    """A slot on one line."""
+    cards = voice.cards(row.cards) or "-"
+    if row.completed:
+        return f"{voice.say('completed')} ({cards})"
+    if row.blocker is None:
+        return cards
+    forbidden = voice.range(voice.rules.forbidden_colours(row))
+    return f"{cards} [{voice.say('forbids', card=voice.card(row.blocker), range=forbidden)}]"
+
+
+def _hand(voice: Voice, player: tx.PlayerView) -> Iterator[str]:
+    rules = voice.rules
+    if player.hand:
+        groups = groupby(player.hand, lambda card: rules.is_blocker(card) or [rules.colour(card)])
+        held = " | ".join(voice.cards(cards) for _, cards in groups)
+    else:
+        held = voice.say("cards", count=player.hand_size)
+    known = f" ({voice.say('known', cards=voice.cards(player.known))})" if player.known else ""
+    yield from _wrapped(f"  {voice.say('hand')}:", held + known)
+    yield from _blockers(voice, player.hand or player.known)
+
+
+def _blockers(voice: Voice, cards: Iterable[int]) -> Iterator[str]:
+    """What is printed on each blocker among the cards."""
+    for card in filter(voice.rules.is_blocker, cards):
+        halves = [
+            voice.say(
+                "half", background=voice.range([half.background]), range=voice.range(half.forbids)
+            )
+            for half in voice.rules.blocker(card).halves
+        ]
+        yield from _wrapped(f"{_INDENT}{voice.card(card)}", "; ".join(halves))
+
+
+def _wrapped(label: str, words: str) -> Iterator[str]:
+    line = label
+    for word in words.split():
+        if len(line) + 1 + len(word) > _WIDTH:
+            yield line
+            line = " " * len(label)
+        line += f" {word}"
+    yield line
