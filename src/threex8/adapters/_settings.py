@@ -1,0 +1,58 @@
+"""What both adapters are set up with: the encoding, the turn cap and the rewards."""
+
+import math
+import numbers
+from typing import SupportsIndex
+
+import threex8 as tx
+from threex8._core.arguments import integer_in, wrong_type
+from threex8.adapters._menu import NO_MENU, Menu
+from threex8.adapters.encoding import Encoding
+
+DEFAULT_MAX_TURNS = 500
+_MOST_TURNS = 1_000_000  # OpenSpiel counts a game's steps in 32 bits
+
+
+class Settings:
+    """Checked once, and never changed."""
+
+    def __init__(
+        self, players: SupportsIndex, rules: tx.Rules, max_turns: SupportsIndex, row_reward: float
+    ) -> None:
+        self.encoding = Encoding(players, rules=rules)
+        self.players, self.rules = self.encoding.players, rules
+        # The adapters keep their own menu, so they skip the checks of the public methods.
+        self.numbering, self.layout = self.encoding._numbering, self.encoding._layout
+        self.max_turns = integer_in(max_turns, 1, _MOST_TURNS, "max_turns")
+        self.row_reward = _reward(row_reward)
+
+    def is_capped(self, state: tx.State) -> bool:
+        """D6: whether the game stops unfinished. The winning turn never counts as ended."""
+        return state.turn >= self.max_turns
+
+    def has_stopped(self, state: tx.State) -> bool:
+        """Whether the game is won or capped."""
+        return state.is_over or self.is_capped(state)
+
+    def menu(self, state: tx.State) -> Menu:
+        """The mover's choices."""
+        return NO_MENU if self.is_capped(state) else Menu.of(self.numbering, state)
+
+    def returns(self, state: tx.State) -> list[float]:
+        """Each seat's rewards so far. The winner gets 1, and the others share -1."""
+        returns = [0.0] * self.players
+        if state.winner is not None:
+            returns = [-1 / (self.players - 1)] * self.players
+            returns[state.winner] = 1.0
+        if self.row_reward:
+            for seat, player in enumerate(state.players):
+                returns[seat] += self.row_reward * sum([row.completed for row in player.rows])
+        return returns
+
+
+def _reward(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise wrong_type("row_reward", "a number", value)
+    if not 0 <= float(value) < math.inf:
+        raise tx.InvalidValueError(f"row_reward must be finite and at least 0, not {value}")
+    return float(value)

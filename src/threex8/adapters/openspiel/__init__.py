@@ -1,0 +1,56 @@
+"""3x8 as an OpenSpiel game. Importing this module registers it as ``threex8``."""
+
+import random
+from collections.abc import Callable
+from typing import SupportsIndex
+
+import threex8 as tx
+from threex8._extras import needs_extra
+
+with needs_extra("openspiel"):
+    import numpy  # noqa: F401  (before the encoding would name the other extra for it)
+    import pyspiel
+
+from threex8.adapters._settings import DEFAULT_MAX_TURNS, Settings
+from threex8.adapters.openspiel._bot import SeatedBot
+from threex8.adapters.openspiel._game import Game, game_type
+from threex8.adapters.openspiel._parameters import parameters_of
+from threex8.adapters.openspiel._state import State
+
+__all__ = ["Game", "State", "as_bot", "load_game"]
+
+
+def load_game(
+    players: SupportsIndex = 2,
+    *,
+    rules: tx.Rules = tx.STANDARD,
+    max_turns: SupportsIndex = DEFAULT_MAX_TURNS,
+    row_reward: float = 0.0,
+) -> Game:
+    """Like ``pyspiel.load_game("threex8", ...)``, but the rules are one :class:`~threex8.Rules`.
+
+    >>> load_game(3, rules=tx.Rules(row_length=5)).get_parameters()["row_length"]
+    5
+
+    :param players: 2, 3 or 4.
+    :param rules: the rules to play by.
+    :param max_turns: after this many turns of all players together, the game ends with no winner.
+    :param row_reward: what a player also gets for each row that they complete.
+    :raises InvalidValueError: if an argument is out of range.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    return Game(parameters_of(Settings(players, rules, max_turns, row_reward)))
+
+
+def as_bot(
+    bot: Callable[[tx.View, random.Random], tx.Action], *, seed: SupportsIndex | None = None
+) -> pyspiel.Bot:
+    """A threex8 bot as an OpenSpiel bot, for any seat. It is shown only that seat's view.
+
+    :param seed: for the bot's random choices.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    return SeatedBot(bot, seed)
+
+
+pyspiel.register_game(game_type(row_reward=0), Game)

@@ -1,0 +1,103 @@
+"""The facts that OpenSpiel asks of a game."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pyspiel
+
+import threex8 as tx
+from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
+from threex8.adapters.encoding import Encoding
+from threex8.adapters.openspiel._observer import Observer
+from threex8.adapters.openspiel._parameters import DEFAULTS, parameters_of, settings_of
+from threex8.adapters.openspiel._state import State, action_name
+from threex8.adapters.openspiel._world import World
+
+
+def game_type(row_reward: float) -> pyspiel.GameType:
+    """A reward for rows comes during the game, and at nobody's cost."""
+    kind = pyspiel.GameType
+    return kind(
+        short_name="threex8",
+        long_name="3x8",
+        dynamics=kind.Dynamics.SEQUENTIAL,
+        chance_mode=kind.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kind.Information.IMPERFECT_INFORMATION,
+        utility=kind.Utility.GENERAL_SUM if row_reward else kind.Utility.ZERO_SUM,
+        reward_model=kind.RewardModel.REWARDS if row_reward else kind.RewardModel.TERMINAL,
+        min_num_players=MIN_PLAYERS,
+        max_num_players=MAX_PLAYERS,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=DEFAULTS,
+    )
+
+
+class Game(pyspiel.Game):  # type: ignore[misc]
+    """What ``pyspiel.load_game("threex8", parameters)`` and :func:`load_game` return.
+
+    >>> game = pyspiel.load_game("threex8", {"players": 3})
+    >>> game.num_players(), game.new_initial_state().is_chance_node()
+    (3, True)
+
+    :raises InvalidValueError: if a parameter is out of range.
+    """
+
+    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        settings = settings_of(params or {})
+        rules = settings.rules
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(settings.encoding.names),
+            max_chance_outcomes=len(rules.cards),
+            num_players=settings.players,
+            min_utility=-1 / (settings.players - 1),
+            # The last play can complete two rows where one would have won.
+            max_utility=1 + settings.row_reward * min(rules.rows_to_win + 1, rules.row_slots),
+            utility_sum=None if settings.row_reward else 0.0,
+            max_game_length=settings.max_turns * _most_numbers_in_a_turn(rules),
+        )
+        super().__init__(game_type(settings.row_reward), info, parameters_of(settings))
+        self._settings = settings
+        self._start = World.start(settings)
+
+    @property
+    def encoding(self) -> Encoding:
+        """The action numbers and the layout of the observation tensor."""
+        return self._settings.encoding
+
+    def new_initial_state(self) -> State:
+        return State(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        turns = self._settings.max_turns
+        return self._start.dealer.size + turns * _most_cards_in_a_turn(self._settings.rules)
+
+    def action_to_string(self, player: int, action: int) -> str:
+        return action_name(self._start, player, action)
+
+    def make_py_observer(
+        self, iig_obs_type: pyspiel.IIGObservationType = None, params: object = None
+    ) -> Observer:
+        if isinstance(iig_obs_type, dict):  # with no type, OpenSpiel passes only the parameters
+            iig_obs_type, params = None, iig_obs_type
+        if params:
+            raise tx.InvalidValueError("an observer of threex8 takes no parameters")
+        default = pyspiel.IIGObservationType(perfect_recall=False)
+        return Observer(self._settings, iig_obs_type or default)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.get_parameters(),)
+
+
+def _most_numbers_in_a_turn(rules: tx.Rules) -> int:
+    """Every slot can be discarded, and so can the rows that a play and its shift then start."""
+    play = rules.cards_per_colour + 1 + 1 + rules.cards_per_colour  # picks, row, shift, draws
+    block = 2 + rules.block_draws
+    return rules.row_slots + max(play + 2, block)
+
+
+def _most_cards_in_a_turn(rules: tx.Rules) -> int:
+    """Growing the hand can refill the display twice."""
+    return max(rules.cards_per_colour, rules.block_draws) + 2 * rules.display_size

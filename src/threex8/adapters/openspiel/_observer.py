@@ -1,0 +1,116 @@
+"""What a player is told: the observation, and the information state."""
+
+import numpy as np
+import pyspiel
+
+import threex8 as tx
+from threex8._core.arguments import integer_in
+from threex8._core.labels import row_label, seat_label
+from threex8.adapters._layout import Observation
+from threex8.adapters._numbering import card_name
+from threex8.adapters._settings import Settings
+from threex8.adapters.openspiel._world import Card, World
+
+
+class Observer:
+    """OpenSpiel's protocol for observers. Only one player's observation has a tensor."""
+
+    def __init__(self, settings: Settings, kind: pyspiel.IIGObservationType) -> None:
+        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
+            raise tx.InvalidValueError(
+                "an observer must have the public information, and at most one player's own"
+            )
+        self._settings = settings
+        self._recalls = kind.perfect_recall
+        self._private = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        self.tensor: Observation | None = None
+        self.dict: dict[str, Observation] = {}
+        if self._private and not self._recalls:
+            self.tensor = np.zeros(settings.layout.size, np.float32)
+            self.dict = settings.layout.sections(self.tensor)
+
+    def set_from(self, state: pyspiel.State, player: int) -> None:
+        """Fill the tensor, which is all zeros during the deal."""
+        world, seat = state._world, self._seat(player)
+        if self.tensor is None:
+            return
+        if world.state is None:
+            self.tensor.fill(0)
+        else:
+            view = tx.view(world.state, seat)
+            self.tensor[:] = self._settings.layout.observe(view, world.pending(seat))
+
+    def string_from(self, state: pyspiel.State, player: int) -> str:
+        """The information state if the observer has perfect recall, or else the table."""
+        world, seat = state._world, self._seat(player)
+        if self._recalls or world.state is None:
+            return _recall(world, seat)
+        view = tx.view(world.state, seat)
+        return "\n".join([_title(seat), *_table(view, [view]), *_picks(world, seat)])
+
+    def _seat(self, player: int) -> int | None:
+        seat = integer_in(player, 0, self._settings.players - 1, "player")
+        return seat if self._private else None
+
+
+def describe(world: World) -> str:
+    """A node with every hand."""
+    rules, state = world.settings.rules, world.state
+    lines = []
+    if state is not None:
+        views = [tx.view(state, seat) for seat in range(len(state.players))]
+        lines = [*_table(views[0], views), *_picks(world, state.current)]
+    if world.need is not None:
+        lines.append(f"{world.action or 'the deal'} has got: {_cards(rules, world.named)}")
+    return "\n".join(lines)
+
+
+def _recall(world: World, seat: int | None) -> str:
+    """All that a seat has seen, oldest first. An earlier string is the start of each later one."""
+    rules, names = world.settings.rules, world.settings.numbering.names
+    lines = [_title(seat)]
+    for entry in world.log:
+        if not isinstance(entry, Card):
+            lines += [f"P{seat_label(entry.seat)} {names[number]}" for number in entry.numbers]
+        elif entry.seat is None:
+            lines.append(f"display gets {card_name(rules, entry.card)}")
+        else:
+            card = card_name(rules, entry.card) if entry.seat == seat else "?"
+            lines.append(f"P{seat_label(entry.seat)} gets {card}")
+    return "\n".join([*lines, *_picks(world, seat)])
+
+
+def _title(seat: int | None) -> str:
+    return "seen by all" if seat is None else f"seen by P{seat_label(seat)}"
+
+
+def _picks(world: World, seat: int | None) -> list[str]:
+    if seat is None:
+        return []
+    names = world.settings.numbering.names
+    return [f"P{seat_label(seat)} {names[number]}" for number in world.pending(seat)]
+
+
+def _table(view: tx.View, with_hands: list[tx.View]) -> list[str]:
+    rules, hands = view.rules, {each.seat: each.hand for each in with_hands}
+    lines = [
+        f"turn {view.turn + 1}, P{seat_label(view.current)}: {view.phase}",
+        f"draw pile: {view.draw_pile_size} cards",
+        f"display: {_cards(rules, view.display)}",
+        f"discard: {_cards(rules, view.discard)}",
+        f"removed: {_cards(rules, view.removed)}",
+    ]
+    for seat, player in enumerate(view.players):
+        name = f"P{seat_label(seat)}"
+        hand = _cards(rules, hands[seat]) if seat in hands else f"{player.hand_size} cards"
+        lines.append(f"{name} hand: {hand}; known: {_cards(rules, player.known)}")
+        for slot, row in enumerate(player.rows):
+            if row.cards:
+                cards = row.cards if row.blocker is None else (*row.cards, row.blocker)
+                mark = " completed" if row.completed else ""
+                lines.append(f"{name} row {row_label(slot)}: {_cards(rules, cards)}{mark}")
+    return lines
+
+
+def _cards(rules: tx.Rules, cards: tuple[int, ...]) -> str:
+    return " ".join([card_name(rules, card) for card in cards]) or "-"

@@ -1,0 +1,118 @@
+"""OpenSpiel's mutable state, as a handle on an immutable node."""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Any, SupportsIndex
+
+import pyspiel
+
+import threex8 as tx
+from threex8._core.arguments import integer_in, wrong_type
+from threex8.adapters._numbering import card_name
+from threex8.adapters.openspiel._observer import describe
+from threex8.adapters.openspiel._resampling import resample
+from threex8.adapters.openspiel._world import World
+
+_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+
+
+class State(pyspiel.State):  # type: ignore[misc]
+    """A node of the game tree, from ``game.new_initial_state()``.
+
+    A player's actions are the numbers of the :class:`~threex8.adapters.encoding.Encoding`. Each
+    card that leaves the draw pile is a chance node, whose outcome is the card. ``apply_action``
+    refuses an illegal number with :class:`~threex8.InvalidValueError`, and changes nothing then.
+    """
+
+    def __init__(self, game: pyspiel.Game) -> None:
+        super().__init__(game)
+        self._world: World = game._start
+
+    def view(self, player: SupportsIndex | None) -> tx.View:
+        """What a player may know after the last finished action. None stands for a spectator.
+
+        :raises InvalidValueError: during the deal, or if there is no such player.
+        """
+        if self._world.state is None:
+            raise tx.InvalidValueError("there is no view before the cards are dealt")
+        return tx.view(self._world.state, player)
+
+    def resample_from_infostate(
+        self, player_id: SupportsIndex, probability_sampler: Callable[[], float]
+    ) -> "State":
+        """A state drawn uniformly from those with this player's information state.
+
+        It is played from the start with other hidden cards, so its history is its own. Cards that
+        another player has picked, and not yet laid down, are left unpicked.
+
+        :param probability_sampler: gives random numbers from 0 to 1, as ``random.random`` does.
+        :raises InvalidValueError: if there is no such player.
+        """
+        seat = integer_in(player_id, 0, self._world.settings.players - 1, "player_id")
+        if not callable(probability_sampler):
+            raise wrong_type("probability_sampler", "a function", probability_sampler)
+        rng = random.Random(repr([float(probability_sampler()) for _ in range(2)]))
+        return _replay(self.get_game(), resample(self._world, seat, rng))
+
+    def current_player(self) -> int:
+        world = self._world
+        if world.need is not None or world.state is None:
+            return _CHANCE
+        return world.state.current if world.menu.actions else _TERMINAL
+
+    def is_terminal(self) -> bool:
+        return self._world.need is None and not self._world.menu.actions
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        if self._world.need is None:
+            raise tx.InvalidValueError("this is not a chance node")
+        pile = self._world.need.pile
+        return [(card, 1 / len(pile)) for card in pile]
+
+    def returns(self) -> list[float]:
+        return self._returns_at(self._world.state)
+
+    def rewards(self) -> list[float]:
+        before = self._returns_at(self._world.previous)
+        return [now - then for now, then in zip(self.returns(), before, strict=True)]
+
+    def _returns_at(self, state: tx.State | None) -> list[float]:
+        settings = self._world.settings
+        return [0.0] * settings.players if state is None else settings.returns(state)
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self._world.menu.numbers()
+
+    def _apply_action(self, action: int) -> None:
+        self._world = self._world.after(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return action_name(self._world, player, action)
+
+    def __str__(self) -> str:
+        return describe(self._world)
+
+    def __copy__(self) -> "State":
+        clone: State = self.clone()
+        return clone
+
+    def __deepcopy__(self, memo: object) -> "State":
+        return self.__copy__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replay, (self.get_game(), self.history())
+
+
+def action_name(world: World, player: int, action: int) -> str:
+    """A player's number or chance's card, in words."""
+    rules, names = world.settings.rules, world.settings.numbering.names
+    if player == _CHANCE:
+        return f"card {card_name(rules, integer_in(action, 0, rules.cards[-1], 'a card'))}"
+    return names[integer_in(action, 0, len(names) - 1, "an action number")]
+
+
+def _replay(game: pyspiel.Game, history: Iterable[int]) -> State:
+    state = State(game)
+    for number in history:
+        state.apply_action(number)
+    return state
