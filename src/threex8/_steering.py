@@ -12,6 +12,7 @@ from threex8._core.rules import MAX_PLAYERS
 
 _WHIM = 0.06  # how often the kind of action is chosen blindly
 _NOISE = 0.5
+_SHORT_ROW = 3
 
 
 def steered_action(state: tx.State, rng: random.Random) -> tx.Action:
@@ -33,7 +34,7 @@ def _appeal(state: tx.State, action: tx.Action) -> float:
 
     match action, state.phase:
         case tx.Play(cards, slot), _:
-            return gain(slot, mover.rows[slot].cards + cards)
+            return gain(slot, mover.rows[slot].cards + cards) + _showing_off(state, action)
         case tx.Shift(count, to), tx.Shifting(slot):
             cards = mover.rows[slot].cards
             return gain(slot, cards[:-count]) + gain(to, mover.rows[to].cards + cards[-count:])
@@ -45,6 +46,17 @@ def _appeal(state: tx.State, action: tx.Action) -> float:
             return 2
         case _:
             return 0
+
+
+def _showing_off(state: tx.State, play: tx.Play) -> float:
+    """With short rows, half of all games put off a win until two rows can be completed at once."""
+    rules, rows = state.rules, state.players[state.current].rows
+    others = [row for slot, row in enumerate(rows) if slot != play.row and not row.completed]
+    spare = len(rows[play.row].cards + play.cards) - rules.row_length
+    winning = spare >= 0 and sum(row.completed for row in rows) + 1 == rules.rows_to_win
+    if not (winning and others and rules.row_length <= _SHORT_ROW and state.seed % 2):
+        return 0
+    return 20 if any(len(row.cards) + spare >= rules.row_length for row in others) else -20
 
 
 def _worth(rules: tx.Rules, cards: tuple[int, ...]) -> float:
@@ -71,8 +83,10 @@ def make_rules(choose: Callable[[int, int], int]) -> tx.Rules:
     cards_per_colour = choose(2 if colours == 1 else 1, 6)
     numbers = colours * cards_per_colour
     blockers = [_blocker(colours, choose) for _ in range(choose(0, 6) if colours > 1 else 0)]
-    row_slots = choose(1, 5)
     row_length = choose(2, min(5, numbers))
+    standard_table = choose(0, 1)  # four slots and three rows to win, which allows a win with four
+    row_slots = 4 if standard_table else choose(1, 5)
+    rows_to_win = 3 if standard_table else choose(1, row_slots)
     display_size = choose(0, min(4, numbers))
     largest_hand = (numbers + len(blockers) - display_size) // MAX_PLAYERS
     return tx.Rules(
@@ -80,7 +94,7 @@ def make_rules(choose: Callable[[int, int], int]) -> tx.Rules:
         cards_per_colour=cards_per_colour,
         blockers=blockers,
         row_length=row_length,
-        rows_to_win=choose(1, min(row_slots, numbers - row_length + 1)),
+        rows_to_win=min(rows_to_win, numbers - row_length + 1),
         row_slots=row_slots,
         hand_size=choose(0, min(6, largest_hand)),
         display_size=display_size,

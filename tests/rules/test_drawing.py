@@ -2,6 +2,7 @@
 
 import attrs
 import pytest
+from support.play import stalling_actions
 from support.positions import X0, X5, after, done, position, refusal
 
 import threex8 as tx
@@ -111,14 +112,7 @@ def test_d5_a_player_who_can_do_anything_else_cannot_pass(option):
 
 
 def test_d6_players_can_stall_for_as_long_as_they_like():
-    state = tx.new_game(2, seed=1)
-    for _ in range(1000):
-        card = state.players[state.current].hand[0]
-        for action in tx.Play([card], 0), tx.DiscardRow(0):
-            state = tx.apply(state, action)
-        numbers = [card for card in state.display if not state.rules.is_blocker(card)]
-        state = tx.apply(state, tx.Take(numbers[0]) if numbers else tx.Draw())
-        if all(map(state.rules.is_blocker, state.players[state.current].hand)):
-            state = after(state, tx.GrowHand(), tx.Draw())
-    assert state.turn >= 1000
+    start = tx.new_game(2, seed=1)
+    state = tx.Game(start, stalling_actions(start, 6000)).state
+    assert state.turn > 1900
     assert (state.is_over, state.winner) == (False, None)

@@ -38,6 +38,6 @@ def below(limit: int, words: Iterator[int]) -> int:
 
 def _words(seed: int, number: int) -> Iterator[int]:
     """An endless stream of 32-bit words: SHA-256 in counter mode."""
-    for block in itertools.count():
+    for block in itertools.count():  # pragma: no branch
         digest = hashlib.sha256(f"threex8:{seed}:{number}:{block}".encode()).digest()
         yield from struct.unpack(">8I", digest)
