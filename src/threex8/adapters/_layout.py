@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import threex8 as tx
 from threex8._extras import needs_extra
@@ -68,41 +68,39 @@ class Layout:
         """The array for a seat's view, and the cards that it has picked so far."""
         assert view.seat is not None
         array = np.zeros(self.size, np.float32)
-        cells = array.data  # a memoryview, which sets single items faster than the array does
+        cells: Any = array.data  # a memoryview sets single items faster than the array does
         at, cards, phase = self.starts, self._cards, view.phase
 
         def mark(start: int, places: tuple[int, ...]) -> None:
             for place in places:
-                cells[start + place] = 1
+                cells[start + place] = 1.0
 
         mark(at["hand"], view.hand)
         mark(at["pending"], pending)
         mark(at["display"], view.display)
         mark(at["discard"], view.discard)
         mark(at["removed"], view.removed)
-        values: list[tuple[int, float]] = [(at["draw_pile_size"], view.draw_pile_size / cards)]
+        cells[at["draw_pile_size"]] = view.draw_pile_size / cards
         for place, player in enumerate(view.players[view.seat :] + view.players[: view.seat]):
             mark(at["known"] + place * cards, player.known)
-            values.append((at["hand_size"] + place, player.hand_size / cards))
+            cells[at["hand_size"] + place] = player.hand_size / cards
             for slot, row in enumerate(player.rows, place * len(player.rows)):
                 if not row.cards:
                     continue
                 mark(at["rows"] + slot * cards, row.cards)
                 if row.completed:
-                    cells[at["completed"] + slot] = 1
+                    cells[at["completed"] + slot] = 1.0
                     continue
-                values.append((at["row_length"] + slot, len(row.cards) / self._longest_row))
-                values.append((at["row_end"] + slot, (row.cards[-1] + 1) / self._number_cards))
+                cells[at["row_length"] + slot] = len(row.cards) / self._longest_row
+                cells[at["row_end"] + slot] = (row.cards[-1] + 1) / self._number_cards
                 if row.blocker is not None:
-                    cells[at["rows"] + slot * cards + row.blocker] = 1
+                    cells[at["rows"] + slot * cards + row.blocker] = 1.0
                     forbidden = view.rules.forbidden_colours(row)
                     mark(at["forbidden"] + slot * view.rules.colours, forbidden)
-        cells[at["current"] + (view.current - view.seat) % len(view.players)] = 1
-        cells[at["phase"] + _PHASES[type(phase)]] = 1
+        cells[at["current"] + (view.current - view.seat) % len(view.players)] = 1.0
+        cells[at["phase"] + _PHASES[type(phase)]] = 1.0
         if isinstance(phase, tx.Shifting):
-            cells[at["played_to"] + phase.row] = 1
+            cells[at["played_to"] + phase.row] = 1.0
         if isinstance(phase, tx.Shifting | tx.Drawing):
-            values.append((at["owed"], phase.owed / self._most_owed))
-        for index, value in values:
-            array[index] = value
+            cells[at["owed"]] = phase.owed / self._most_owed
         return array

@@ -1,5 +1,6 @@
 """Choosing one of the legal actions, a number at a time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, SupportsIndex
 
 import threex8 as tx
@@ -12,30 +13,32 @@ _NUMBERS_SHOWN = 8
 class Menu(NamedTuple):
     """The legal actions that start with the pending numbers. It is never changed in place."""
 
+    mover: int
     pending: tuple[int, ...]
-    actions: dict[tuple[int, ...], tx.Action]  # by their whole sequence
+    actions: Sequence[tx.Action]
+    following: Sequence[int]  # for each action, its next number
 
     @classmethod
     def of(cls, numbering: Numbering, position: tx.State | tx.View) -> "Menu":
         """All that the rules allow in a position."""
-        sequence, mover = numbering.sequence, position.current
-        return cls((), {sequence(action, mover): action for action in tx.legal_actions(position)})
+        actions, mover = tx.legal_actions(position), position.current
+        return cls(mover, (), actions, numbering.numbers_at(0, actions, mover))
 
     def numbers(self) -> list[int]:
         """The numbers that may come next, ascending."""
-        place = len(self.pending)
-        return sorted({sequence[place] for sequence in self.actions})
+        return sorted(set(self.following))
 
     def choose(self, numbering: Numbering, number: SupportsIndex) -> "Menu | tx.Action":
         """The action that a number completes, or else the menu that it leaves."""
         chosen = integer_in(number, 0, len(numbering.names) - 1, "an action number")
-        place, pending = len(self.pending), (*self.pending, chosen)
-        if pending in self.actions:
-            return self.actions[pending]
-        left = {key: action for key, action in self.actions.items() if key[place] == chosen}
-        if not left:
+        if chosen not in self.following:
             raise tx.InvalidValueError(self._refusal(numbering.names, chosen))
-        return Menu(pending, left)
+        mover, pending = self.mover, (*self.pending, chosen)
+        first = self.actions[self.following.index(chosen)]
+        if numbering.sequence(first, mover) == pending:
+            return first
+        left = [self.actions[n] for n, each in enumerate(self.following) if each == chosen]
+        return Menu(mover, pending, left, numbering.numbers_at(len(pending), left, mover))
 
     def _refusal(self, names: list[str], chosen: int) -> str:
         legal = self.numbers()
@@ -47,4 +50,4 @@ class Menu(NamedTuple):
         return f"action {chosen} ({names[chosen]}) is illegal {when}; legal: {offer or 'none'}"
 
 
-NO_MENU = Menu((), {})
+NO_MENU = Menu(0, (), (), ())

@@ -1,5 +1,6 @@
 """The action numbers. Trained agents depend on them, so none may change."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 import threex8 as tx
@@ -68,3 +69,12 @@ class Numbering:
                 return (self.pass_,)
             case _:
                 assert_never(action)
+
+    def numbers_at(self, place: int, actions: Sequence[tx.Action], mover: int) -> list[int]:
+        """One place of each action's sequence. Plays can be thousands, so they skip making it."""
+        return [
+            action.cards[place]
+            if type(action) is tx.Play and place < len(action.cards)
+            else self.sequence(action, mover)[place]
+            for action in actions
+        ]

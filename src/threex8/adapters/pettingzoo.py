@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, Literal, Self, SupportsIndex
 
 import threex8 as tx
@@ -13,6 +13,7 @@ from threex8.adapters._layout import as_mask
 from threex8.adapters._menu import NO_MENU, Menu
 from threex8.adapters._settings import DEFAULT_MAX_TURNS, Settings
 from threex8.adapters.encoding import Encoding
+from threex8.bots import Bot
 
 with needs_extra("pettingzoo"):
     import gymnasium
@@ -21,8 +22,6 @@ with needs_extra("pettingzoo"):
     from pettingzoo import AECEnv
 
 __all__ = ["Environment", "env"]
-
-_Bot = Callable[[tx.View, random.Random], tx.Action]
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -61,7 +60,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         rules: tx.Rules = tx.STANDARD,
         max_turns: SupportsIndex = DEFAULT_MAX_TURNS,
         row_reward: float = 0.0,
-        opponents: Mapping[int, _Bot] | None = None,
+        opponents: Mapping[int, Bot] | None = None,
         render_mode: Literal["ansi", "human"] | None = None,
     ) -> None:
         super().__init__()
@@ -237,7 +236,7 @@ env = Environment
 """The name under which PettingZoo's tools look for an environment."""
 
 
-def _seated(opponents: Mapping[int, _Bot] | None, players: int) -> dict[int, _Bot]:
+def _seated(opponents: Mapping[int, Bot] | None, players: int) -> dict[int, Bot]:
     if opponents is None:
         return {}
     if not isinstance(opponents, Mapping):

@@ -1,7 +1,5 @@
 """3x8 as an OpenSpiel game. Importing this module registers it as ``threex8``."""
 
-import random
-from collections.abc import Callable
 from typing import SupportsIndex
 
 import threex8 as tx
@@ -16,6 +14,7 @@ from threex8.adapters.openspiel._bot import SeatedBot
 from threex8.adapters.openspiel._game import Game, game_type
 from threex8.adapters.openspiel._parameters import parameters_of
 from threex8.adapters.openspiel._state import State
+from threex8.bots import Bot
 
 __all__ = ["Game", "State", "as_bot", "load_game"]
 
@@ -42,9 +41,7 @@ def load_game(
     return Game(parameters_of(Settings(players, rules, max_turns, row_reward)))
 
 
-def as_bot(
-    bot: Callable[[tx.View, random.Random], tx.Action], *, seed: SupportsIndex | None = None
-) -> pyspiel.Bot:
+def as_bot(bot: Bot, *, seed: SupportsIndex | None = None) -> pyspiel.Bot:
     """A threex8 bot as an OpenSpiel bot, for any seat. It is shown only that seat's view.
 
     :param seed: for the bot's random choices.

@@ -1,7 +1,6 @@
 """A threex8 bot in one of OpenSpiel's seats."""
 
 import random
-from collections.abc import Callable
 from typing import SupportsIndex
 
 import pyspiel
@@ -9,14 +8,13 @@ import pyspiel
 import threex8 as tx
 from threex8._core.arguments import integer, wrong_type
 from threex8.adapters.openspiel._state import State
+from threex8.bots import Bot
 
 
 class SeatedBot(pyspiel.Bot):  # type: ignore[misc]
     """It asks the bot once for each action, and hands out that action's numbers in turn."""
 
-    def __init__(
-        self, bot: Callable[[tx.View, random.Random], tx.Action], seed: SupportsIndex | None
-    ) -> None:
+    def __init__(self, bot: Bot, seed: SupportsIndex | None) -> None:
         super().__init__()
         if isinstance(bot, type) or not callable(bot):
             raise wrong_type("bot", "a bot, such as HeuristicBot()", bot)
