@@ -6,6 +6,7 @@ releases: programs should match on :class:`~threex8.Reason` and on events, not o
 """
 
 from threex8.messages._names import (
+    blocker_text,
     card_name,
     colour_name,
     colour_range,
@@ -18,6 +19,7 @@ from threex8.messages._voice import VOCABULARIES
 
 __all__ = [
     "LANGUAGES",
+    "blocker_text",
     "card_name",
     "colour_name",
     "colour_range",

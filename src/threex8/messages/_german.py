@@ -106,5 +106,5 @@ PHRASES = {
     "completed": "vollständig",
     "progress": "{count} von {goal} vollständig",
     "forbids": "{card} sperrt {range}",
-    "half": "an {background} sperrt {range}",
+    "half": "sperrt {range} hinter {background}",
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import SupportsIndex
 
-from threex8._core.arguments import integer_in, items
+from threex8._core.arguments import integer, integer_in, items
 from threex8._core.labels import ROW_LETTERS, row_label
 from threex8._core.rules import MAX_PLAYERS, STANDARD, Rules
 from threex8.messages._voice import Voice
@@ -18,6 +18,18 @@ def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
     :raises InvalidValueError: if the rules have no such card.
     """
     return Voice("en", rules).card(integer_in(card, 0, rules.cards[-1], "a card"))
+
+
+def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = STANDARD) -> str:
+    """What is printed on a blocker, in words.
+
+    >>> blocker_text(115)
+    'X5 on 50-59 forbids 50-69; on 60-69 forbids 60-79'
+
+    :raises InvalidValueError: if the card is no blocker, or the language is unknown.
+    """
+    voice, number = Voice(language, rules), integer(card, "a card")
+    return f"{voice.card(number)} {voice.halves(number)}"
 
 
 def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:

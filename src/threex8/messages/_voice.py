@@ -89,3 +89,10 @@ class Voice:
     def range(self, colours: Iterable[int]) -> str:
         """Like `ranges`, as one text."""
         return ", ".join(self.ranges(colours))
+
+    def halves(self, card: int) -> str:
+        """What is printed on a blocker."""
+        return "; ".join(
+            self.say("half", background=self.range([h.background]), range=self.range(h.forbids))
+            for h in self.rules.blocker(card).halves
+        )

@@ -201,7 +201,7 @@ def _held(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
     player = view.players[seat]
     cards = [*player.known, *[None] * (player.hand_size - len(player.known))]
     count = write(
-        voice.say("cards", count=player.hand_size), width, 21, 13, MUTED, text_anchor="end"
+        f"{voice.say('hand')} · {player.hand_size}", width, 21, 13, MUTED, text_anchor="end"
     )
     indent = cards_.LETTER_WIDTH + GAP
     fan = flow([cards_.small_card(voice, card) for card in cards], width - indent - 80, 3, 3)

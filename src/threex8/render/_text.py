@@ -103,13 +103,7 @@ def _hand(voice: Voice, player: tx.PlayerView) -> Iterator[str]:
 def _blockers(voice: Voice, cards: Iterable[int]) -> Iterator[str]:
     """What is printed on each blocker among the cards."""
     for card in filter(voice.rules.is_blocker, cards):
-        halves = [
-            voice.say(
-                "half", background=voice.range([half.background]), range=voice.range(half.forbids)
-            )
-            for half in voice.rules.blocker(card).halves
-        ]
-        yield from _wrapped(f"{_INDENT}{voice.card(card)}", "; ".join(halves))
+        yield from _wrapped(f"{_INDENT}{voice.card(card)}", voice.halves(card))
 
 
 def _wrapped(label: str, words: str) -> Iterator[str]:

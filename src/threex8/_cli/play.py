@@ -1,0 +1,135 @@
+"""``threex8 play``: the game in the terminal."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import threex8 as tx
+from threex8 import codec, messages
+from threex8._extras import needs_extra
+
+if TYPE_CHECKING:
+    from threex8._tui.app import PlayApp
+
+_KINDS = ("person", "easy", "medium", "hard")
+_SLOWEST = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the options."""
+    parser.epilog = (
+        "Without options, it goes on with your last game if that is unfinished, and otherwise "
+        "asks who plays. Every move is saved, and no game is ever written over by another."
+    )
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="the record to go on with, or to save a new game in (default: a file in "
+        "$THREEX8_SAVES, or else in your folder for application data)",
+    )
+    parser.add_argument(
+        "--language",
+        choices=messages.LANGUAGES,
+        help="default: de if the locale is German, else en",
+    )
+    parser.add_argument(
+        "--pace",
+        type=_seconds,
+        default=0.6,
+        metavar="SECONDS",
+        help="the least time between a bot's actions (default: %(default)s)",
+    )
+    new = parser.add_argument_group("a new game", "Any of these starts a new game.")
+    new.add_argument("--new", action="store_true", help="ask who plays")
+    new.add_argument(
+        "--seats",
+        type=_seats,
+        metavar="SEAT,SEAT",
+        help="deal at once to 2 to 4 seats, each a person or an easy, medium or hard bot, "
+        "as in person,hard",
+    )
+    new.add_argument("--names", type=_listed, metavar="NAME,NAME", help="by seat, as in Ada,Bo")
+    new.add_argument("--rules", metavar="FILE", help='house rules as JSON, as in {"row_length": 5}')
+    new.add_argument("--seed", type=int, help="for a repeatable game (default: a secret one)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Play until the player quits, and say where the game is saved."""
+    app = make_app(arguments)
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or _is_dumb():
+        raise tx.InvalidValueError("this needs a terminal; 'threex8 demo' prints a game as text")
+    app.run()
+    if farewell := app.farewell():
+        print(farewell)
+    return app.return_code or int(app.session is not None and bool(app.session.save_error))
+
+
+def make_app(arguments: argparse.Namespace) -> "PlayApp":
+    """Check the options and read the save, before the screen is taken over. It writes nothing."""
+    with needs_extra("tui"):
+        from threex8._tui import app, preferences, saves, seats, session, setup, words
+
+    language, file = arguments.language or _language_of_locale(), arguments.file
+    shown = preferences.Preferences(language, arguments.pace)
+    options = (arguments.seats, arguments.names, arguments.rules, arguments.seed)
+    is_new, note = arguments.new or any(option is not None for option in options), ""
+    if file is not None and os.path.lexists(file):
+        if is_new:
+            raise tx.InvalidValueError(
+                f"{file} exists: name another file for a new game, or give only FILE to go on"
+            )
+        save = saves.Save(file)
+        return app.PlayApp(session.Session(save.load(), save), shown, file=file)
+    if file is not None and not file.parent.is_dir():
+        raise tx.InvalidValueError(f"there is no folder {file.parent} to save in")
+    if file is None and not is_new:
+        try:
+            save = saves.Save(last) if (last := saves.latest()) else None
+            if save and not (game := save.load()).state.is_over:
+                return app.PlayApp(session.Session(game, save), shown)
+        except (OSError, tx.FormatError) as error:
+            note = words.say(language, "unreadable", reason=error)
+
+    rules = tx.STANDARD if arguments.rules is None else codec.load(arguments.rules, tx.Rules)
+    names = arguments.names or []
+    kinds = arguments.seats or (["person"] * len(names) if names[1:] else setup.Plan().kinds)
+    if len(names) > len(kinds):
+        raise tx.InvalidValueError(f"there are {len(kinds)} seats but {len(names)} names")
+    names += [""] * (len(kinds) - len(names))
+    dealt = seats.deal(kinds, names, rules=rules, seed=arguments.seed)  # also checks the options
+    start = dealt if arguments.seats else setup.Plan(kinds, names, rules, arguments.seed)
+    return app.PlayApp(start, shown, file=file, note=note)
+
+
+def _language_of_locale() -> str:
+    settings = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    language = next(filter(None, settings), "")[:2].lower()
+    return language if language in messages.LANGUAGES else "en"
+
+
+def _is_dumb() -> bool:
+    return os.environ.get("TERM") == "dumb"
+
+
+def _listed(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",")]
+
+
+def _seats(text: str) -> list[str]:
+    kinds = _listed(text.lower())
+    if not set(kinds) <= set(_KINDS):
+        raise argparse.ArgumentTypeError(f"each seat must be one of {', '.join(_KINDS)}")
+    return kinds
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 <= (seconds := float(text)) <= _SLOWEST:
+            return seconds
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"it must be a number from 0 to {_SLOWEST}")

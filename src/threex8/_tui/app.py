@@ -1,0 +1,93 @@
+"""The application: from a new or a saved game to the table, and on to the next game."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual import on
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+import threex8 as tx
+from threex8._tui.desk import Desk
+from threex8._tui.preferences import Preferences
+from threex8._tui.saves import Save
+from threex8._tui.session import Session
+from threex8._tui.setup import Plan, SetupScreen
+from threex8._tui.table import TableScreen
+from threex8._tui.theme import THEME
+from threex8._tui.words import say
+
+
+class PlayApp(App[None]):
+    """Starts with a saved game, a game just dealt, or the question of who plays.
+
+    :param file: where new games are saved; by default in the folder of saves.
+    :param note: something to tell the player before the first game.
+    """
+
+    TITLE = "3x8"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(
+        self,
+        start: Session | tx.Game | Plan,
+        preferences: Preferences,
+        *,
+        file: Path | None = None,
+        note: str = "",
+    ) -> None:
+        super().__init__()
+        self.session: Session | None = None
+        self._start, self._preferences, self._file, self._note = start, preferences, file, note
+
+    def on_mount(self) -> None:
+        self.register_theme(THEME)
+        self.theme = THEME.name
+        if isinstance(self._start, Plan):
+            form = SetupScreen(self._start, self._preferences, self._note, is_first=True)
+            self.push_screen(form, self._dealt)
+        elif isinstance(self._start, Session):
+            self._sit_down(self._start, "" if self._start.game.state.is_over else "resumed")
+        else:
+            self._dealt(self._start)
+
+    def farewell(self) -> str:
+        """Where the game is saved, for after the screen is given back."""
+        session, language = self.session, self._preferences.language
+        if session is None:
+            return ""
+        if session.save_error:
+            return say(language, "not_saved", reason=f"{session.save.path}: {session.save_error}")
+        return say(language, "saved_in", path=session.save.path)
+
+    @on(TableScreen.NewGameWanted)
+    def _ask_who_plays(self) -> None:
+        session = self.session
+        if session is None or not isinstance(self.screen, TableScreen):
+            return
+        language, game = self._preferences.language, session.game
+        if session.save_error:
+            note = say(language, "not_saved", reason=session.save_error)
+        else:
+            note = say(language, "kept", file=session.save.path.name)
+        plan = Plan(session.kinds, game.names, game.start.rules)
+        self.push_screen(SetupScreen(plan, self._preferences, note, is_first=False), self._dealt)
+
+    def _dealt(self, game: tx.Game | None) -> None:
+        if game is not None:
+            session = Session(game, Save(self._file))
+            session.store()
+            self._sit_down(session, "welcome")
+        elif self.session is None:
+            self.exit()
+
+    def _sit_down(self, session: Session, greeting: str) -> None:
+        desk, rules = Desk(session, self._preferences), session.game.start.rules
+        if greeting:
+            desk.tell(greeting, rows=rules.rows_to_win, length=rules.row_length)
+        if self.session is None:
+            self.push_screen(TableScreen(desk))
+        else:
+            self.switch_screen(TableScreen(desk))
+        self.session = session

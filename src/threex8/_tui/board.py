@@ -1,0 +1,150 @@
+"""The table, drawn as large as the terminal allows."""
+
+from collections.abc import Sequence
+
+import attrs
+
+import threex8 as tx
+from threex8 import messages
+from threex8._tui.cards import Cards
+from threex8._tui.picking import Picker
+from threex8._tui.targets import InHand, InRow, OnDisplay, Pile, Slot, Target
+from threex8._tui.theme import DARK, GO, GOLD, LINE, MUTED, PAPER
+from threex8._tui.tiles import Tile, below, beside, cut, flow, words
+from threex8._tui.words import say
+
+_NARROWEST_PANEL, _WIDE_PANEL = 39, 56
+
+
+@attrs.frozen
+class Board:
+    """All that the picture of the table depends on."""
+
+    picker: Picker
+    cursor: Target | None
+    language: str
+    names: Sequence[str]
+    hands_hidden: bool
+
+    @property
+    def view(self) -> tx.View:
+        """What the viewer may know."""
+        return self.picker.view
+
+    def draw(self, width: int, height: int) -> Tile:
+        """The largest drawing that fits the height, or else the smallest."""
+        rules = self.view.rules
+        abreast = 2 if width >= 2 * _NARROWEST_PANEL else 1
+        flat, large = Cards(rules), Cards(rules, tall=True, wide=True)
+        in_rows = attrs.evolve(large, wide=width // abreast >= _WIDE_PANEL)
+        lines_of_panels = -(-len(self.view.players) // abreast)
+        has_room = lines_of_panels * (3 * rules.row_slots + 2) + 6 <= height
+        for row_cards in [in_rows, flat] if has_room else [flat]:
+            panels = self._panels(row_cards, width, abreast)
+            for cards in (large, attrs.evolve(large, wide=False)):
+                tile = below([self._middle(cards, width), panels, self._hand(cards, width)])
+                if tile.height <= height:
+                    return tile
+        return below([self._middle(flat, width), panels, self._hand(flat, width)])
+
+    def _say(self, key: str, **blanks: object) -> str:
+        return say(self.language, key, **blanks)
+
+    def _middle(self, cards: Cards, width: int) -> Tile:
+        view = self.view
+
+        def title(key: str, targets: Sequence[Target]) -> Tile:
+            marked = any(map(self.picker.is_marked, targets))
+            text = f" {'▸' if marked else ' '}{self._say(key)} "
+            return cards.level(words(text, f"bold {GO}" if marked else MUTED))
+
+        pile = cards.back(view.draw_pile_size, cursor=self.cursor == Pile())
+        shown = [OnDisplay(card) for card in view.display]
+        return flow(
+            [
+                beside([title("pile", [Pile()]), pile]).as_target(Pile()),
+                title("display", shown),
+                *(cards.card(one.card, cursor=self.cursor == one).as_target(one) for one in shown),
+                cards.level(words(f"  {self._say('discard_pile')} {len(view.discard)}", MUTED)),
+            ],
+            width,
+        )
+
+    def _panels(self, cards: Cards, width: int, abreast: int) -> Tile:
+        seats = range(len(self.view.players))
+        return flow([self._panel(cards, seat, width // abreast) for seat in seats], width)
+
+    def _panel(self, cards: Cards, seat: int, width: int) -> Tile:
+        view, player, room = self.view, self.view.players[seat], width - 2
+        rows = below(self._row(cards, Slot(seat, row), room) for row in range(len(player.rows)))
+        corners, style = ("╔═╗║╚╝", GOLD) if seat == view.current else ("╭─╮│╰╯", LINE)
+
+        def border(left: str, text: Tile, end: Tile, right: str) -> Tile:
+            line = corners[1] * (room - text.width - end.width - 1)
+            ends = words(left + corners[1], style), words(right, style)
+            return beside([ends[0], text, words(line, style), end, ends[1]])
+
+        done = sum(row.completed for row in player.rows)
+        score = words(f" {'●' * done}{'○' * (view.rules.rows_to_win - done)} ", GOLD)
+        name = messages.player_name(seat, language=self.language, names=self.names)
+        if seat == view.seat:
+            name = self._say("you", name=cut(name, room - score.width - 10))
+        title = words(f" {cut(name, room - score.width - 3)} ", f"bold {PAPER}")
+        held = f"{self._say('hand')} {player.hand_size}"
+        if player.known:
+            known = " ".join(messages.card_name(card, rules=view.rules) for card in player.known)
+            held += f" · {self._say('known', cards=known)}"
+        side = below([words(corners[3], style)] * rows.height)
+        return below(
+            [
+                border(corners[0], title, score, corners[2]),
+                beside([side, rows, side]),
+                border(corners[4], words(f" {cut(held, room - 3)} ", MUTED), words(""), corners[5]),
+            ]
+        )
+
+    def _row(self, cards: Cards, slot: Slot, room: int) -> Tile:
+        picker, row = self.picker, self.view.players[slot.seat].rows[slot.row]
+        marked, letter = picker.is_marked(slot), messages.row_name(slot.row)
+        if self.cursor == slot:
+            label = words(f"[{letter}]", f"bold {DARK} on {GOLD}")
+        else:
+            label = words(f"▸{letter} ", f"bold {GO}") if marked else words(f" {letter} ", MUTED)
+        room -= label.width
+        if row.completed:
+            inside = cards.level(words(f" ✓ {self._say('completed')}", f"bold {GOLD}"))
+        else:
+            laid = [self._laid(cards, card) for card in row.cards]
+            if row.blocker is not None:
+                laid.append(cards.blocker(row))
+            free = self.view.rules.row_length - len(laid)
+            spare = max(room - sum(tile.width for tile in laid), 0) // cards.place().width
+            takes_cards = marked and not picker.discarding
+            places = [cards.place(marked=takes_cards and n == 0) for n in range(min(free, spare))]
+            inside = flow(laid + places, room)
+        return beside([cards.level(label), inside.padded(room)]).as_target(slot)
+
+    def _laid(self, cards: Cards, card: int) -> Tile:
+        picker, target = self.picker, InRow(card)
+        if card not in picker.source or picker.discarding:
+            return cards.card(card)
+        tile = cards.card(card, cursor=self.cursor == target, picked=card in picker.picked)
+        return tile.as_target(target)
+
+    def _hand(self, cards: Cards, width: int) -> Tile:
+        picker = self.picker
+        if self.view.seat is None:
+            return cards.level(
+                words(f"  {self._say('hidden')}" if self.hands_hidden else "", MUTED)
+            )
+        label = cards.level(words(f"  {self._say('hand')} ", MUTED))
+        held = [
+            cards.card(
+                card,
+                cursor=self.cursor == InHand(card),
+                picked=card in picker.picked,
+                faint=picker.is_choosing and card not in picker.usable,
+            ).as_target(InHand(card))
+            for card in self.view.hand
+        ]
+        return beside([label, flow(held, width - label.width)])

@@ -1,0 +1,137 @@
+"""What surrounds the table: the heading, what to do now, and the buttons."""
+
+import attrs
+
+import threex8 as tx
+from threex8 import messages
+from threex8._tui.picking import Picker
+from threex8._tui.session import Session
+from threex8._tui.targets import Button, Target
+from threex8._tui.theme import DARK, GO, GOLD, MUTED, PAPER, RAISED, STOP
+from threex8._tui.tiles import Tile, below, beside, cut, flow, paragraph, words
+from threex8._tui.words import say
+
+# The letters a to h are taken: they name rows.
+KEYS = {
+    "grow": "+",
+    "skip": "s",
+    "pass": "p",
+    "discard": "x",
+    "cancel": "esc",
+    "show": "v",
+    "hint": "t",
+    "undo": "u",
+    "rules": "?",
+    "language": "l",
+    "new": "n",
+    "quit": "q",
+}
+_ALWAYS = ("hint", "undo", "rules", "language", "new", "quit")
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+
+
+@attrs.frozen
+class Note:
+    """An answer to what the player just did."""
+
+    text: str
+    is_refusal: bool = False
+
+
+@attrs.frozen
+class Controls:
+    """All that these lines depend on."""
+
+    session: Session
+    picker: Picker
+    cursor: Target | None
+    language: str
+
+    def heading(self, width: int) -> Tile:
+        """The turn, who is to move, and whether the game is saved."""
+        view, names = self.picker.view, self.session.names(self.language)
+        left = words(" 3×8 ", f"bold {DARK} on {GOLD}")
+        if self.session.save_error:
+            text = self._say("not_saved", reason=self.session.save_error)
+            return beside([left, words(cut(f" {text}", width - left.width), f"bold {STOP}")])
+        right = words(f" {self._say('turn', turn=view.turn + 1)} ", MUTED)
+        room = width - left.width - right.width
+        status = messages.status(view, language=self.language, names=names)
+        return beside([left, words(cut(f" {status}", room), f"bold {PAPER}").padded(room), right])
+
+    def prompt(self, width: int, note: Note, tick: int | None) -> Tile:
+        """What to do, the last answer, and the buttons. With a tick, somebody is thinking."""
+        spinner = "" if tick is None else f" {_SPINNER[tick % len(_SPINNER)]}"
+        style = f"bold {GOLD if self.picker.view.is_over else PAPER}"
+        answer = (f"✗ {note.text}", f"bold {STOP}") if note.is_refusal else (note.text, GO)
+        return below(
+            [
+                paragraph(self._instruction() + spinner, style, width),
+                paragraph(*answer, width),
+                flow(map(self._button, self._buttons()), width).padded(height=1),
+            ]
+        )
+
+    def footer(self, width: int) -> Tile:
+        """The keys that always work."""
+        keys = [
+            beside(
+                [words(f" {KEYS[name]} ", f"bold {GOLD}"), words(f"{self._say(name)} ", MUTED)]
+            ).as_target(Button(name))
+            for name in _ALWAYS
+        ]
+        return flow(keys, width)
+
+    def _say(self, key: str, **blanks: object) -> str:
+        names, seat = self.session.names(self.language), self.picker.view.current
+        mover = messages.player_name(seat, language=self.language, names=names)
+        return say(self.language, key, name=cut(mover, 24), **blanks)
+
+    def _instruction(self) -> str:
+        picker, view = self.picker, self.picker.view
+        if view.is_over:
+            return self._say("won")
+        if self.session.waits_for_person:
+            return self._say("hand_over")
+        if not picker.legal:
+            return self._say("capped" if self.session.is_capped else "thinking")
+        if picker.discarding:
+            return self._say("do_discard")
+        if isinstance(view.phase, tx.Drawing):
+            return self._say("do_draw_1" if view.phase.owed == 1 else "do_draw", n=view.phase.owed)
+        if picker.picked:
+            cards = " ".join(messages.card_name(card, rules=view.rules) for card in picker.picked)
+            if not any(map(picker.is_marked, picker.slots)):
+                return self._say("fits_nowhere", cards=cards)
+            key = "do_shift" if picker.source else "do_block" if picker.holds_blocker else "do_play"
+            return self._say(key, cards=cards)
+        if picker.source:
+            return self._say("may_shift" if picker.shifts else "no_shift")
+        if picker.usable:
+            return self._say("do_pick")
+        return self._say("do_pass" if tx.Pass() in picker.legal else "nothing_fits")
+
+    def _buttons(self) -> list[str]:
+        picker, legal = self.picker, self.picker.legal
+        if picker.view.is_over or self.session.is_capped:
+            return ["new", "quit"]
+        if picker.discarding:
+            return ["cancel"]
+        offered = {
+            "show": self.session.waits_for_person,
+            "grow": tx.GrowHand() in legal,
+            "skip": tx.SkipShift() in legal,
+            "pass": tx.Pass() in legal,
+            "discard": any(isinstance(action, tx.DiscardRow) for action in legal),
+            "cancel": bool(picker.picked),
+        }
+        return [name for name, is_offered in offered.items() if is_offered]
+
+    def _button(self, name: str) -> Tile:
+        key, label = KEYS[name], self._say(name)
+        if self.cursor == Button(name):
+            face = words(f"[{key} {label}]", f"bold {DARK} on {GOLD}")
+        else:
+            parts = (f" {key} ", f"bold {GOLD} on {RAISED}"), (f"{label} ", f"{PAPER} on {RAISED}")
+            face = beside(words(*part) for part in parts)
+        return beside([words(" "), face.as_target(Button(name))])

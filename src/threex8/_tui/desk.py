@@ -1,0 +1,132 @@
+"""What keys and clicks do to a session. It needs no terminal."""
+
+import threex8 as tx
+from threex8 import messages
+from threex8._tui.controls import Note
+from threex8._tui.picking import Picker
+from threex8._tui.preferences import Preferences
+from threex8._tui.session import Session
+from threex8._tui.targets import InHand, InRow, OnDisplay, Slot, Target
+from threex8._tui.words import say
+
+
+class Desk:
+    """The picked cards, the cursor and the last answer. Each starts afresh when the game moves."""
+
+    def __init__(self, session: Session, preferences: Preferences) -> None:
+        self.session, self.preferences = session, preferences
+        self._start()
+
+    def _start(self) -> None:
+        self.picker = Picker(self.session.view)
+        self.cursor = self.picker.first_stop()
+        self.note = Note("")
+        self._typed = ""
+
+    def tell(self, key: str, *, refusal: bool = False, **blanks: object) -> None:
+        """Answer in the game's own words."""
+        self.note = Note(say(self.preferences.language, key, **blanks), refusal)
+
+    def choose(self, target: Target) -> None:
+        """A card, a row or the pile is clicked, or chosen with the cursor."""
+        self.note, self._typed = Note(""), ""
+        if self.picker.pick(target):
+            self.cursor = target if self.picker.is_stop(target) else self.cursor
+        elif (action := self.picker.action_for(target)) is not None:
+            self.attempt(action)
+        else:
+            self.tell("own_rows_only" if self.picker.discarding else "which_cards", refusal=True)
+
+    def choose_row(self, row: int) -> None:
+        """A row's letter is pressed. With a blocker picked, it means an opponent's row."""
+        picker = self.picker
+        is_own = not picker.holds_blocker
+        slots = [Slot(seat, row) for seat in range(len(picker.view.players))]
+        slots = [slot for slot in slots if (slot.seat == picker.view.current) == is_own]
+        marked = list(filter(picker.is_marked, slots))
+        if len(marked) > 1:
+            following = marked.index(self.cursor) + 1 if self.cursor in marked else 0
+            self.cursor = marked[following % len(marked)]
+            self.tell("which_player")
+        else:
+            self.choose((marked or slots)[0])
+
+    def type_digit(self, digit: str) -> None:
+        """Move the cursor to the card whose number is being typed."""
+        view = self.picker.view
+        cards = [*map(InHand, view.hand), *map(InRow, self.picker.source)]
+        stops = sorted(
+            filter(self.picker.is_stop, [*cards, *map(OnDisplay, view.display)]),
+            key=lambda stop: stop.card,
+        )
+        for typed in (self._typed + digit, digit):
+            for stop in stops:
+                if messages.card_name(stop.card, rules=view.rules).lstrip("X").startswith(typed):
+                    self.cursor, self._typed = stop, typed
+                    return
+        self._typed = ""
+
+    def move_to(self, target: Target | None) -> None:
+        """Move the cursor."""
+        self.cursor, self.note, self._typed = target, Note(""), ""
+
+    def attempt(self, action: tx.Action) -> None:
+        """Carry out the viewer's action, or say why not."""
+        if not self.refuses(action):
+            self.play(action)
+
+    def refuses(self, action: tx.Action) -> bool:
+        """Whether the viewer may not do this. If so, the note says why."""
+        view, language = self.picker.view, self.preferences.language
+        if self.session.waits_for_person:
+            self.tell("show_first", refusal=True)
+        elif violation := tx.why_illegal(view, action):
+            self.note = Note(messages.explain(violation, language=language, rules=view.rules), True)
+        else:
+            return False
+        return True
+
+    def play(self, action: tx.Action) -> None:
+        """Carry out anybody's legal action."""
+        path = self.session.save.path
+        self.session.play(action)
+        self._start()
+        if self.session.save.path != path:
+            self.tell("moved", file=self.session.save.path.name)
+
+    def start_discarding(self) -> None:
+        """The next row that is chosen is discarded. Asking again cancels that."""
+        picker = self.picker
+        rows = [action.row for action in picker.legal if isinstance(action, tx.DiscardRow)]
+        if picker.discarding:
+            self.cancel()
+        elif not self.refuses(tx.DiscardRow(min(rows, default=0))):
+            self.move_to(picker.prepare(tx.DiscardRow(min(rows))))
+
+    def cancel(self) -> None:
+        """Put back what was picked."""
+        self.picker.clear()
+        self.move_to(self.cursor if isinstance(self.cursor, InHand) else self.picker.first_stop())
+
+    def show_hand(self) -> None:
+        """The person to move has the screen."""
+        if self.session.waits_for_person:
+            self.session.show_hand()
+            self._start()
+
+    def undo(self) -> None:
+        """Take the last action back, or say why not."""
+        if reason := self.session.why_no_undo():
+            self.tell(reason, refusal=True)
+        else:
+            self.session.undo()
+            self._start()
+            self.tell("undone")
+
+    def suggest(self, action: tx.Action) -> None:
+        """Name an action, and prepare it so that Enter carries it out."""
+        language, rules = self.preferences.language, self.picker.view.rules
+        names = self.session.names(language)
+        self.move_to(self.picker.prepare(action))
+        words = messages.describe(action, language=language, rules=rules, names=names)
+        self.tell("hinted", action=words)

@@ -1,0 +1,59 @@
+"""Where games are saved. Each game has its own file, and no other file is ever written over."""
+
+import datetime
+import itertools
+import os
+from pathlib import Path
+
+import platformdirs
+
+import threex8 as tx
+from threex8 import records
+
+
+def folder() -> Path:
+    """Where games go when the player names no file."""
+    return Path(os.environ.get("THREEX8_SAVES") or platformdirs.user_data_path("threex8", False))
+
+
+def latest() -> Path | None:
+    """The game in that folder that was saved last."""
+    files = [path for path in folder().glob("*.3x8") if path.is_file()]
+    return max(files, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
+
+
+class Save:
+    """One game's file. If something else is found there, the game moves to a free name beside it."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._in_own_folder = path is None
+        self.path = path or folder() / f"{datetime.datetime.now():%Y-%m-%d-%H%M}.3x8"
+        self._content: bytes | None = None  # what this object last read or wrote
+
+    def load(self) -> tx.Game:
+        """The game in the file, which from now on may be written over by its continuation."""
+        game = records.load(self.path)
+        content = self.path.read_bytes()
+        if records.loads(content) == game:  # or else another program has just written to it
+            self._content = content
+        return game
+
+    def write(self, game: tx.Game) -> None:
+        """Save, or raise and leave every file as it was."""
+        if self._in_own_folder:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        path = self.path if self._may_write() else self._free_name()
+        records.dump(game, path)
+        self.path, self._content = path, records.dumps(game).encode()
+
+    def _may_write(self) -> bool:
+        if not os.path.lexists(self.path):
+            return True
+        try:
+            return self._content is not None and self.path.read_bytes() == self._content
+        except OSError:
+            return False
+
+    def _free_name(self) -> Path:
+        names = (self.path.with_stem(f"{self.path.stem}-{n}") for n in itertools.count(2))
+        return next(name for name in names if not os.path.lexists(name))

@@ -1,0 +1,125 @@
+"""A game at one screen: whose hand is shown, what has been told, and saving as it goes."""
+
+import functools
+import random
+from collections.abc import Callable
+
+import threex8 as tx
+from threex8 import messages
+from threex8._tui.saves import Save
+from threex8._tui.seats import BOTS, PERSON, kinds_of
+from threex8._tui.words import say
+
+MOST_TURNS_OF_BOTS = 1000  # the rules set no limit, and without people nobody would give up
+
+
+class Session:
+    """Only this class holds the state. What draws the screen gets `view`."""
+
+    def __init__(self, game: tx.Game, save: Save) -> None:
+        self.game, self.save = game, save
+        self.kinds = kinds_of(game)
+        self.people = [seat for seat, kind in enumerate(self.kinds) if kind == PERSON]
+        self.save_error = ""
+        self._shown: int | None = None  # of several people, the one who asked to see their hand
+        self._turns: dict[int, tuple[tx.Event, ...]] = {}
+        for state, action in zip(game.states, game.actions, strict=False):
+            self._note(state.turn, tx.step(state, action)[1])
+
+    @property
+    def view(self) -> tx.View:
+        """What the screen may show. Between the turns of people who share it, that is no hand."""
+        return tx.view(self.game.state, self.people[0] if len(self.people) == 1 else self._shown)
+
+    @property
+    def waits_for_person(self) -> bool:
+        """Whether a person is to move who has not yet asked to see their hand."""
+        view = self.view
+        return not view.is_over and view.current in self.people and view.seat != view.current
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether bots alone have played for too long."""
+        return not self.people and self.game.state.turn >= MOST_TURNS_OF_BOTS
+
+    @property
+    def bot_is_to_move(self) -> bool:
+        """Whether the game goes on by itself."""
+        state = self.game.state
+        return not (state.is_over or state.current in self.people or self.is_capped)
+
+    def show_hand(self) -> None:
+        """The person to move has the screen to themselves, until their turn ends."""
+        if self.waits_for_person:
+            self._shown = self.game.state.current
+
+    def names(self, language: str) -> list[str]:
+        """The names that were given. A bot without one is called by its level."""
+        given = self.game.names or [""] * len(self.kinds)
+        return [
+            name or ("" if kind == PERSON else say(language, f"name_{kind}"))
+            for name, kind in zip(given, self.kinds, strict=True)
+        ]
+
+    def decision(self) -> Callable[[], tx.Action]:
+        """The work of the bot to move, or of a hint, to be done in another thread."""
+        state = self.game.state
+        bot = BOTS.get(self.kinds[state.current], BOTS["hard"])
+        rng = random.Random(f"{state.seed}/{state.ply}")  # so a resumed game goes on the same
+        return functools.partial(bot, tx.view(state, state.current), rng)
+
+    def play(self, action: tx.Action) -> None:
+        """Carry out a legal action, and save."""
+        turn = self.game.state.turn
+        self.game = self.game.play(action)
+        self._note(turn, self.game.events)
+        if self.game.state.turn != turn:
+            self._shown = None
+        self.store()
+
+    def why_no_undo(self) -> str | None:
+        """The key of the words that say so, or None if the last action can be taken back."""
+        game = self.game
+        if game.state == game.start or game.state.is_over:
+            return "undo_nothing"
+        if game.undo_would_cheat:
+            return "undo_cheats"
+        is_own = self.view.seat == game.state.current == game.undo().state.current
+        return None if is_own else "undo_nothing"
+
+    def undo(self) -> None:
+        """Take the last action back, and save."""
+        count, self.game = len(self.game.events), self.game.undo()
+        turn = self.game.state.turn
+        self._turns[turn] = self._turns[turn][:-count]
+        self.store()
+
+    def store(self) -> None:
+        """Save. A failure does not end the game, and the next action tries again."""
+        try:
+            self.save.write(self.game)
+        except (OSError, tx.Threex8Error) as error:
+            self.save_error = getattr(error, "strerror", None) or str(error)
+        else:
+            self.save_error = ""
+
+    def log(self, language: str) -> list[tuple[int, str]]:
+        """Each turn's number and story, as the viewer saw it."""
+        options = (self.view.seat, language, self.game.start.rules, tuple(self.names(language)))
+        told = [(turn + 1, _told(events, *options)) for turn, events in self._turns.items()]
+        return [(number, story) for number, story in told if story]
+
+    def _note(self, turn: int, events: tuple[tx.Event, ...]) -> None:
+        self._turns[turn] = self._turns.get(turn, ()) + events
+
+
+@functools.lru_cache(maxsize=4096)
+def _told(
+    events: tuple[tx.Event, ...],
+    seat: int | None,
+    language: str,
+    rules: tx.Rules,
+    names: tuple[str, ...],
+) -> str:
+    seen = [tx.redact(event, seat) for event in events]
+    return messages.summarise(seen, language=language, rules=rules, names=names)

@@ -1,0 +1,127 @@
+"""The screen that asks who plays."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import ClassVar
+
+import attrs
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Button, Input, Label, Select
+
+import threex8 as tx
+from threex8._tui.canvas import Canvas
+from threex8._tui.cards import Cards
+from threex8._tui.preferences import Preferences
+from threex8._tui.rules import RulesScreen
+from threex8._tui.seats import KINDS, PERSON, deal
+from threex8._tui.tiles import beside
+from threex8._tui.words import say
+
+_NOBODY = "nobody"
+_SEATS, _NEEDED = 4, 2
+_EMBLEM = (3, 17, 25, 38, 44, 59, 62, 76)  # a completed row
+
+
+@attrs.frozen
+class Plan:
+    """What the form starts with, and what it does not ask."""
+
+    kinds: Sequence[str] = (PERSON, "easy")
+    names: Sequence[str] = ()
+    rules: tx.Rules = tx.STANDARD
+    seed: int | None = None
+
+
+class SetupScreen(Screen[tx.Game | None]):
+    """Its result is the game that was dealt, or None if the player leaves."""
+
+    AUTO_FOCUS = "#start"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("escape,q", "dismiss"),
+        ("question_mark,r", "rules"),
+        ("l", "language"),
+        ("up,left", "app.focus_previous"),
+        ("down,right", "app.focus_next"),
+    ]
+    DEFAULT_CSS = """
+    SetupScreen { align: center middle; }
+    SetupScreen > VerticalScroll {
+        width: 64; max-width: 100%; height: auto; max-height: 100%;
+        padding: 1 2; border: round $primary;
+    }
+    SetupScreen Canvas { margin-left: 5; }
+    SetupScreen .text { width: 100%; margin-bottom: 1; }
+    SetupScreen #title { text-style: bold; color: $primary; }
+    SetupScreen #note { margin: 1 0; color: $primary; }
+    SetupScreen Horizontal { height: 1; }
+    SetupScreen Horizontal > Label { width: 9; }
+    SetupScreen Select { width: 19; margin-right: 2; }
+    SetupScreen Input { width: 1fr; }
+    SetupScreen Button { min-width: 10; margin-right: 1; }
+    """
+
+    def __init__(self, plan: Plan, preferences: Preferences, note: str, *, is_first: bool) -> None:
+        super().__init__()
+        self._plan, self._preferences, self._note = plan, preferences, note
+        self._leave = "quit" if is_first else "back"
+        self._kinds = [*plan.kinds, *[_NOBODY] * (_SEATS - len(plan.kinds))]
+        self._names = [name for name, _ in zip_longest(plan.names, self._kinds, fillvalue="")]
+
+    def compose(self) -> ComposeResult:
+        rules, emblem = self._plan.rules, Canvas()
+        emblem.tile = beside(map(Cards(tx.STANDARD, tall=True, wide=True).card, _EMBLEM))
+        tagline = self._say("tagline", rows=rules.rows_to_win, length=rules.row_length)
+        with VerticalScroll(can_focus=False) as form:
+            form.border_title = "3×8"
+            yield emblem
+            yield Label(tagline, classes="text")
+            yield Label(self._say("who_plays"), id="title")
+            for seat, (kind, name) in enumerate(zip(self._kinds, self._names, strict=True)):
+                kinds = KINDS if seat < _NEEDED else (*KINDS, _NOBODY)
+                options = [(self._say(f"kind_{each}"), each) for each in kinds]
+                with Horizontal():
+                    yield Label(self._say("seat", number=seat + 1))
+                    yield Select(options, value=kind, allow_blank=False, compact=True)
+                    yield Input(name, self._say("name"), compact=True, disabled=kind == _NOBODY)
+            yield Label(self._note, id="note", classes="text", markup=False)
+            with Horizontal():
+                yield Button(self._say("start"), "primary", id="start", compact=True)
+                yield Button(self._say("rules"), action="screen.rules", compact=True)
+                yield Button(self._say("language"), action="screen.language", compact=True)
+                yield Button(self._say(self._leave), action="screen.dismiss", compact=True)
+
+    @on(Select.Changed)
+    def _read_form(self) -> None:
+        self._kinds = [str(select.value) for select in self.query(Select)]
+        self._names = [field.value.strip() for field in self.query(Input)]
+        for field, kind in zip(self.query(Input), self._kinds, strict=False):
+            field.disabled = kind == _NOBODY
+
+    @on(Input.Submitted)
+    @on(Button.Pressed, "#start")
+    def _deal(self) -> None:
+        self._read_form()
+        taken = [seat for seat, kind in enumerate(self._kinds) if kind != _NOBODY]
+        kinds, names = [self._kinds[seat] for seat in taken], [self._names[seat] for seat in taken]
+        try:
+            game = deal(kinds, names, rules=self._plan.rules, seed=self._plan.seed)
+        except tx.InvalidValueError:
+            self.query_one("#note", Label).update(self._say("too_many"))
+        else:
+            self.dismiss(game)
+
+    def action_rules(self) -> None:
+        self.app.push_screen(RulesScreen(self._plan.rules, self._preferences.language))
+
+    async def action_language(self) -> None:
+        self._read_form()
+        self._preferences.next_language()
+        await self.recompose()
+        self.query_one("#start").focus()
+
+    def _say(self, key: str, **blanks: object) -> str:
+        return say(self._preferences.language, key, **blanks)

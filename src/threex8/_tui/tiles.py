@@ -1,0 +1,97 @@
+"""Rectangles of styled text that remember where their targets are."""
+
+from collections.abc import Iterable, Sequence
+
+import attrs
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+
+from threex8._tui.targets import Target
+
+Line = list[Segment]
+Spot = tuple[Target, Region]
+
+
+@attrs.frozen
+class Tile:
+    """Lines of equal width. Of spots that overlap, the first is on top."""
+
+    width: int
+    lines: Sequence[Line]
+    spots: Sequence[Spot] = ()
+
+    @property
+    def height(self) -> int:
+        """How many lines it has."""
+        return len(self.lines)
+
+    def as_target(self, target: Target) -> "Tile":
+        """The same, with all of it standing for a target."""
+        whole = Region(0, 0, self.width, self.height)
+        return Tile(self.width, self.lines, [*self.spots, (target, whole)])
+
+    def padded(self, width: int = 0, height: int = 0) -> "Tile":
+        """At least this large."""
+        width = max(width, self.width)
+        lines = [[*line, Segment(" " * (width - self.width))] for line in self.lines]
+        return Tile(width, lines + [[Segment(" " * width)]] * (height - self.height), self.spots)
+
+    def spots_at(self, x: int, y: int) -> list[Spot]:
+        """The spots, were the tile moved."""
+        return [(target, region.translate((x, y))) for target, region in self.spots]
+
+
+def words(text: str, style: str = "") -> Tile:
+    """One line. No character of it has a special meaning."""
+    return Tile(cell_len(text), [[Segment(text, Style.parse(style) if style else None)]])
+
+
+def cut(text: str, room: int) -> str:
+    """The text, with an ellipsis for what does not fit."""
+    return text if cell_len(text) <= room else set_cell_size(text, max(room - 1, 0)) + "…"
+
+
+def beside(tiles: Iterable[Tile]) -> Tile:
+    """From left to right, with their tops aligned."""
+    tiles = list(tiles)
+    height = max((tile.height for tile in tiles), default=0)
+    lines: list[Line] = [[] for _ in range(height)]
+    x, spots = 0, []
+    for tile in tiles:
+        for y, line in enumerate(lines):
+            line += tile.lines[y] if y < tile.height else [Segment(" " * tile.width)]
+        spots += tile.spots_at(x, 0)
+        x += tile.width
+    return Tile(x, lines, spots)
+
+
+def below(tiles: Iterable[Tile]) -> Tile:
+    """From top to bottom, with their left edges aligned."""
+    tiles = list(tiles)
+    width = max((tile.width for tile in tiles), default=0)
+    lines: list[Line] = []
+    spots = []
+    for tile in tiles:
+        spots += tile.spots_at(0, len(lines))
+        lines += tile.lines if tile.width == width else tile.padded(width).lines
+    return Tile(width, lines, spots)
+
+
+def flow(tiles: Iterable[Tile], room: int) -> Tile:
+    """Like words: from left to right, and on a new line where the room ends."""
+    lines: list[list[Tile]] = []
+    used = 0
+    for tile in tiles:
+        if not lines or used + tile.width > room:
+            lines.append([])
+            used = 0
+        lines[-1].append(tile)
+        used += tile.width
+    return below(map(beside, lines))
+
+
+def paragraph(text: str, style: str, room: int) -> Tile:
+    """Words, wrapped."""
+    return flow([words(f" {cut(word, room - 1)}", style) for word in text.split(" ")], room)
