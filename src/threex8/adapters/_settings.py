@@ -1,6 +1,5 @@
 """What both adapters are set up with: the encoding, the turn cap and the rewards."""
 
-import math
 import numbers
 from typing import SupportsIndex
 
@@ -11,6 +10,7 @@ from threex8.adapters.encoding import Encoding
 
 DEFAULT_MAX_TURNS = 500
 _MOST_TURNS = 1_000_000  # OpenSpiel counts a game's steps in 32 bits
+_MOST_REWARD = 1_000_000
 
 
 class Settings:
@@ -53,6 +53,6 @@ class Settings:
 def _reward(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise wrong_type("row_reward", "a number", value)
-    if not 0 <= float(value) < math.inf:
-        raise tx.InvalidValueError(f"row_reward must be finite and at least 0, not {value}")
+    if value < 0 or not value <= _MOST_REWARD:  # NaN fails every comparison
+        raise tx.InvalidValueError(f"row_reward must be from 0 to {_MOST_REWARD}")
     return float(value)

@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal, Self, SupportsIndex
 
 import threex8 as tx
@@ -99,9 +99,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
         :raises InvalidValueError: before the first :meth:`reset`.
         """
-        if self._state is None:
-            raise tx.InvalidValueError("there is no game yet: call reset() first")
-        return self._state
+        return self._require_game()
 
     def history(self) -> tx.Game:
         """The game so far, with the bots' actions, for example to save as a record.
@@ -179,6 +177,18 @@ class Environment(AECEnv):  # type: ignore[misc]
             "action_mask": as_mask(menu.numbers(), len(self.encoding.names)),
         }
 
+    def last(
+        self, observe: bool = True
+    ) -> tuple[dict[str, Any] | None, float, bool, bool, dict[str, Any]]:
+        """The selected agent's observation, reward, termination, truncation and info."""
+        self._require_game()
+        return super().last(observe)  # type: ignore[no-any-return]
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
+        """The selected agent, again and again until the game has ended for all."""
+        self._require_game()
+        return super().agent_iter(max_iter)  # type: ignore[no-any-return]
+
     def render(self) -> str | None:
         """The table as the selected agent sees it."""
         if self.render_mode is None:
@@ -198,6 +208,11 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __copy__(self) -> Self:
         """A shallow copy would share half of a game with the original."""
         return copy.deepcopy(self)
+
+    def _require_game(self) -> tx.State:
+        if self._state is None:
+            raise tx.InvalidValueError("there is no game yet: call reset() first")
+        return self._state
 
     def _seat(self, agent: str) -> int:
         require(agent, str, "agent")
