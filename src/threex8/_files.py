@@ -7,7 +7,7 @@ import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from threex8._core.arguments import require, wrong_type
 from threex8._core.errors import FormatError, InvalidValueError
@@ -20,7 +20,12 @@ _WIDEST_CHARACTER = 4  # bytes
 def read_bytes(path: AnyPath, *, limit: int) -> bytes:
     """A file's bytes, but no more than `as_text` needs to see that they are past the limit."""
     with _checked(path).open("rb") as file:
-        return file.read(_most_bytes(limit) + 1)
+        return read_stream(file, limit=limit)
+
+
+def read_stream(stream: BinaryIO, *, limit: int) -> bytes:
+    """Like `read_bytes`, for what is open already."""
+    return stream.read(_most_bytes(limit) + 1)
 
 
 def as_text(content: str | bytes | bytearray, *, limit: int) -> str:

@@ -67,9 +67,12 @@ def dump(value: Value, path: str | os.PathLike[str]) -> None:
 
     :raises OSError: if the file cannot be written.
     :raises WrongTypeError: as :func:`dumps` does, or if it is given no path.
-    :raises InvalidValueError: as :func:`dumps` does.
+    :raises InvalidValueError: as :func:`dumps` does, or if a state or view is not valid, and so
+        could not be loaded again.
     """
-    _files.write_text(path, dumps(value, pretty=True) + "\n")
+    text = dumps(value, pretty=True) + "\n"
+    loads(text)
+    _files.write_text(path, text)
 
 
 @overload

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from types import GenericAlias
 from typing import Any, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
-from cattrs.cols import list_structure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from threex8._core.arguments import integer, items, require
@@ -36,6 +34,10 @@ _PHASES = {cls.__name__: cls for cls in get_args(Phase)}
 _REASONS = {reason.value: reason for reason in Reason}
 
 
+class _ItemError(Exception):
+    """An index in an array, and the fault of the item there."""
+
+
 def unstructure(value: object, cls: type) -> dict[str, Any]:
     """A value's fields as JSON types."""
     fields: dict[str, Any] = _converter.unstructure(value, cls)
@@ -46,16 +48,19 @@ def structure(data: object, cls: type[_T], path: str = "") -> _T:
     """The value that JSON types stand for. The error gives the path to the first fault."""
     try:
         return _converter.structure(data, cls)
-    except (cattrs.BaseValidationError, InvalidValueError) as error:
+    except (cattrs.ClassValidationError, _ItemError, InvalidValueError) as error:
         fault: BaseException = error
-    while isinstance(fault, cattrs.BaseValidationError):
-        fault = fault.exceptions[0]
-        for note in getattr(fault, "__notes__", ()):
-            if isinstance(note, cattrs.AttributeValidationNote):
-                path += f".{note.name}"
-            elif isinstance(note, cattrs.IterableValidationNote):
-                path += f"[{note.index}]"
-    raise FormatError(f"{path.lstrip('.')}: {fault}" if path else str(fault))
+    while True:
+        if isinstance(fault, _ItemError):
+            index, fault = fault.args
+            path += f"[{index}]"
+        elif isinstance(fault, cattrs.ClassValidationError):
+            fault = fault.exceptions[0]
+            for note in getattr(fault, "__notes__", ()):
+                if isinstance(note, cattrs.AttributeValidationNote):
+                    path += f".{note.name}"
+        else:
+            raise FormatError(f"{path.lstrip('.')}: {fault}" if path else str(fault))
 
 
 def expect(data: object, cls: type[_T]) -> _T:
@@ -132,13 +137,21 @@ def _is_tuple(cls: object) -> bool:
 
 
 def _tuple_reader(cls: Any) -> Callable[[object, Any], tuple[Any, ...]]:
-    as_list: Any = GenericAlias(list, get_args(cls)[0])
-    read_items = list_structure_factory(as_list, _converter)
+    """Unlike cattrs's own, it stops at the first fault: collecting thousands takes seconds."""
+    item_class = get_args(cls)[0]
+    read_item = _converter.get_structure_hook(item_class)
 
     def read(data: object, _: object) -> tuple[Any, ...]:
-        if len(expect(data, list)) > MAX_ITEMS:
+        array = expect(data, list)
+        if len(array) > MAX_ITEMS:
             raise FormatError(f"the array is past the limit of {MAX_ITEMS:,} items")
-        return tuple(read_items(data, as_list))
+        values = []
+        try:
+            for item in array:
+                values.append(read_item(item, item_class))
+        except (cattrs.ClassValidationError, InvalidValueError) as error:
+            raise _ItemError(len(values), error) from None
+        return tuple(values)
 
     return read
 

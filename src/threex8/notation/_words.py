@@ -7,8 +7,9 @@ from threex8._core.labels import ROW_LETTERS
 from threex8._core.rules import MAX_PLAYERS, Rules
 from threex8._quoting import quoted
 
-# White space of every kind, and the invisible characters that pasting brings along.
-BLANKS = r"\s\u200b\u200e\u200f\u2060\ufeff"
+# Spaces of every width, and the invisible characters that pasting brings along.
+SPACES = r" \t\xa0\u2000-\u200b\u200e\u200f\u202f\u205f\u2060\u3000\ufeff"
+BLANKS = rf"\s{SPACES}"
 MAX_DIGITS = 40
 
 _WORD = re.compile(rf"[xX][0-9]+|[0-9]+|[^\W0-9]+|[^{BLANKS},]")

@@ -5,7 +5,7 @@ import os
 import threex8 as tx
 from threex8 import _files
 from threex8._core.arguments import require
-from threex8.records import _header, _syntax, _turns
+from threex8.records import _header, _reading, _syntax, _turns
 from threex8.records._errors import RecordError
 
 __all__ = ["RecordError", "dump", "dumps", "load", "loads"]
@@ -29,7 +29,7 @@ def dumps(game: tx.Game) -> str:
     parts = ["\n".join(_header.write(game)), "\n".join(_turns.write(game))]
     text = "\n\n".join(filter(None, parts)) + "\n"
     try:
-        _begin(text)
+        _reading.Reading(text)
     except RecordError as error:
         raise tx.InvalidValueError(f"this game could not be loaded again: {error}") from None
     return text
@@ -46,10 +46,7 @@ def loads(text: str | bytes | bytearray) -> tx.Game:
         is past a limit.
     :raises WrongTypeError: if it is given neither text nor bytes.
     """
-    header, game, rest, comments = _begin(text)
-    game = _turns.read(game, rest, comments)
-    header.check_winner(game.state)
-    return game
+    return _reading.Reading(text).finish()
 
 
 def dump(game: tx.Game, path: str | os.PathLike[str]) -> None:
@@ -74,26 +71,3 @@ def load(path: str | os.PathLike[str]) -> tx.Game:
         return loads(data)
     except RecordError as error:
         raise RecordError(f"{os.fspath(path)}: {error}", error.line, error.violation) from None
-
-
-def _begin(
-    content: str | bytes | bytearray,
-) -> tuple[_header.Header, tx.Game, list[_syntax.Entry], list[str]]:
-    """Check the limits and read the header. Also give the entries after it, and its comments."""
-    try:
-        text = _files.as_text(content, limit=_syntax.MAX_SIZE)
-    except tx.FormatError as error:
-        raise RecordError(str(error)) from None
-    entries, header, comments = _syntax.entries(text), _header.Header(), []
-    place = 0
-    while True:
-        entry = entries[place]
-        if entry.lastgroup == "tag":
-            header.add(entry)
-        elif (comment := _syntax.text_of_comment(entry)) is not None:
-            comments.append(comment)
-        elif entry.lastgroup == "garbled":
-            raise _syntax.garbled(entry)
-        else:
-            return header, header.close(entry), entries[place:], comments
-        place += 1

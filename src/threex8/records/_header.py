@@ -56,15 +56,16 @@ def _start_lines(start: tx.State) -> list[tuple[str, str]]:
 
 
 class Header:
-    """A header as it is read: `add` each line, and `close` it at the first other entry."""
+    """A header's lines, sorted by name. Making it checks the version, and no other value."""
 
-    def __init__(self) -> None:
+    def __init__(self, lines: list[Entry]) -> None:
         self._lines: dict[str, list[Entry]] = {}
         self._tags: dict[str, str] = {}
         self._setup = 0
+        for line in lines:
+            self._add(line)
 
-    def add(self, line: Entry) -> None:
-        """Note a line. The version is checked at once, as a newer one may go on differently."""
+    def _add(self, line: Entry) -> None:
         if not _RESERVED.fullmatch(line["name"]):
             name = _syntax.text_of_string(line["name"])
             if name in self._tags:
@@ -79,10 +80,10 @@ class Header:
         if self._setup > MAX_SETUP:
             raise _syntax.refusal(line, f"the set-up is past the limit of {MAX_SETUP:,} characters")
         if name == "Format":
-            _check_version(line)
+            _check_version(line)  # at once, since a newer version may go on differently
 
-    def close(self, following: Entry) -> tx.Game:
-        """The game before its first action."""
+    def game(self, following: Entry) -> tx.Game:
+        """The game before its first action. What is missing is blamed on the entry that follows."""
         if "Format" not in self._lines:
             raise _syntax.refusal(following, f"expected a 3x8 record's header, with {_FORMAT_LINE}")
         named = {self._seat_named(name): name for name in self._lines if name[-1].isdigit()}

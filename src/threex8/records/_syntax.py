@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import threex8 as tx
 from threex8._quoting import quoted
-from threex8.notation._words import BLANKS
+from threex8.notation._words import BLANKS, SPACES
 from threex8.records._errors import RecordError
 
 MAX_SIZE = 4_000_000
@@ -17,23 +17,23 @@ MAX_ENTRIES = 400_000
 # `lastgroup` is the entry's kind, and the group "gap" is what stands between it and the one before.
 Entry: TypeAlias = re.Match[str]
 
-# No repeat gives back what it took, and every entry matches at the first try or is refused, so
-# reading takes linear time.
-_BLANK = rf"(?:(?!\n)[{BLANKS}])"
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_CURLY_STRING = r"[“”„](?:[^“”\\\n]++|\\.)*+[“”\"]"  # from a word processor
+# No repeat gives back what it took, and the first entry that does not match takes all the rest, so
+# reading takes linear time. Groups are atomic, as possessive ones are faulty before Python 3.11.5.
+_SPACES = f"[{SPACES}]*+"
+_STRING = r'"[^"\\\n]*+(?>(?:\\.[^"\\\n]*+)*)"'
+_CURLY_STRING = r"[“”„][^“”\\\n]*+(?>(?:\\.[^“”\\\n]*+)*)[“”]"  # from a word processor
 _BARE_STRING = r'[^"“”„\[\]\n]++'
+_WORDS = r"[^,;{}\#\[\n]++"
 _ENTRY = re.compile(
     rf"""
-    (?P<gap> [{BLANKS},;\x1a]*+ )
-    (?: (?P<tag> \[ {_BLANK}*+ (?P<name> [\w-]++ | {_STRING} | {_CURLY_STRING} ) {_BLANK}*+
-                 (?P<value> {_STRING} | {_CURLY_STRING} | {_BARE_STRING} ) {_BLANK}*+ \] )
-      | \{{ (?P<comment> (?:[^{{}}\\]++|\\[\s\S])*+ ) \}}
+    (?P<gap> [{BLANKS},;]*+ )
+    (?: (?P<tag> \[ {_SPACES} (?P<name> [\w-]++ | {_STRING} | {_CURLY_STRING} ) {_SPACES}
+                 (?P<value> {_STRING} | {_CURLY_STRING} | {_BARE_STRING} ) {_SPACES} \] )
+      | \{{ (?P<comment> [^{{}}\\]*+ (?>(?:\\[\s\S][^{{}}\\]*+)*) ) \}}
       | \# (?P<remark> .*+ )
-      | (?P<turn> [0-9]++ ) {_BLANK}*+ \.
-      | [pP] (?P<player> [0-9]++ ) {_BLANK}*+ :
-      | (?P<action> [^,;{{}}\#\[\n]++
-                    (?: , {_BLANK}*+ (?=[xX]?[0-9]|[a-hA-H]\b) [^,;{{}}\#\[\n]++ )*+ )
+      | (?P<turn> [0-9]++ ) {_SPACES} \.
+      | [pP] (?P<player> [0-9]++ ) {_SPACES} :
+      | (?P<action> {_WORDS} (?>(?: , {_SPACES} (?=[xX]?[0-9]|[a-hA-H]\b) {_WORDS} )*) )
       | (?P<garbled> [\s\S]++ )
       | (?P<end> \Z ) )
     """,
@@ -65,14 +65,17 @@ def entries(text: str) -> list[Entry]:
 
 def refusal(entry: Entry, reason: str, violation: tx.Violation | None = None) -> RecordError:
     """The error for an entry, which names its line."""
-    line = entry.string.count("\n", 0, entry.start() if _is_end(entry) else entry.end("gap")) + 1
+    place = entry.start() if entry.lastgroup == "end" else entry.end("gap")
+    line = entry.string.count("\n", 0, place) + 1
     return RecordError(f"line {line}: {reason}", line, violation)
 
 
-def garbled(entry: Entry) -> RecordError:
-    """The error for a "garbled" entry."""
-    text = entry["garbled"].partition("\n")[0]
-    return refusal(entry, f"cannot read {quoted(text)}: {_GARBLED[text[0]]}")
+def refuse_garbled(found: list[Entry]) -> None:
+    """Only the entry before the end can be garbled, since it takes all the rest."""
+    for entry in found[-2:]:
+        if entry.lastgroup == "garbled":
+            text = entry["garbled"].partition("\n")[0]
+            raise refusal(entry, f"cannot read {quoted(text)}: {_GARBLED[text[0]]}")
 
 
 @contextlib.contextmanager
@@ -106,10 +109,6 @@ def text_of_comment(entry: Entry) -> str | None:
     if entry.lastgroup == "remark":
         return entry["remark"].strip()
     return _unescaped(entry["comment"]) if entry.lastgroup == "comment" else None
-
-
-def _is_end(entry: Entry) -> bool:
-    return entry.lastgroup == "end"
 
 
 def _escaped(match: re.Match[str]) -> str:

@@ -25,8 +25,9 @@ def write(game: tx.Game) -> Iterator[str]:
             parts = []
 
 
-def read(game: tx.Game, entries: list[Entry], comments: list[str]) -> tx.Game:
-    """The game after the entries. ``comments`` are those that stood before them."""
+def read(game: tx.Game, entries: list[Entry]) -> tx.Game:
+    """The game after the entries. Comments with no action between them become one."""
+    comments: list[str] = []
     known: dict[str, tx.Action] = {}
     begun = False  # whether the turn has had an action
     ended = False  # whether a turn has ended on this line
@@ -56,8 +57,6 @@ def read(game: tx.Game, entries: list[Entry], comments: list[str]) -> tx.Game:
             _check_player(entry, state)
         elif kind == "tag":
             raise _syntax.refusal(entry, "a header line follows the turns: a record holds one game")
-        elif kind == "garbled":
-            raise _syntax.garbled(entry)
     return game
 
 
