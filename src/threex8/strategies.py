@@ -136,11 +136,17 @@ def _attempts(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
         st.integers(0, len(hand)),
         st.integers(1, 3),
     )
+    open_rows = [
+        (seat, place)
+        for seat, player in enumerate(state.players)
+        for place, row in enumerate(player.rows)
+        if row.is_open
+    ]
     return st.one_of(
         st.builds(tx.Play, neighbours, slot),
         st.builds(tx.Play, st.lists(held | any_card, max_size=3), slot),
         st.builds(tx.Block, held | any_card, around(len(state.players)), slot),
-        st.builds(tx.Block, st.sampled_from(hand[-2:] or [0]), around(len(state.players)), slot),
+        st.sampled_from([tx.Block(max(hand, default=0), *row) for row in open_rows or [(0, 0)]]),
         st.builds(tx.Shift, around(state.rules.row_length + 1), slot),
         st.builds(tx.Take, any_card),
         st.builds(tx.DiscardRow, slot),

@@ -1,12 +1,8 @@
 """The steered play that drives the property tests reaches what random play would not."""
 
-import contextlib
-import random
-
 import pytest
-from hypothesis import Phase, find, settings
-from hypothesis.errors import NoSuchExample
 from support.play import steered_game
+from support.reaching import never_seen
 
 import threex8 as tx
 from threex8 import strategies
@@ -47,17 +43,10 @@ def rare_things(before, action):
 
 
 def test_generated_games_reach_every_rare_thing():
-    missing = set(RARE)
+    def seen_in(game):
+        return set().union(*map(rare_things, game.states, game.actions))
 
-    def was_the_last_one(game):
-        for state, action in zip(game.states, game.actions, strict=False):
-            missing.difference_update(rare_things(state, action))
-        return not missing
-
-    search = settings(max_examples=5000, phases=[Phase.generate], database=None)
-    with contextlib.suppress(NoSuchExample):
-        find(strategies.games(), was_the_last_one, settings=search, random=random.Random(1))
-    assert missing == set()
+    assert never_seen(RARE, strategies.games(), seen_in) == set()
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -1,13 +1,14 @@
 """The public Hypothesis strategies give what they promise."""
 
+from typing import get_args
+
 import pytest
-from hypothesis import Phase, find, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.reaching import never_seen
 
 import threex8 as tx
 from threex8 import strategies
-
-SEARCH = settings(max_examples=3000, phases=[Phase.generate], database=None)
 
 
 @given(strategies.rules())
@@ -26,11 +27,9 @@ def test_the_players_are_as_many_as_the_rules_can_deal_to(state):
     assert len(state.players) == 2
 
 
-@pytest.mark.parametrize("phase", [tx.Choosing, tx.Shifting, tx.Drawing, tx.Over])
-def test_standard_states_come_in_every_phase(phase):
-    states = strategies.states(rules=tx.STANDARD)
-    state = find(states, lambda state: isinstance(state.phase, phase), settings=SEARCH)
-    assert isinstance(state.phase, phase)
+def test_standard_states_come_in_every_phase():
+    phases, states = get_args(tx.Phase), strategies.states(rules=tx.STANDARD)
+    assert never_seen(phases, states, lambda state: [type(state.phase)], examples=200) == set()
 
 
 @given(st.data(), strategies.states(), st.booleans())
@@ -41,8 +40,6 @@ def test_actions_are_legal_or_illegal_as_asked(data, state, from_view):
 
 
 def test_illegal_actions_give_every_reason():
-    missing = set(tx.Reason)
-
     @st.composite
     def reasons(draw):
         state = draw(strategies.states())
@@ -50,8 +47,7 @@ def test_illegal_actions_give_every_reason():
         attempts = draw(st.lists(strategies.illegal_actions(seen), min_size=25, max_size=25))
         return {tx.why_illegal(seen, action).reason for action in attempts}
 
-    find(reasons(), lambda found: missing.difference_update(found) or not missing, settings=SEARCH)
-    assert missing == set()
+    assert never_seen(tx.Reason, reasons(), set) == set()
 
 
 @pytest.mark.parametrize(
