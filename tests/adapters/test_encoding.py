@@ -6,10 +6,10 @@ import attrs
 import numpy as np
 import pytest
 from hypothesis import given
-
-import threex8 as tx
 from support.play import steered_game
 from support.positions import X5, X9, done, position
+
+import threex8 as tx
 from threex8 import strategies
 from threex8.adapters.encoding import Encoding
 

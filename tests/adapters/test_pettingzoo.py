@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from pettingzoo import test as conformance
 from pettingzoo.utils import wrappers
+from support.play import steered_game
 
 import threex8 as tx
-from support.play import steered_game
 from threex8 import render
 from threex8.adapters.pettingzoo import env
 from threex8.bots import HeuristicBot, RandomBot
