@@ -1,11 +1,13 @@
-"""What is proved. The first line of each docstring is the claim, as reports show it."""
+"""What is proved. Reports and the manual name each claim as its function is named."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import z3
 from attrs import evolve
 
 from threex8.verify._model.cards import (
+    Cards,
     Number,
     Truth,
     count,
@@ -17,7 +19,7 @@ from threex8.verify._model.cards import (
     union,
     within,
 )
-from threex8.verify._model.effects import drawable, fitting, is_full, is_slot
+from threex8.verify._model.effects import drawable, fitting, is_full
 from threex8.verify._model.steps import ACTIONS, is_deciding, next_player, pass_turn
 from threex8.verify._model.table import (
     CHOOSING,
@@ -27,16 +29,23 @@ from threex8.verify._model.table import (
     TURN_ENDED,
     Choice,
     Table,
-    at,
+    holds_at,
 )
+
+Invariant: TypeAlias = Callable[[Table], Truth]
 
 
 def one_place(table: Table) -> Truth:
     """Every card is in exactly one place."""
+    return misplaced(table) == 0
+
+
+def misplaced(table: Table) -> Cards:
+    """The cards that are nowhere, or in several places."""
     seen = twice = these(table.rules)
     for place in table.places:
         seen, twice = seen | place, twice | seen & place
-    return z3.And(seen == these(table.rules, table.rules.cards), twice == 0)
+    return ~seen | twice
 
 
 def rows_ascend(table: Table) -> Truth:
@@ -87,15 +96,18 @@ def over_when_won(table: Table) -> Truth:
 
 def numbers_stay(table: Table) -> Truth:
     """No number card leaves the game, and one is in play."""
-    nothing, all_numbers = these(table.rules), numbers(table.rules)
-    kept = union(z3.If(row.completed, row.cards, nothing) for row in table.rows)
-    return z3.And(table.removed & all_numbers == 0, all_numbers & ~kept != 0)
+    return z3.And(table.removed & numbers(table.rules) == 0, in_play(table) != 0)
+
+
+def in_play(table: Table) -> Cards:
+    """The number cards that no completed row keeps."""
+    kept = union(z3.If(row.completed, row.cards, these(table.rules)) for row in table.rows)
+    return numbers(table.rules) & ~kept
 
 
 def phase_fits(table: Table) -> Truth:
     """Shifting has a row to shift, drawing a card to draw."""
-    played = at(table.mover.rows, table.played)
-    can_shift = z3.And(is_slot(table, table.played), played.is_open, played.blocker == 0)
+    can_shift = holds_at(table.mover.rows, table.played, lambda row: row.is_unblocked)
     return z3.Or(
         z3.And(table.phase == SHIFTING, table.owed > 0, can_shift),
         z3.And(table.phase == DRAWING, table.owed > 0, drawable(table) != 0),
@@ -176,18 +188,19 @@ def over_is_final(table: Table, choice: Choice) -> tuple[Truth, Truth]:
     return table.phase == OVER, z3.Not(z3.Or([step(table, choice)[0] for step in ACTIONS.values()]))
 
 
-# The deal establishes these, and every step preserves them together.
-INVARIANTS: tuple[Callable[[Table], Truth], ...] = (
-    one_place,
-    rows_ascend,
-    no_full_row,
-    blockers_fit,
-    completed_rows,
-    over_when_won,
-    numbers_stay,
-    phase_fits,
-    known_in_hand,
-)
+# The deal establishes these, and every step preserves them. Beside each stand the others that its
+# proof rests on: a solver is much faster when it is told nothing that it does not need.
+INVARIANTS: dict[Invariant, tuple[Invariant, ...]] = {
+    one_place: (phase_fits,),
+    rows_ascend: (phase_fits,),
+    no_full_row: (phase_fits,),
+    blockers_fit: (phase_fits, no_full_row),
+    completed_rows: (phase_fits,),
+    over_when_won: (),
+    numbers_stay: (phase_fits, one_place, rows_ascend, blockers_fit),
+    phase_fits: (),
+    known_in_hand: (),
+}
 # These relate the tables before and after every action.
 CHANGES: tuple[Callable[[Table, Table], Truth], ...] = (removed_stay, completed_stay, turns_end)
 # These follow from the invariants. Each gives a premise and a conclusion.

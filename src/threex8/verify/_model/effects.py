@@ -25,6 +25,7 @@ from threex8.verify._model.table import (
     Table,
     at,
     either,
+    holds_at,
 )
 
 
@@ -42,36 +43,35 @@ def fitting(rules: Rules, row: Row) -> Cards:
 
 def forbidden(rules: Rules, row: Row) -> Cards:
     """B1, B3: the cards that the half which applies forbids."""
+    last_is = [ends_in(rules, row.cards, colour) for colour in range(rules.colours)]
     cards = these(rules)
     for card, blocker in enumerate(rules.blockers, start=rules.number_cards):
         for half in blocker.halves:
-            lies_there = row.blocker == these(rules, [card])
-            applies = z3.And(lies_there, ends_in(rules, row.cards, half.background))
+            applies = z3.And(row.blocker == these(rules, [card]), last_is[half.background])
             cards = z3.If(applies, of_colours(rules, half.forbids), cards)
     return cards
 
 
 def may_join(table: Table, slot: Number, cards: Cards) -> Truth:
-    row = at(table.mover.rows, slot)
-    return z3.And(
-        cards != 0,
-        is_slot(table, slot),  # R1
-        z3.Not(row.completed),  # R3
-        z3.ULT(row.cards, lowest(cards)),  # R2: a card's bit outweighs all lower ones together
-        cards & forbidden(table.rules, row) == 0,  # B3
-    )
+    def takes_them(row: Row) -> Truth:
+        return z3.And(
+            z3.Not(row.completed),  # R3
+            z3.ULT(row.cards, lowest(cards)),  # R2: a card's bit outweighs all lower ones together
+            cards & forbidden(table.rules, row) == 0,  # B3
+        )
+
+    return z3.And(cards != 0, holds_at(table.mover.rows, slot, takes_them))  # R1
 
 
 def join(table: Table, slot: Number, cards: Cards) -> Table:
     """R2, B4: the cards go on the end of the row, and its blocker leaves the game."""
-    row = at(table.mover.rows, slot)
-    ascends = z3.And(row.ascends, cards & up_to_highest(row.cards) == 0)
-    longer = evolve(row, cards=row.cards | cards, blocker=these(table.rules), ascends=ascends)
-    return evolve(table.with_row(slot, longer), removed=table.removed | row.blocker)
 
+    def longer(row: Row) -> Row:
+        ascends = z3.And(row.ascends, cards & up_to_highest(row.cards) == 0)
+        return evolve(row, cards=row.cards | cards, blocker=these(table.rules), ascends=ascends)
 
-def is_slot(table: Table, slot: Number) -> Truth:
-    return z3.And(slot >= 0, slot < table.rules.row_slots)
+    lifted = at(table.mover.rows, slot).blocker
+    return evolve(table.with_row(slot, longer), removed=table.removed | lifted)
 
 
 def is_full(rules: Rules, row: Row) -> Truth:

@@ -22,7 +22,6 @@ from threex8.verify._model.effects import (
     finish_play,
     fitting,
     gain,
-    is_slot,
     join,
     may_join,
     owe,
@@ -41,9 +40,10 @@ from threex8.verify._model.table import (
     Row,
     Table,
     at,
+    changed_at,
     either,
     empty_slot,
-    put,
+    holds_at,
 )
 
 Step: TypeAlias = Callable[[Table, Choice], tuple[Truth, Table]]
@@ -81,16 +81,15 @@ def play(table: Table, choice: Choice) -> tuple[Truth, Table]:
 def shift(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """P2: the last cards of the row just played to go to another own row."""
     source, cards = at(table.mover.rows, table.played), choice.cards
-    staying = source.cards & ~cards
     legal = z3.And(
         table.phase == SHIFTING,
         within(cards, source.cards),
-        cards & up_to_highest(staying) == 0,
+        cards & up_to_highest(source.cards & ~cards) == 0,
         size(cards) == choice.count,
         choice.slot != table.played,
         may_join(table, choice.slot, cards),
     )
-    table = table.with_row(table.played, evolve(source, cards=staying))
+    table = table.with_row(table.played, lambda row: evolve(row, cards=row.cards & ~cards))
     return legal, finish_play(join(table, choice.slot, cards), choice)
 
 
@@ -108,25 +107,23 @@ def grow_hand(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def block(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """B1: a blocker goes from the hand onto an opponent's row, and then cards are drawn."""
-    card, opponents, seat = choice.cards, table.players[1:], choice.seat - 1
-    opponent = at(opponents, seat)
-    row = at(opponent.rows, choice.slot)
+    card, opponents, which = choice.cards, table.players[1:], choice.seat - 1
+
+    def takes_it(row: Row) -> Truth:
+        return z3.And(row.is_unblocked, within(card, fitting(table.rules, row)))  # B2
+
+    def blocked(player: Player) -> Player:
+        rows = changed_at(player.rows, choice.slot, lambda row: evolve(row, blocker=card))
+        return evolve(player, rows=rows)
+
     legal = z3.And(
         table.phase == CHOOSING,
-        z3.And(seat >= 0, seat < len(opponents)),
-        is_slot(table, choice.slot),
         is_one(card),
-        within(card, _blockers_for(table, row)),
+        within(card, table.mover.hand),
+        holds_at(opponents, which, lambda player: holds_at(player.rows, choice.slot, takes_it)),
     )
-    blocked = evolve(opponent, rows=put(opponent.rows, choice.slot, evolve(row, blocker=card)))
-    table = evolve(table, players=(table.mover, *put(opponents, seat, blocked)))
+    table = evolve(table, players=(table.mover, *changed_at(opponents, which, blocked)))
     return legal, owe(spend(table, card), number(table.rules.block_draws), choice)
-
-
-def _blockers_for(table: Table, row: Row) -> Truth:
-    """B1, B2: the blockers in the hand that may go on an opponent's row."""
-    free = z3.And(row.is_open, row.blocker == 0)
-    return z3.If(free, table.mover.hand & fitting(table.rules, row), these(table.rules))
 
 
 def draw(table: Table, choice: Choice) -> tuple[Truth, Table]:
@@ -147,8 +144,8 @@ def take(table: Table, choice: Choice) -> tuple[Truth, Table]:
 def discard_row(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """R5: an own open row goes to the discard pile with its blocker, at any decision."""
     row = at(table.mover.rows, choice.slot)
-    legal = z3.And(is_deciding(table), is_slot(table, choice.slot), row.is_open)
-    table = table.with_row(choice.slot, empty_slot(table.rules))
+    legal = z3.And(is_deciding(table), holds_at(table.mover.rows, choice.slot, lambda r: r.is_open))
+    table = table.with_row(choice.slot, lambda _: empty_slot(table.rules))
     table = evolve(table, discard=table.discard | row.cards | row.blocker)
     just_played = z3.And(table.phase == SHIFTING, choice.slot == table.played)  # P4
     return legal, either(just_played, finish_play(table, choice), table)
@@ -156,13 +153,14 @@ def discard_row(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def pass_turn(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """D5: the condition is spelled out, and proved to hold exactly when nothing else is legal."""
+    rules, hand = table.rules, table.mover.hand
     theirs = [row for opponent in table.players[1:] for row in opponent.rows]
     legal = z3.And(
         table.phase == CHOOSING,
         drawable(table) == 0,
-        table.mover.hand & numbers(table.rules) == 0,
+        hand & numbers(rules) == 0,
         *(z3.Not(row.is_open) for row in table.mover.rows),
-        *(_blockers_for(table, row) == 0 for row in theirs),
+        *(z3.Implies(row.is_unblocked, hand & fitting(rules, row) == 0) for row in theirs),
     )
     return legal, table.in_phase(TURN_ENDED)
 

@@ -4,7 +4,7 @@ Seats count from the player to move, so one formula serves whoever's turn it is.
 any card may be on top, which covers every shuffle.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self, TypeVar
 
 import attrs
@@ -30,6 +30,10 @@ class Row:
     @property
     def is_open(self) -> Truth:
         return z3.And(self.cards != 0, z3.Not(self.completed))
+
+    @property
+    def is_unblocked(self) -> Truth:
+        return z3.And(self.is_open, self.blocker == 0)
 
 
 @attrs.frozen
@@ -74,8 +78,8 @@ class Table:
     def with_mover(self, **changes: Any) -> Self:
         return attrs.evolve(self, players=(attrs.evolve(self.mover, **changes), *self.players[1:]))
 
-    def with_row(self, slot: Number, row: Row) -> Self:
-        return self.with_mover(rows=put(self.mover.rows, slot, row))
+    def with_row(self, slot: Number, change: Callable[[Row], Row]) -> Self:
+        return self.with_mover(rows=changed_at(self.mover.rows, slot, change))
 
     def in_phase(self, phase: int, played: Number = None, owed: Number = None) -> Self:
         played, owed = (number(0) if value is None else value for value in (played, owed))
@@ -101,7 +105,9 @@ def empty_slot(rules: Rules) -> Row:
 
 def either(condition: Truth, then: _Value, otherwise: _Value) -> _Value:
     """``if``, for terms and for tables, players and rows of them."""
-    return _merged(then, otherwise, lambda a, b: a if a.eq(b) else z3.If(condition, a, b))  # type: ignore[no-any-return]
+    pairs = zip(parts(then), parts(otherwise), strict=True)
+    merged: _Value = with_parts(then, (a if a.eq(b) else z3.If(condition, a, b) for a, b in pairs))
+    return merged
 
 
 def at(items: Sequence[_Value], index: Number) -> _Value:
@@ -112,8 +118,15 @@ def at(items: Sequence[_Value], index: Number) -> _Value:
     return found
 
 
-def put(items: Sequence[_Value], index: Number, new: _Value) -> tuple[_Value, ...]:
-    return tuple(either(index == place, new, item) for place, item in enumerate(items))
+def holds_at(items: Sequence[_Value], index: Number, test: Callable[[_Value], Truth]) -> Truth:
+    """Whether ``items[index]`` exists and passes the test."""
+    return z3.Or([z3.And(index == place, test(item)) for place, item in enumerate(items)])
+
+
+def changed_at(
+    items: Sequence[_Value], index: Number, change: Callable[[_Value], _Value]
+) -> tuple[_Value, ...]:
+    return tuple(either(index == place, change(item), item) for place, item in enumerate(items))
 
 
 def parts(value: Any) -> list[Any]:
@@ -125,14 +138,15 @@ def parts(value: Any) -> list[Any]:
     return [part for item in value for part in parts(item)] if isinstance(value, tuple) else [value]
 
 
-def _merged(a: Any, b: Any, merge: Callable[[Any, Any], Any]) -> Any:
-    if a is b:
-        return a
-    if isinstance(a, tuple):
-        return tuple(_merged(x, y, merge) for x, y in zip(a, b, strict=True))
-    if attrs.has(type(a)):
-        return type(a)(*_merged(*(attrs.astuple(x, recurse=False) for x in (a, b)), merge))  # type: ignore[call-arg]
-    return merge(a, b)
+def with_parts(shape: Any, new: Iterator[Any]) -> Any:
+    """A table or choice like ``shape``, made of other parts: terms, or their values."""
+    if isinstance(shape, Rules):
+        return shape
+    if isinstance(shape, tuple):
+        return tuple([with_parts(item, new) for item in shape])
+    if attrs.has(type(shape)):
+        return type(shape)(*with_parts(attrs.astuple(shape, recurse=False), new))
+    return next(new)
 
 
 def any_table(rules: Rules, players: int) -> Table:

@@ -1,0 +1,78 @@
+"""Rewriting formulas, to make them easier for a solver or exact again."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import z3
+
+from threex8.verify._model.cards import Cards, Truth, exact_size, size_facts
+
+
+def subterms(roots: Iterable[Any]) -> list[Any]:
+    """Every term once, after those that it is made of."""
+    found, seen = [], set()
+    stack = [(root, False) for root in roots]
+    while stack:
+        term, expanded = stack.pop()
+        if expanded:
+            found.append(term)
+        elif term.get_id() not in seen:
+            seen.add(term.get_id())
+            stack.append((term, True))
+            stack += [(child, False) for child in term.children()]
+    return found
+
+
+def with_size_facts(formula: Truth) -> Truth:
+    """The formula, and what is known of each size in it."""
+    return z3.And(formula, *(size_facts(size.arg(0), size) for size in _sizes(formula)))
+
+
+def with_exact_sizes(formula: Truth) -> Truth:
+    """The formula with real counting in place of the function ``size``."""
+    for size in _sizes(formula)[:1]:
+        return z3.substitute_funs(formula, (size.decl(), exact_size(z3.Var(0, size.arg(0).sort()))))
+    return formula
+
+
+def _sizes(formula: Truth) -> list[Any]:
+    return [term for term in subterms([formula]) if term.decl().name() == "size"]
+
+
+def for_one_card(formula: Truth, suspects: Cards) -> Truth:
+    """What the formula says about one card, which is among the suspects if there are any.
+
+    Each set shrinks to whether it has that card. Equal sets agree on the card, and all else that
+    is said about sets is forgotten. So any solution of the formula gives one of the result, and
+    it is enough to prove that the result has none. That spares the solver repeating one argument
+    for each of 120 cards.
+    """
+    has: dict[int, Truth] = {}
+    facts, forgotten = [], list[tuple[Any, Any]]()
+    for term in subterms([formula, suspects == 0]):
+        operands = [has.get(item.get_id(), item) for item in term.children()]
+        if term.sort() == suspects.sort():
+            has[term.get_id()] = _has(term, operands, otherwise=z3.Bool(f"has{len(has)}"))
+        elif any(item.sort() == suspects.sort() for item in term.children()):
+            forgotten.append((term, z3.Const(f"unknown{len(forgotten)}", term.sort())))
+            if z3.is_eq(term) or z3.is_distinct(term):
+                equal = term if z3.is_eq(term) else z3.Not(term)
+                facts.append(z3.Implies(equal, operands[0] == operands[1]))
+    facts.append(z3.Or(suspects == 0, has[suspects.get_id()]))
+    return z3.substitute(z3.And(formula, *facts), *forgotten)
+
+
+def _has(cards: Cards, operands: list[Truth], otherwise: Truth) -> Truth:
+    match cards.decl().kind():
+        case z3.Z3_OP_BAND:
+            return z3.And(operands)
+        case z3.Z3_OP_BOR:
+            return z3.Or(operands)
+        case z3.Z3_OP_BNOT:
+            return z3.Not(*operands)
+        case z3.Z3_OP_ITE:
+            return z3.If(*operands)
+        case z3.Z3_OP_BNUM if cards.as_signed_long() in (0, -1):  # no card, or every card
+            return z3.BoolVal(cards.as_long() != 0)
+        case _:
+            return otherwise

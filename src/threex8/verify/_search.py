@@ -1,0 +1,248 @@
+"""Visiting every reachable state of tiny rules with the real engine. The model plays no part."""
+
+import itertools
+from collections import deque
+from collections.abc import Callable, Hashable
+from typing import SupportsIndex, final
+
+import attrs
+
+import threex8 as tx
+from threex8._core.arguments import integer, integer_in
+from threex8._core.transitions import apply_with_chance
+from threex8.verify import _telling
+from threex8.verify._arguments import Progress, reporter, tables
+from threex8.verify._graph import Graph
+from threex8.verify._values import table_of
+
+MOST_CARDS, MOST_STATES = 8, 10**8
+_REPORT_EVERY = 1000
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Search:
+    """What :func:`search` found. It is true only if it is complete and found no fault.
+
+    States from which nobody can win are a property of the rules, and no fault.
+    """
+
+    complete: bool
+    """Whether every reachable state was visited."""
+    states: int
+    """How many positions were found."""
+    transitions: int
+    """How many legal actions were followed, counting each order of a reshuffle."""
+    wins: int
+    """How many of the states visited are won."""
+    longest_turn: int | None = None
+    """The most actions that one turn can take. None unless the search is complete."""
+    unwinnable: int | None = None
+    """How many states lead to no win, whatever the players and chance do. None unless the search
+    is complete."""
+    dead_end: str | None = attrs.field(default=None, repr=False)
+    """A shortest way to an unwinnable state, if there is one."""
+    counterexample: str | None = attrs.field(default=None, repr=False)
+    """The fault at which the search stopped, and a shortest way to it."""
+
+    def __bool__(self) -> bool:
+        return self.complete and self.counterexample is None
+
+
+def search(
+    rules: tx.Rules,
+    *,
+    players: SupportsIndex = 2,
+    max_states: SupportsIndex = 2_000_000,
+    progress: Callable[[int, int], object] | None = None,
+) -> Search:
+    """Visit every state that any deal, any play and any reshuffle can lead to.
+
+    Each must be valid, and accept exactly its listed actions out of all that can be formed.
+
+    >>> tiny = tx.Rules(colours=1, cards_per_colour=3, blockers=(), row_length=2,
+    ...                 row_slots=1, rows_to_win=1, hand_size=1, display_size=0)
+    >>> found = search(tiny)
+    >>> bool(found), found.unwinnable
+    (True, 0)
+
+    :param rules: with at most 8 cards. Five or six already give millions of states.
+    :param max_states: where to give up. Each state takes about 1 kB of memory.
+    :param progress: called now and then with how many states are visited, and how many found.
+    :raises InvalidValueError: if the rules have too many cards, or an argument is out of range.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    (size,), report = tables(rules, integer(players, "players")), reporter(progress)
+    limit = integer_in(max_states, 1, MOST_STATES, "max_states")
+    check_searchable(rules)
+    explorer = _Explorer(rules, size)
+    try:
+        found = explorer.conclusions() if explorer.explore(limit, report) else None
+    except _FaultError as fault:
+        return attrs.evolve(explorer.so_far(), counterexample=str(fault))
+    return explorer.so_far() if found is None else found
+
+
+def check_searchable(rules: tx.Rules) -> None:
+    if len(rules.cards) > MOST_CARDS:
+        raise tx.InvalidValueError(
+            f"an exhaustive search needs rules with at most {MOST_CARDS} cards, "
+            f"and these have {len(rules.cards)}"
+        )
+
+
+def action_space(rules: tx.Rules, players: int) -> list[tx.Action]:
+    """Every action that names only cards, seats and slots that exist."""
+    cards, slots, product = rules.cards, range(rules.row_slots), itertools.product
+    groups = [group for n in range(len(cards) + 1) for group in itertools.combinations(cards, n)]
+    return [
+        *itertools.starmap(tx.Play, product(groups, slots)),
+        *itertools.starmap(tx.Block, product(cards, range(players), slots)),
+        *itertools.starmap(tx.Shift, product(range(rules.number_cards + 1), slots)),
+        *map(tx.Take, cards),
+        *map(tx.DiscardRow, slots),
+        *(tx.GrowHand(), tx.Pass(), tx.SkipShift(), tx.Draw()),
+    ]
+
+
+class _FaultError(Exception):
+    """The engine has a fault. The message is the counterexample."""
+
+
+class _Explorer:
+    """A breadth-first search. States are numbered in the order in which they are found."""
+
+    def __init__(self, rules: tx.Rules, players: int) -> None:
+        self.rules, self.players, self.space = rules, players, action_space(rules, players)
+        self.numbers: dict[Hashable, int] = {}
+        self.states: list[tx.State] = []
+        self.origins: list[tuple[int, tx.Action] | None] = []
+        self.moves, self.within_turns, self.passes = Graph(), Graph(), Graph()
+        self.wins: list[int] = []
+
+    def explore(self, limit: int, report: Progress) -> bool:
+        """Whether all was visited within the limit."""
+        for deck in itertools.permutations(self.rules.cards):
+            self._number(tx.new_game(self.players, rules=self.rules, deck=deck, seed=0), None)
+        for number, state in enumerate(self.states):  # which grows meanwhile
+            if len(self.states) > limit:
+                return False
+            if number % _REPORT_EVERY == 0:
+                report(number, len(self.states))
+            try:
+                self._visit(number, state)
+            except _FaultError:
+                raise
+            except Exception as error:
+                raise self._fault(number, f"The engine raises {error!r}.") from None
+        report(len(self.states), len(self.states))
+        return True
+
+    def so_far(self) -> Search:
+        states, wins = len(self.states), len(self.wins)
+        return Search(complete=False, states=states, transitions=len(self.moves), wins=wins)
+
+    def conclusions(self) -> Search:
+        states = len(self.states)
+        turns, passes = (graph.longest_paths(states) for graph in (self.within_turns, self.passes))
+        for number in range(states):
+            if turns[number] < 0:
+                raise self._fault(number, "This turn can go on for ever.")
+            if not 0 <= passes[number] < self.players:
+                raise self._fault(number, "Every player must pass.")
+        winnable = self.moves.reaching(self.wins, states)
+        return attrs.evolve(
+            self.so_far(),
+            complete=True,
+            longest_turn=max(turns) + 1,
+            unwinnable=winnable.count(0),
+            dead_end=None if all(winnable) else self._way_to(winnable.index(0)),
+        )
+
+    def _number(self, state: tx.State, origin: tuple[int, tx.Action] | None) -> int:
+        number = self.numbers.setdefault(state.position, len(self.states))
+        if number == len(self.states):
+            self.states.append(state)
+            self.origins.append(origin)
+        return number
+
+    def _visit(self, number: int, state: tx.State) -> None:
+        try:
+            tx.validate(state)
+        except tx.InvalidStateError as error:
+            raise self._fault(number, f"This state has a {error}.") from None
+        accepted = []
+        for action in self.space:
+            try:
+                results = _results(state, action)
+            except tx.IllegalActionError:
+                continue
+            accepted.append(action)
+            for after in results:
+                if undone := _undone(state, after):
+                    raise self._fault(number, f"{action} undoes {undone}.")
+                self._follow(number, action, after)
+
+        listed = tx.legal_actions(state)
+        if len(listed) != len(accepted) or set(listed) != set(accepted):
+            raise self._fault(number, f"The engine lists {list(listed)} but accepts {accepted}.")
+        if state.is_over == bool(listed) or (tx.Pass() in listed and len(listed) > 1):
+            raise self._fault(number, f"The legal actions are {list(listed)}.")
+        if state.is_over:
+            self.wins.append(number)
+
+    def _follow(self, number: int, action: tx.Action, after: tx.State) -> None:
+        target = self._number(after, (number, action))
+        self.moves.add(number, target)
+        if after.current == self.states[number].current and not after.is_over:
+            self.within_turns.add(number, target)
+        if isinstance(action, tx.Pass):
+            self.passes.add(number, target)
+
+    def _fault(self, number: int, summary: str) -> _FaultError:
+        return _FaultError(f"{summary}\n{self._way_to(number)}")
+
+    def _way_to(self, number: int) -> str:
+        state, lines = self.states[number], deque[str]()
+        while origin := self.origins[number]:
+            after, (number, action) = self.states[number], origin
+            lines.appendleft(f"  {action}{_luck(self.states[number], after)}")
+        deal = self.states[number]
+        deck = [*deal.display, *(card for seat in deal.players for card in seat.hand)]
+        lines.appendleft(f"Reached from the deck {[*deck, *deal.draw_pile]}{' by:' * bool(lines)}")
+        return "\n".join([_telling.whole("Position", table_of(state), state.current), *lines])
+
+
+def _luck(before: tx.State, after: tx.State) -> str:
+    if before.shuffles == after.shuffles:
+        return ""
+    return f", whose reshuffle leaves display {list(after.display)}, pile {list(after.draw_pile)}"
+
+
+def _results(state: tx.State, action: tx.Action) -> list[tx.State]:
+    """The state after an action, for each order that a reshuffle can have."""
+    shuffled: list[tuple[int, ...]] = []
+
+    def unshuffled(cards: tuple[int, ...], seed: int, number: int) -> tuple[int, ...]:
+        shuffled.append(cards)
+        return cards
+
+    after = apply_with_chance(state, action, unshuffled)
+    if not shuffled:
+        return [after]
+    (cards,) = shuffled  # nothing is discarded once drawing has begun, so there is no second
+    return [apply_with_chance(state, action, _always(o)) for o in itertools.permutations(cards)]
+
+
+def _always(order: tuple[int, ...]) -> Callable[..., tuple[int, ...]]:
+    return lambda *_: order
+
+
+def _undone(before: tx.State, after: tx.State) -> str | None:
+    """What should have been for good, and is not."""
+    if not set(before.removed) <= set(after.removed):
+        return "a blocker's leaving the game"
+    for old, new in zip(before.players, after.players, strict=True):
+        if any(row.completed and row != new.rows[slot] for slot, row in enumerate(old.rows)):
+            return "a completed row"
+    return None

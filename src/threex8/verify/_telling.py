@@ -1,0 +1,96 @@
+"""Counterexamples as text. They may be no valid states, so the usual pictures cannot show them."""
+
+import itertools
+
+import threex8 as tx
+from threex8._core.labels import row_label, seat_label
+from threex8.verify._model.table import (
+    CHOOSING,
+    DRAWING,
+    OVER,
+    SHIFTING,
+    TURN_ENDED,
+    Choice,
+    Row,
+    Table,
+)
+from threex8.verify._values import cards_in, signed
+
+_SHORTEST_RANGE = 4
+_NOTHING = "none"
+
+
+def whole(title: str, table: Table, mover: int = 0) -> str:
+    """A table of values, but for its empty places. ``mover`` is the real seat of its first."""
+    lines = _lines(table, mover)
+    return _section(title, {name: text for name, text in lines.items() if text != _NOTHING})
+
+
+def changes(title: str, before: Table, after: Table, movers: tuple[int, int] = (0, 0)) -> str:
+    """Those lines of a table that differ from an earlier one."""
+    old, new = _lines(before, movers[0]), _lines(after, movers[1])
+    changed = {name: text for name, text in new.items() if old.get(name) != text}
+    return _section(title, changed) if changed else f"{title}: no change"
+
+
+def action(step: str, rules: tx.Rules, choice: Choice) -> str:
+    """A step of the model, with the parts of the choice that it uses."""
+    cards, row = _cards(rules, choice.cards), f"row {row_label(signed(choice.slot))}"
+    details = {
+        "Play": f" {cards} to {row}",
+        "Shift": f" {cards} to {row}",
+        "Block": f" {row} of player {seat_label(signed(choice.seat))} with {cards}",
+        "Take": f" {cards}",
+        "DiscardRow": f" {row_label(signed(choice.slot))}",
+    }
+    return step + details.get(step, "")
+
+
+def _section(title: str, lines: dict[str, str]) -> str:
+    width = max(map(len, lines))
+    return "\n".join([f"{title}:", *(f"  {name:{width}}  {text}" for name, text in lines.items())])
+
+
+def _lines(table: Table, mover: int) -> dict[str, str]:
+    rules, seats = table.rules, len(table.players)
+    lines = {"phase": f"player {seat_label(mover)} {_phase(table)}"}
+    for seat in range(seats):
+        player, name = table.players[(seat - mover) % seats], f"player {seat_label(seat)}"
+        lines[f"{name}, hand"] = _cards(rules, player.hand)
+        lines[f"{name}, known"] = _cards(rules, player.known)
+        for slot, row in enumerate(player.rows):
+            lines[f"{name}, row {row_label(slot)}"] = _row(rules, row)
+    return lines | {
+        "display": _cards(rules, table.display),
+        "draw pile": _cards(rules, table.draw_pile),
+        "discard pile": _cards(rules, table.discard),
+        "out of the game": _cards(rules, table.removed),
+    }
+
+
+def _phase(table: Table) -> str:
+    owed, row = signed(table.owed), row_label(signed(table.played))
+    return {
+        CHOOSING: "is to choose an action",
+        SHIFTING: f"may shift from row {row}, then draws {owed}",
+        DRAWING: f"is to draw {owed}",
+        OVER: "has won",
+        TURN_ENDED: "has ended the turn",
+    }.get(table.phase, "is in no phase")
+
+
+def _row(rules: tx.Rules, row: Row) -> str:
+    notes = ["completed"] * row.completed + ["laid out of order"] * (not row.ascends)
+    if row.blocker:
+        notes.append(f"blocked by {_cards(rules, row.blocker)}")
+    return ", ".join([_cards(rules, row.cards), *notes])
+
+
+def _cards(rules: tx.Rules, value: int) -> str:
+    cards, words = cards_in(value), []
+    numbers = [card for card in cards if card < rules.number_cards]
+    for _, group in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [str(card) for _, card in group]
+        words += [f"{run[0]}-{run[-1]}"] if len(run) >= _SHORTEST_RANGE else run
+    words += [f"X{card - rules.number_cards}" for card in cards[len(numbers) :]]
+    return " ".join(words) or _NOTHING
