@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pace",
         type=_seconds,
-        default=0.6,
+        default=0.5,
         metavar="SECONDS",
         help="the least time between a bot's actions (default: %(default)s)",
     )
@@ -88,9 +88,10 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
         raise tx.InvalidValueError(f"there is no folder {file.parent} to save in")
     if file is None and not is_new:
         try:
-            save = saves.Save(last) if (last := saves.latest()) else None
-            if save and not (game := save.load()).state.is_over:
-                return app.PlayApp(session.Session(game, save), shown)
+            if last := saves.latest():
+                save = saves.Save(last)
+                if not (game := save.load()).state.is_over:
+                    return app.PlayApp(session.Session(game, save), shown)
         except (OSError, tx.FormatError) as error:
             note = words.say(language, "unreadable", reason=error)
 

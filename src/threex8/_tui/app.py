@@ -1,5 +1,6 @@
 """The application: from a new or a saved game to the table, and on to the next game."""
 
+import os
 from pathlib import Path
 from typing import ClassVar
 
@@ -37,7 +38,8 @@ class PlayApp(App[None]):
         file: Path | None = None,
         note: str = "",
     ) -> None:
-        super().__init__()
+        # Under NO_COLOR, Textual paints in greys unless it may use the terminal's own colours.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.session: Session | None = None
         self._start, self._preferences, self._file, self._note = start, preferences, file, note
 

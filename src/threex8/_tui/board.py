@@ -13,7 +13,7 @@ from threex8._tui.theme import DARK, GO, GOLD, LINE, MUTED, PAPER
 from threex8._tui.tiles import Tile, below, beside, cut, flow, words
 from threex8._tui.words import say
 
-_NARROWEST_PANEL, _WIDE_PANEL = 39, 56
+_NARROWEST_PANEL, _WIDE_PANEL = 39, 58
 
 
 @attrs.frozen
@@ -53,19 +53,21 @@ class Board:
     def _middle(self, cards: Cards, width: int) -> Tile:
         view = self.view
 
-        def title(key: str, targets: Sequence[Target]) -> Tile:
+        def title(name: str, targets: Sequence[Target]) -> Tile:
             marked = any(map(self.picker.is_marked, targets))
-            text = f" {'▸' if marked else ' '}{self._say(key)} "
+            text = f" {'▸' if marked else ' '}{name} "
             return cards.level(words(text, f"bold {GO}" if marked else MUTED))
 
-        pile = cards.back(view.draw_pile_size, cursor=self.cursor == Pile())
+        pile = cards.back(cursor=self.cursor == Pile())
         shown = [OnDisplay(card) for card in view.display]
         return flow(
             [
-                beside([title("pile", [Pile()]), pile]).as_target(Pile()),
-                title("display", shown),
+                beside([title(self._say("pile", n=view.draw_pile_size), [Pile()]), pile]).as_target(
+                    Pile()
+                ),
+                title(self._say("display"), shown),
                 *(cards.card(one.card, cursor=self.cursor == one).as_target(one) for one in shown),
-                cards.level(words(f"  {self._say('discard_pile')} {len(view.discard)}", MUTED)),
+                cards.level(words(f"  {self._say('discard_pile', n=len(view.discard))}", MUTED)),
             ],
             width,
         )
@@ -90,10 +92,10 @@ class Board:
         if seat == view.seat:
             name = self._say("you", name=cut(name, room - score.width - 10))
         title = words(f" {cut(name, room - score.width - 3)} ", f"bold {PAPER}")
-        held = f"{self._say('hand')} {player.hand_size}"
+        held = f"{self._say('hand')} ({player.hand_size})"
         if player.known:
             known = " ".join(messages.card_name(card, rules=view.rules) for card in player.known)
-            held += f" · {self._say('known', cards=known)}"
+            held += f" {self._say('known', cards=known)}"
         side = below([words(corners[3], style)] * rows.height)
         return below(
             [
@@ -147,4 +149,11 @@ class Board:
             ).as_target(InHand(card))
             for card in self.view.hand
         ]
+        rules = self.view.rules
+        colours = [
+            None if rules.is_blocker(card) else rules.colour(card) for card in self.view.hand
+        ]
+        for place in range(len(held) - 1):
+            if colours[place] != colours[place + 1]:  # a gap shows that without colour, too
+                held[place] = held[place].padded(held[place].width + 1)
         return beside([label, flow(held, width - label.width)])

@@ -19,6 +19,7 @@ class Canvas(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Canvas { height: auto; }"
     tile = Tile(0, [])
+    _clicked: Target | None = None
 
     class Clicked(Message):
         """A target was clicked."""
@@ -49,7 +50,10 @@ class Canvas(Widget):
         return strip.apply_style(self.rich_style).simplify()
 
     def on_click(self, event: events.Click) -> None:
-        if event.button == 1 and (target := self._under(event)):
+        # The first half of a double click can bring another card or button under the mouse.
+        before, target = self._clicked, self._under(event)
+        self._clicked = target if event.chain == 1 else before
+        if event.button == 1 and target and target == self._clicked:
             self.post_message(self.Clicked(target))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

@@ -34,14 +34,14 @@ class Cards:
         weight = "not bold" if faint and not picked else "bold"
         return self._shape(name, f"{weight} {ink}", face, (left, right), cursor, picked)
 
-    def back(self, count: int, *, cursor: bool = False) -> Tile:
-        """A pile, with its size."""
-        return self._shape(str(count), f"bold {PAPER}", LINE, (LINE, LINE), cursor, False)
+    def back(self, *, cursor: bool = False) -> Tile:
+        """A card, face down."""
+        return self._shape("╳╳", MUTED, LINE, (LINE, LINE), cursor, False)
 
     def blocker(self, row: tx.Row) -> Tile:
         """A blocker on a row, with the numbers that it forbids."""
         forbidden = messages.colour_range(self.rules.forbidden_colours(row), rules=self.rules)
-        parts = [f"⊘{part}" for part in forbidden.split(", ")]
+        parts = [f" ⊘ {part} " if self.wide else f"⊘ {part}" for part in forbidden.split(", ")]
         return beside(self._band(part, f"bold {DARK} on {STOP}", STOP) for part in parts)
 
     def place(self, *, marked: bool = False) -> Tile:
@@ -62,7 +62,7 @@ class Cards:
     def _shape(
         self, name: str, ink: str, face: str, sides: tuple[str, str], cursor: bool, picked: bool
     ) -> Tile:
-        text = f"{name:>2}".center(4) if self.wide else f"{name:>2}"
+        text = f" {name} " if self.wide else f"{name:>2}"
         middle, size, frame = words(text, f"{ink} on {face}"), len(text), f"bold {GOLD}"
         if not self.tall:
             left = words("[", frame) if cursor else words("▐", sides[0])

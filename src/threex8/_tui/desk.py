@@ -27,6 +27,18 @@ class Desk:
         """Answer in the game's own words."""
         self.note = Note(say(self.preferences.language, key, **blanks), refusal)
 
+    def answer(self, pointed: Target | None) -> Note:
+        """The note, or the text of the blocker under the mouse or, failing both, the cursor."""
+        view, language = self.picker.view, self.preferences.language
+        targets = [] if self.note.is_refusal else [pointed]
+        targets += [] if self.note.text else [self.cursor]
+        # The mouse may still rest where the last player's hand was.
+        shown = set(filter(view.rules.is_blocker, view.hand + view.display))
+        for target in targets:
+            if isinstance(target, InHand | OnDisplay) and target.card in shown:
+                return Note(messages.blocker_text(target.card, language=language, rules=view.rules))
+        return self.note
+
     def choose(self, target: Target) -> None:
         """A card, a row or the pile is clicked, or chosen with the cursor."""
         self.note, self._typed = Note(""), ""
@@ -54,11 +66,10 @@ class Desk:
     def type_digit(self, digit: str) -> None:
         """Move the cursor to the card whose number is being typed."""
         view = self.picker.view
-        cards = [*map(InHand, view.hand), *map(InRow, self.picker.source)]
-        stops = sorted(
-            filter(self.picker.is_stop, [*cards, *map(OnDisplay, view.display)]),
-            key=lambda stop: stop.card,
-        )
+        cards: list[InHand | InRow | OnDisplay] = [InHand(card) for card in view.hand]
+        cards += map(InRow, self.picker.source)
+        cards += map(OnDisplay, view.display)
+        stops = sorted((one for one in cards if self.picker.is_stop(one)), key=lambda one: one.card)
         for typed in (self._typed + digit, digit):
             for stop in stops:
                 if messages.card_name(stop.card, rules=view.rules).lstrip("X").startswith(typed):

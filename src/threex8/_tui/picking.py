@@ -79,7 +79,8 @@ class Picker:
         """Whether choosing this row, pile or card of the display leads to a legal action."""
         if isinstance(target, Slot) and self._shifts_open_to(target):
             return True
-        return self.action_for(target) in self.legal
+        is_meant = isinstance(target, Slot) or not self.discarding
+        return is_meant and self.action_for(target) in self.legal
 
     def is_stop(self, target: Target) -> bool:
         """Whether the cursor goes there."""

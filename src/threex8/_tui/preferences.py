@@ -9,8 +9,8 @@ from threex8 import messages
 class Preferences:
     """How the game is shown."""
 
-    language: str = "en"
-    pace: float = 0.6
+    language: str
+    pace: float
     """The least seconds between a bot's actions, so that people can follow them."""
 
     def next_language(self) -> None:

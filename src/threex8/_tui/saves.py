@@ -23,7 +23,7 @@ def latest() -> Path | None:
 
 
 class Save:
-    """One game's file. If something else is found there, the game moves to a free name beside it."""
+    """One game's file. If anything else is found there, the game takes a free name beside it."""
 
     def __init__(self, path: Path | None = None) -> None:
         self._in_own_folder = path is None

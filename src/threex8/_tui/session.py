@@ -11,6 +11,7 @@ from threex8._tui.seats import BOTS, PERSON, kinds_of
 from threex8._tui.words import say
 
 MOST_TURNS_OF_BOTS = 1000  # the rules set no limit, and without people nobody would give up
+_TURNS_IN_THE_LOG = 200
 
 
 class Session:
@@ -104,9 +105,10 @@ class Session:
             self.save_error = ""
 
     def log(self, language: str) -> list[tuple[int, str]]:
-        """Each turn's number and story, as the viewer saw it."""
+        """The number and the story of each recent turn, as the viewer saw it."""
         options = (self.view.seat, language, self.game.start.rules, tuple(self.names(language)))
-        told = [(turn + 1, _told(events, *options)) for turn, events in self._turns.items()]
+        turns = list(self._turns.items())[-_TURNS_IN_THE_LOG:]
+        told = [(turn + 1, _told(events, *options)) for turn, events in turns]
         return [(number, story) for number, story in told if story]
 
     def _note(self, turn: int, events: tuple[tx.Event, ...]) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events, on
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
@@ -20,14 +20,13 @@ from threex8._tui.controls import Controls, Note
 from threex8._tui.desk import Desk
 from threex8._tui.picking import Picker
 from threex8._tui.rules import RulesScreen
-from threex8._tui.targets import Button, InHand, OnDisplay, Pile, Target
+from threex8._tui.targets import Button, Pile, Target
 from threex8._tui.theme import MUTED, PAPER
 from threex8._tui.words import say
 
 _WIDEST = 116
 _AROUND_THE_BOARD = 5  # lines: the heading, the prompt and the footer
 _LEAST_LOG, _USUAL_LOG = 3, 5  # lines, with the title
-_TURNS_IN_THE_LOG = 200
 
 
 class TableScreen(Screen[None]):
@@ -58,6 +57,7 @@ class TableScreen(Screen[None]):
     TableScreen {{ align-horizontal: center; overflow: hidden; }}
     TableScreen > Vertical {{ max-width: {_WIDEST}; }}
     TableScreen VerticalScroll {{ scrollbar-size-vertical: 1; }}
+    #footer {{ background: $panel; }}
     #table {{ height: auto; }}
     #log {{ height: 1fr; border-top: solid $panel; border-title-color: {MUTED}; padding-left: 1; }}
     """
@@ -68,7 +68,8 @@ class TableScreen(Screen[None]):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        self.heading, self.board, self.prompt, self.footer = Canvas(), Canvas(), Canvas(), Canvas()
+        self.heading, self.board = Canvas(id="heading"), Canvas(id="board")
+        self.prompt, self.footer = Canvas(id="prompt"), Canvas(id="footer")
         self._table = VerticalScroll(self.board, id="table", can_focus=False)
         self._story = Static(id="story")
         self._log = VerticalScroll(self._story, id="log", can_focus=False)
@@ -196,8 +197,9 @@ class TableScreen(Screen[None]):
         """Start on the bot's move or the hint for this decision, unless that is under way."""
         if self._thinking_for is not self.desk.picker:
             self._thinking_for = self.desk.picker
-            self.run_worker(self._decide)
+            self._decide()
 
+    @work
     async def _decide(self) -> None:
         desk, picker, session = self.desk, self.desk.picker, self.desk.session
         if picker is not self._thinking_for:
@@ -248,27 +250,15 @@ class TableScreen(Screen[None]):
             self.call_after_refresh(self._table.scroll_to_region, region, animate=False)
 
     def _draw_prompt(self) -> None:
-        desk, language, rules = (
-            self.desk,
-            self.desk.preferences.language,
-            self.desk.picker.view.rules,
-        )
-        note = desk.note
-        # A blocker's text shows under the mouse at once, and under the cursor if nothing else does.
-        for target in (
-            None if note.text else desk.cursor,
-            None if note.is_refusal else self._pointed,
-        ):
-            if isinstance(target, InHand | OnDisplay) and rules.is_blocker(target.card):
-                note = Note(messages.blocker_text(target.card, language=language, rules=rules))
+        desk = self.desk
         tick = self._tick if self._thinking_for is desk.picker else None
-        controls = Controls(desk.session, desk.picker, desk.cursor, language)
-        self.prompt.show(controls.prompt(self._width, note, tick))
+        controls = Controls(desk.session, desk.picker, desk.cursor, desk.preferences.language)
+        self.prompt.show(controls.prompt(self._width, desk.answer(self._pointed), tick))
 
     def _draw_log(self) -> None:
         language = self.desk.preferences.language
         self._log.border_title = say(language, "log")
-        told = self.desk.session.log(language)[-_TURNS_IN_THE_LOG:]
+        told = self.desk.session.log(language)
         if told != self._told:
             self._told, recent = told, len(told) - len(self.desk.session.kinds) + 1
             lines = [

@@ -5,9 +5,9 @@ from threex8 import messages
 WORDS = {
     # The table.
     "turn": ("Turn {turn}", "Zug {turn}"),
-    "pile": ("Draw pile", "Nachziehstapel"),
+    "pile": ("Draw pile ({n})", "Nachziehstapel ({n})"),
     "display": ("Display", "Auslage"),
-    "discard_pile": ("Discard pile", "Ablagestapel"),
+    "discard_pile": ("Discard pile ({n})", "Ablagestapel ({n})"),
     "hand": ("Hand", "Hand"),
     "known": ("known: {cards}", "bekannt: {cards}"),
     "hidden": ("All hands are hidden.", "Alle Handkarten sind verdeckt."),
@@ -48,7 +48,7 @@ WORDS = {
     ),
     "do_pass": ("You can do nothing but pass.", "Du kannst nur passen."),
     "may_shift": (
-        "You may shift the end of that row: pick the first card to move. Or go on.",
+        "You may shift the end of that row: pick the first card to move.",
         "Du darfst das Ende der Reihe verschieben: Wähle die erste Karte dafür.",
     ),
     "no_shift": (
@@ -72,8 +72,8 @@ WORDS = {
     ),
     # Answers.
     "welcome": (
-        "Goal: {rows} × {length} ascending cards in a row. New to the game? Press ?",
-        "Ziel: {rows} × {length} aufsteigende Karten in einer Reihe. Neu hier? Drücke ?",
+        "Goal: rows of {length} ascending cards, {rows} to win. For the rules, press ?",
+        "Ziel: {rows}-mal eine Reihe aus {length} aufsteigenden Karten. Die Regeln zeigt ?",
     ),
     "resumed": (
         "Your saved game goes on. Press n for a new one.",
@@ -88,7 +88,7 @@ WORDS = {
     ),
     "undo_cheats": (
         "A hidden card has been seen since, so undoing would be cheating",
-        "Es wurde schon eine verdeckte Karte gesehen: Zurücknehmen wäre geschummelt",
+        "Seitdem wurde eine Karte aufgedeckt: Zurücknehmen wäre geschummelt",
     ),
     "which_cards": (
         "More than one shift fits there: pick the first card to move",
@@ -136,8 +136,8 @@ WORDS = {
     "kind_hard": ("Bot: hard", "Bot: schwer"),
     "kind_nobody": ("Nobody", "Niemand"),
     "tagline": (
-        "Lay ascending rows of cards. Complete {rows} of {length} cards first, and you win.",
-        "Lege aufsteigende Reihen. Wer zuerst {rows} × {length} Karten schafft, gewinnt.",
+        "Lay rows of {length} ascending cards. The first with {rows} wins.",
+        "Lege Reihen aus {length} aufsteigenden Karten. Wer zuerst {rows} davon hat, gewinnt.",
     ),
     "kept": ("The present game stays saved as {file}", "Das bisherige Spiel bleibt in {file}"),
     "too_many": (

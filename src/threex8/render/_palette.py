@@ -9,7 +9,6 @@ PAPER = "#fbf7ee"
 FELT, PANEL, HOLLOW, LINE = "#16303a", "#1e3f4b", "#19353f", "#3b616e"
 MUTED, GOLD, STOP = "#a9c3cb", "#ffd166", "#ff6b5e"
 
-# Dark and light faces mostly alternate, so that neighbours differ in greyscale too.
 _FACES = (
     ("#7b4bb3", LIGHT),
     ("#f9d349", DARK),

@@ -21,6 +21,7 @@ from threex8.render._boxes import (
     label,
     shortened,
     tag,
+    text_width,
     write,
 )
 from threex8.render._cards import GAP, WIDTH
@@ -120,7 +121,10 @@ def _spread(voice: Voice, cards: Sequence[int], room: float) -> Box:
 
 
 def _heading(voice: Voice, view: tx.View, width: float) -> Box:
-    status = shortened(what_is_next(voice, view.current, view.phase), 21, width - 110)
+    mover = voice.player(view.current)
+    status = what_is_next(voice, view.current, view.phase)
+    room = width - text_width(status.removeprefix(mover), 21) - 100
+    status = status.replace(mover, shortened(mover, 21, room), 1)
     turn = voice.say("turn", turn=view.turn + 1)
     left = write(status, 2, 21, 21, PAPER, font_weight=700)
     return Box(width, 26, left + write(turn, width - 2, 21, 15, MUTED, text_anchor="end"))
