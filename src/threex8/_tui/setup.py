@@ -36,6 +36,15 @@ class Plan:
     seed: int | None = None
 
 
+class _Choice(Select[str]):
+    """Leaves the arrows to the form while it is closed."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("up", "app.focus_previous"),
+        ("down", "app.focus_next"),
+    ]
+
+
 class SetupScreen(Screen[tx.Game | None]):
     """Its result is the game that was dealt, or None if the player leaves."""
 
@@ -87,7 +96,7 @@ class SetupScreen(Screen[tx.Game | None]):
                 options = [(self._say(f"kind_{each}"), each) for each in kinds]
                 with Horizontal():
                     yield Label(self._say("seat", number=seat + 1))
-                    yield Select(options, value=kind, allow_blank=False, compact=True)
+                    yield _Choice(options, value=kind, allow_blank=False, compact=True)
                     yield Input(name, self._say("name"), compact=True, disabled=kind == _NOBODY)
             yield Label(self._note, id="note", classes="text", markup=False)
             with Horizontal():

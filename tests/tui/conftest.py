@@ -1,0 +1,10 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def saves(tmp_path, monkeypatch):
+    """The folder of saves, so that no test touches the user's own."""
+    monkeypatch.setenv("THREEX8_SAVES", str(tmp_path / "saves"))
+    for name in ("LC_ALL", "LC_MESSAGES", "LANG", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "saves"

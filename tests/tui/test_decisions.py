@@ -1,0 +1,160 @@
+"""Picking, marking and drawing under any rules, without a terminal."""
+
+import ast
+import importlib
+import string
+from pathlib import Path
+
+import attrs
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.segment import Segment
+from support.positions import X5, position
+from support.terminal import seated
+
+import threex8 as tx
+from threex8 import _tui, messages, strategies
+from threex8._tui import session as sessions
+from threex8._tui.board import Board
+from threex8._tui.desk import Desk
+from threex8._tui.picking import Picker
+from threex8._tui.preferences import Preferences
+from threex8._tui.rules import BRIEF
+from threex8._tui.targets import Button, InHand, InRow, Slot
+from threex8._tui.words import WORDS
+
+BUTTONS = {"grow": tx.GrowHand(), "skip": tx.SkipShift(), "pass": tx.Pass()}
+
+
+def desk_at(state):
+    desk = Desk(seated(state), Preferences("en", 0))
+    desk.show_hand()
+    return desk
+
+
+def spots(picker, width=80, height=14):
+    return dict(Board(picker, None, "en", (), False).draw(width, height).spots)
+
+
+@given(strategies.states(max_actions=80), st.data())
+def test_every_legal_action_can_be_put_together_from_stops_of_the_cursor(state, data):
+    action = data.draw(strategies.legal_actions(state))
+    picker = Picker(tx.view(state, state.current))
+    hinted = Picker(picker.view)
+    last = hinted.prepare(action)
+    if isinstance(last, Button):
+        assert BUTTONS[last.name] == action
+        return
+    picker.discarding = hinted.discarding
+    for target in map(InRow, hinted.picked[:1]) if picker.source else map(InHand, hinted.picked):
+        assert target in spots(picker)
+        assert picker.is_stop(target)
+        assert picker.pick(target)
+    assert last in spots(picker)
+    assert picker.is_stop(last)
+    assert picker.action_for(last) == hinted.action_for(last) == action
+
+
+@given(strategies.states(max_actions=80), st.data())
+def test_whatever_is_clicked_a_target_is_marked_exactly_if_the_rules_accept_it(state, data):
+    picker = Picker(tx.view(state, data.draw(st.sampled_from([state.current] * 3 + [0, None]))))
+    targets = list(spots(picker))
+    for target in data.draw(st.lists(st.sampled_from(targets), max_size=4)):
+        picker.pick(target)
+    for target in targets:
+        if (action := picker.action_for(target)) is not None:
+            assert picker.is_marked(target) == (tx.why_illegal(picker.view, action) is None)
+
+
+@given(strategies.states(max_actions=80), st.integers(30, 116), st.integers(0, 60))
+def test_the_board_is_never_wider_than_the_terminal(state, width, height):
+    picker = Picker(tx.view(state, state.current))
+    names = ["李" * 40, "", "Bo", "Bo"][: len(state.players)]
+    tile = Board(picker, picker.first_stop(), "de", names, False).draw(width, height)
+    assert set(map(Segment.get_line_length, tile.lines)) == {tile.width}
+    assert tile.width <= width
+
+
+def test_a_card_of_another_colour_replaces_the_choice():
+    desk, chosen = desk_at(position(hand=[4, 42, 44, X5])), []
+    for card in (42, 44, 42, 4, X5, X5, X5, 44):
+        desk.choose(InHand(card))
+        chosen.append(desk.picker.picked)
+    assert chosen == [(42,), (42, 44), (44,), (4,), (X5,), (), (X5,), (44,)]
+
+
+def test_a_row_alone_is_enough_for_a_shift_unless_several_fit():
+    desk = desk_at(position(rows=[[10, 42], [30]], phase=tx.Shifting(0, 1)))
+    desk.choose_row(2)
+    assert desk.note.text.startswith("More than one shift fits")
+    desk.choose_row(1)
+    assert desk.session.game.actions == (tx.Shift(1, 1),)
+
+
+def test_a_letter_goes_round_the_opponents_whom_a_blocker_fits():
+    state = position(hand=[X5], rows=[[61]], their_rows=[[57]], players=3, their_hand=[1])
+    first, second, third = state.players
+    players = [tx.Player([X5], third.rows), second, tx.Player([], first.rows)]
+    desk, visited = desk_at(attrs.evolve(state, players=players)), []
+    desk.choose(InHand(X5))
+    for _ in range(3):
+        desk.choose_row(0)
+        visited.append(desk.cursor)
+    assert visited == [Slot(1, 0), Slot(2, 0), Slot(1, 0)]
+    assert desk.session.game.actions == ()
+
+
+def test_discarding_needs_a_row_of_ones_own():
+    desk = desk_at(position(their_rows=[[57]]))
+    desk.start_discarding()
+    assert desk.note.text == "Row A is empty: there is nothing to discard"
+    desk = desk_at(position(rows=[[], [5]], their_rows=[[57]]))
+    desk.start_discarding()
+    desk.choose(Slot(1, 0))
+    assert desk.note.text == "You can discard only your own rows"
+
+
+def test_another_players_action_cannot_be_undone_even_if_it_showed_nothing():
+    session = seated(position(draw_pile=[], display=[], their_hand=[]), "easy", "person")
+    session.play(tx.Pass())
+    assert not session.game.undo_would_cheat
+    assert session.why_no_undo() == "undo_nothing"
+
+
+def test_bots_alone_show_no_hand_and_stop_at_the_cap(monkeypatch):
+    monkeypatch.setattr(sessions, "MOST_TURNS_OF_BOTS", 3)
+    session = seated(tx.new_game(2, seed=1), "easy", "medium")
+    while session.bot_is_to_move:
+        assert session.view.seat is None
+        session.play(session.decision()())
+    assert (session.game.state.turn, session.is_capped) == (3, True)
+
+
+def test_every_language_has_every_text_with_the_same_blanks():
+    for texts in [*WORDS.values(), [BRIEF[language] for language in messages.LANGUAGES]]:
+        blanks = [{part[1] for part in string.Formatter().parse(text)} - {None} for text in texts]
+        assert blanks == [blanks[0]] * len(messages.LANGUAGES)
+
+
+@pytest.mark.parametrize("path", sorted(Path(_tui.__path__[0]).glob("*.py")), ids=lambda p: p.name)
+def test_only_public_names_of_the_library_are_used(path):
+    public = {"tx": tx} | {
+        name: importlib.import_module(f"threex8.{name}")
+        for name in ("bots", "messages", "records", "render")
+    }
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        match node:
+            case ast.ImportFrom(module="threex8", names=names):
+                assert {name.name for name in names} <= set(public)
+            case ast.ImportFrom(module=module) if module.startswith("threex8"):
+                assert module.startswith("threex8._tui.")
+            case ast.Import(names=names):
+                assert not any(name.name.startswith("threex8.") for name in names)
+            case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in public:
+                assert name in public[owner].__all__
+            case ast.Attribute(value=owner, attr=name) if ast.unparse(owner) not in (
+                "self",
+                "super()",
+            ):
+                assert not name.startswith("_")

@@ -1,0 +1,183 @@
+"""The command, and its promise that no game is lost."""
+
+import argparse
+import os
+import select
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support.play import steered_game
+from support.terminal import in_a_loop, playing
+
+import threex8 as tx
+from threex8 import records
+from threex8._cli import main, play
+from threex8._tui import seats
+from threex8._tui.saves import Save
+
+SAMPLE = Path(__file__).parent.parent / "samples" / "seats-v1.3x8"
+BEGUN = seats.deal(["person", "easy"], seed=7).play(tx.GrowHand())
+
+
+def app(*argv):
+    parser = argparse.ArgumentParser()
+    play.configure(parser)
+    return play.make_app(parser.parse_args(list(map(str, argv))))
+
+
+def saved(folder, name, content, age=0):
+    folder.mkdir(exist_ok=True)
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else records.dumps(content).encode())
+    os.utime(path, (1e9 - age, 1e9 - age))
+    return path
+
+
+def test_the_frozen_sample_says_who_plays():
+    game = records.load(SAMPLE)
+    assert seats.kinds_of(game) == ("person", "easy", "medium", "hard")
+    assert seats.deal(seats.kinds_of(game), game.names, seed=7) == game
+
+
+def test_the_command_knows_every_kind_of_seat():
+    assert play._KINDS == seats.KINDS
+
+
+@in_a_loop
+async def test_the_last_game_is_resumed_in_the_middle_of_a_turn(saves):
+    older = saved(saves, "z.3x8", seats.deal(["person", "hard"]), age=5)
+    path, before = saved(saves, "a.3x8", BEGUN), older.read_bytes()
+    async with playing(app("--pace", 10)) as player:
+        assert "Your saved game goes on" in player.screen
+        await player.press("p")
+    assert records.load(path) == BEGUN.play(tx.Draw())
+    assert (older.read_bytes(), len(list(saves.iterdir()))) == (before, 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "argv", "words"),
+    [
+        (b'[Format "3x8 99"] [b]', [], "cannot be read"),
+        (b"\xff\x81", [], "cannot be read"),
+        (steered_game(1), [], "Who plays?"),
+        (BEGUN, ["--new"], "Who plays?"),
+        (BEGUN, ["--seats", "person,hard"], "Hard bot"),
+    ],
+    ids=["newer", "damaged", "finished", "new", "seats"],
+)
+@in_a_loop
+async def test_a_new_game_leaves_the_last_save_as_it_is(saves, content, argv, words):
+    path = saved(saves, "old.3x8", content)
+    before = path.read_bytes()
+    async with playing(app(*argv)) as player:
+        assert words in player.screen
+        await player.press("enter", "plus")
+    (new,) = set(saves.iterdir()) - {path}
+    assert (path.read_bytes(), records.load(new).actions) == (before, (tx.GrowHand(),))
+
+
+@in_a_loop
+async def test_a_second_game_is_saved_beside_the_named_file(tmp_path):
+    path = saved(tmp_path, "game.3x8", BEGUN)
+    async with playing(app(path)) as player:
+        await player.press("n")
+        assert "stays saved as game.3x8" in player.screen
+        await player.press("enter")
+    assert (records.load(path), records.load(tmp_path / "game-2.3x8").actions) == (BEGUN, ())
+
+
+def test_two_terminals_on_one_file_both_keep_their_game(tmp_path):
+    path = saved(tmp_path, "game.3x8", BEGUN)
+    first, second = Save(path), Save(path)
+    drawn, taken = first.load().play(tx.Draw()), second.load().play(tx.Take(BEGUN.state.display[0]))
+    for _ in range(2):
+        first.write(drawn)
+        second.write(taken)
+    assert {each.name: records.load(each) for each in tmp_path.iterdir()} == {
+        "game.3x8": drawn,
+        "game-2.3x8": taken,
+    }
+
+
+def test_a_record_from_elsewhere_keeps_its_notes_and_is_played_by_people(tmp_path):
+    game = tx.Game(BEGUN.start, tags={"Event": "Cup", "Seat2": "window"}, comments={0: "Hello"})
+    save = Save(saved(tmp_path, "game.3x8", records.dumps(game).encode("utf-16")))
+    save.write(save.load().play(tx.GrowHand()))
+    assert records.load(tmp_path / "game.3x8") == game.play(tx.GrowHand())
+    assert seats.kinds_of(game) == ("person", "person")
+
+
+@in_a_loop
+async def test_the_options_of_a_new_game_and_a_german_locale(tmp_path, monkeypatch):
+    monkeypatch.setenv("LANG", "de_AT.UTF-8")
+    rules = saved(tmp_path, "short.json", b'{"row_length": 5}')
+    argv = ["--seats", "Person, easy,hard", "--names", "Ada", "--seed", 3, "--rules", rules]
+    async with playing(app(tmp_path / "new.3x8", *argv)) as player:
+        assert "Ada ist am Zug" in player.screen
+    assert records.load(tmp_path / "new.3x8") == seats.deal(
+        ["person", "easy", "hard"], ["Ada", "", ""], rules=tx.Rules(row_length=5), seed=3
+    )
+
+
+@pytest.mark.parametrize(
+    ("argv", "words"),
+    [
+        (["broken.3x8"], "broken.3x8: line 1"),
+        (["begun.3x8", "--new"], "begun.3x8 exists"),
+        (["begun.3x8", "--seed", "0"], "begun.3x8 exists"),
+        (["nowhere/game.3x8"], "no folder nowhere"),
+        (["."], "directory"),
+        (["--seats", "person"], "2 to 4"),
+        (["--seats", "person,hrad"], "one of person, easy, medium, hard"),
+        (["--seats", "person,easy", "--names", "a,b,c"], "2 seats but 3 names"),
+        (["--seed", "-1"], "seed must be"),
+        (["--pace", "nan"], "0 to 10"),
+        (["--pace", "slow"], "0 to 10"),
+        (["--rules", "broken.3x8"], "broken.3x8"),
+        (["--seats", "person,easy"], "needs a terminal"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_changes_no_file(argv, words, tmp_path, monkeypatch, capsys):
+    files = [saved(tmp_path, "broken.3x8", b"dear diary"), saved(tmp_path, "begun.3x8", BEGUN)]
+    before = {path: path.read_bytes() for path in files}
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit) as stopped:
+        sys.exit(main(["play", *argv]))
+    (line,) = capsys.readouterr().err.splitlines()
+    assert stopped.value.code
+    assert words in line
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_killed_game_goes_on_in_a_real_terminal_without_colour(saves):
+    def run(argv, script, kill):
+        ours, theirs = os.openpty()
+        command, shown = [sys.executable, "-m", "threex8", "play", *argv], b""
+        settings = {"TERM": "xterm-256color", "NO_COLOR": "1", "COLUMNS": "80", "LINES": "24"}
+        process = subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | settings
+        )
+        try:
+            for awaited, keys in script:
+                deadline = time.monotonic() + 120
+                while awaited not in shown:
+                    assert time.monotonic() < deadline, shown
+                    shown += os.read(ours, 65536) if select.select([ours], [], [], 1)[0] else b""
+                os.write(ours, keys)
+            assert kill or process.wait(120) == 0
+        finally:
+            process.kill()
+            process.wait()
+            os.close(ours)
+            os.close(theirs)
+        return shown
+
+    run(["--seats", "person,easy", "--seed", "7"], [(b"Goal", b"+"), (b"to draw", b"")], kill=True)
+    shown = run([], [(b"to draw", b"q"), (b"saved in", b"")], kill=False)
+    assert [records.load(path) for path in saves.glob("*.3x8")] == [BEGUN]
+    assert b"38;" not in shown
+    assert b"48;" not in shown
