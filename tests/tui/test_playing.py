@@ -194,7 +194,7 @@ async def test_a_whole_game_from_the_first_screen_by_following_hints(saves, monk
 @in_a_loop
 async def test_seats_and_names_are_chosen_with_the_keyboard():
     async with playing(Plan()) as player:
-        await player.press("up", "up", "enter", "up", "enter", "tab", *"Lara", "shift+tab")
+        await player.press("up", "up", "enter", "up", "enter", "tab", *"Lara")
         await player.press("shift+tab", "shift+tab", "shift+tab", "shift+tab", *"Quinn", "tab")
         await player.press("l")
         assert "Wer spielt mit?" in player.screen

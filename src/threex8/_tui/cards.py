@@ -42,7 +42,7 @@ class Cards:
         """A blocker on a row, with the numbers that it forbids."""
         forbidden = messages.colour_range(self.rules.forbidden_colours(row), rules=self.rules)
         parts = [f" ⊘ {part} " if self.wide else f"⊘ {part}" for part in forbidden.split(", ")]
-        return beside(self._band(part, f"bold {DARK} on {STOP}", STOP) for part in parts)
+        return beside(self._band(part, f"bold {STOP} on {DARK}", DARK) for part in parts)
 
     def place(self, *, marked: bool = False) -> Tile:
         """Where a card could lie. A marked place is where the picked cards can go."""
