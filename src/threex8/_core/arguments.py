@@ -3,13 +3,12 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from types import UnionType
-from typing import Any, ParamSpec, SupportsIndex, TypeVar, get_args
+from typing import Any, SupportsIndex, TypeVar, get_args
 
 import attrs
 
 from threex8._core.errors import InvalidValueError, WrongTypeError
 
-_P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 # Far above any seed, and far below the size at which Python refuses to print an integer.
@@ -86,22 +85,3 @@ def sorted_cards(cards: Iterable[SupportsIndex]) -> tuple[int, ...]:
 def instance_of(kind: type | UnionType) -> Callable[[Any, "attrs.Attribute[Any]", Any], None]:
     """An attrs validator that raises the library's own error."""
     return lambda _, field, value: require(value, kind, field.name)
-
-
-def unchecked(frozen: Callable[_P, _T]) -> Callable[_P, _T]:
-    """A constructor that skips the conversions, for values built from parts already checked.
-
-    Converting every card of every pile would take far longer than the rules do. This fills a
-    mutable subclass that adds no slots, and then turns the object into the frozen class.
-    """
-    cls: Any = frozen
-    plain: Any = attrs.make_class(cls.__name__, list(attrs.fields_dict(cls)), eq=False, repr=False)
-    thawed = {"__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
-    twin = type(cls.__name__, (cls,), {"__slots__": (), "__init__": plain.__init__, **thawed})
-
-    def construct(*fields: Any) -> Any:
-        value = twin(*fields)
-        value.__class__ = cls
-        return value
-
-    return construct  # type: ignore[return-value]

@@ -1,28 +1,24 @@
 """The conditions that both listing the legal actions and refusing an action rest on."""
 
+from bisect import bisect
+
 from threex8._core.reasons import Reason
 from threex8._core.rows import Row
 from threex8._core.rules import Rules, colour_of, forbidden_after
 from threex8._core.state import Visible
 
 
-def bars_joining(rules: Rules, row: Row, cards: tuple[int, ...]) -> Reason | None:
-    """What keeps ascending cards from joining a slot, whether played or shifted."""
+def may_join(rules: Rules, row: Row, cards: tuple[int, ...]) -> tuple[int, ...]:
+    """Those of some ascending cards that a slot takes, whether played or shifted."""
     if not row.cards:
-        return None
+        return cards
     if row.completed:  # R3
-        return Reason.ROW_COMPLETED
-    if cards[0] < row.cards[-1]:  # R2
-        return Reason.NOT_ASCENDING
-    if row.blocker is not None and forbidden_cards(rules, row, cards):  # B3
-        return Reason.COLOUR_FORBIDDEN
-    return None
-
-
-def forbidden_cards(rules: Rules, row: Row, cards: tuple[int, ...]) -> tuple[int, ...]:
-    """Those of the cards whose colour the row's blocker forbids."""
-    forbidden = rules.forbidden_colours(row)
-    return tuple([card for card in cards if colour_of(rules, card) in forbidden])
+        return ()
+    higher = cards[bisect(cards, row.cards[-1]) :]  # R2
+    if row.blocker is None:
+        return higher
+    forbidden = forbidden_after(rules, row.blocker, row.cards[-1])  # B3
+    return tuple([card for card in higher if colour_of(rules, card) not in forbidden])
 
 
 def bars_blocking(rules: Rules, row: Row, blocker: int) -> Reason | None:
@@ -40,7 +36,7 @@ def bars_blocking(rules: Rules, row: Row, blocker: int) -> Reason | None:
 
 def piles_have_a_card(table: Visible) -> bool:
     """D3: an empty draw pile is made anew from the discard pile."""
-    return bool(table.draw_pile_size or table.discard)
+    return bool(table.discard or table.draw_pile_size)
 
 
 def any_card_to_draw(table: Visible) -> bool:

@@ -1,7 +1,7 @@
 """What is wrong with an action, if anything. Checks come in the order of `Reason`'s members."""
 
 from itertools import pairwise
-from typing import SupportsIndex, assert_never
+from typing import SupportsIndex, get_args
 
 from threex8._core.actions import (
     Action,
@@ -19,22 +19,23 @@ from threex8._core.arguments import integer, wrong_type
 from threex8._core.conditions import (
     any_card_to_draw,
     bars_blocking,
-    bars_joining,
-    forbidden_cards,
+    may_join,
     piles_have_a_card,
 )
 from threex8._core.listing import list_actions
-from threex8._core.phases import Choosing, Drawing, Over, Shifting
+from threex8._core.phases import Drawing, Over, Shifting
 from threex8._core.reasons import Reason, Violation
 from threex8._core.rules import colour_of
 from threex8._core.state import Visible
+
+_KINDS_OF_ACTION = frozenset(get_args(Action))
 
 
 def find_violation(
     table: Visible, hand: tuple[int, ...], action: Action, seat: SupportsIndex | None
 ) -> Violation | None:
     """Judge an action of the mover, who holds this hand. A seat, if given, must be the mover."""
-    if not isinstance(action, Action):
+    if type(action) not in _KINDS_OF_ACTION:
         raise wrong_type("action", "an action such as Play or Draw", action)
     out_of_turn = seat is not None and integer(seat, "seat") != table.current
     phase = table.phase
@@ -44,52 +45,40 @@ def find_violation(
         return Violation(Reason.NOT_YOUR_TURN)
     if isinstance(action, DiscardRow):  # R5: at any decision
         return _check_discard(table, action.row)
-    match phase:
-        case Drawing():
-            return _while_drawing(table, action)
-        case Shifting():
-            return _while_shifting(table, action, phase.row)
-        case Choosing():
-            return _while_choosing(table, hand, action)
-        case _:
-            assert_never(phase)
+    if isinstance(phase, Drawing):
+        return _while_drawing(table, action)
+    if isinstance(phase, Shifting):
+        return _while_shifting(table, action, phase.row)
+    return _while_choosing(table, hand, action)
 
 
 def _while_choosing(table: Visible, hand: tuple[int, ...], action: Action) -> Violation | None:
-    match action:
-        case Play():
-            return _check_play(table, hand, action.cards, action.row)
-        case Block():
-            return _check_block(table, hand, action.card, action.player, action.row)
-        case GrowHand():  # D4
-            return None if any_card_to_draw(table) else Violation(Reason.NOTHING_TO_DRAW)
-        case Pass():  # D5
-            return None if action in list_actions(table, hand) else Violation(Reason.CANNOT_PASS)
-        case Shift() | SkipShift():
-            return Violation(Reason.NOTHING_PLAYED)
-        case _:
-            return Violation(Reason.NO_DRAW_OWED)
+    if isinstance(action, Play):
+        return _check_play(table, hand, action.cards, action.row)
+    if isinstance(action, GrowHand):  # D4
+        return None if any_card_to_draw(table) else Violation(Reason.NOTHING_TO_DRAW)
+    if isinstance(action, Block):
+        return _check_block(table, hand, action.card, action.player, action.row)
+    if isinstance(action, Pass):  # D5
+        return None if action in list_actions(table, hand) else Violation(Reason.CANNOT_PASS)
+    if isinstance(action, Shift | SkipShift):
+        return Violation(Reason.NOTHING_PLAYED)
+    return Violation(Reason.NO_DRAW_OWED)
 
 
 def _while_shifting(table: Visible, action: Action, played_to: int) -> Violation | None:
-    match action:
-        case SkipShift():
-            return None
-        case Shift():
-            return _check_shift(table, played_to, action.count, action.to)
-        case _:
-            return Violation(Reason.MUST_SHIFT_OR_SKIP)
+    if isinstance(action, Shift):
+        return _check_shift(table, played_to, action.count, action.to)
+    return None if isinstance(action, SkipShift) else Violation(Reason.MUST_SHIFT_OR_SKIP)
 
 
 def _while_drawing(table: Visible, action: Action) -> Violation | None:
-    match action:
-        case Draw():  # D1, D4
-            return None if piles_have_a_card(table) else Violation(Reason.PILES_EMPTY)
-        case Take():  # D1
-            on_display = action.card in table.display
-            return None if on_display else Violation(Reason.NOT_ON_DISPLAY, (action.card,))
-        case _:
-            return Violation(Reason.MUST_DRAW)
+    if isinstance(action, Take):  # D1
+        on_display = action.card in table.display
+        return None if on_display else Violation(Reason.NOT_ON_DISPLAY, (action.card,))
+    if isinstance(action, Draw):  # D1, D4
+        return None if piles_have_a_card(table) else Violation(Reason.PILES_EMPTY)
+    return Violation(Reason.MUST_DRAW)
 
 
 def _check_play(
@@ -123,17 +112,18 @@ def _check_shift(table: Visible, played_to: int, count: int, to: int) -> Violati
 
 def _check_joining(table: Visible, cards: tuple[int, ...], slot: int) -> Violation | None:
     """R1, R2, R3, B3: the slot exists, and the cards may join it."""
-    if slot not in range(table.rules.row_slots):
+    if not 0 <= slot < table.rules.row_slots:
         return Violation(Reason.NO_SUCH_ROW, player=table.current, row=slot)
     row = table.players[table.current].rows[slot]
-    reason = bars_joining(table.rules, row, cards)
-    if reason is None:
+    allowed = may_join(table.rules, row, cards)
+    if allowed == cards:
         return None
-    if reason is Reason.NOT_ASCENDING:
-        cards = (cards[0], row.cards[-1])
-    elif reason is Reason.COLOUR_FORBIDDEN:
-        cards = forbidden_cards(table.rules, row, cards)
-    return Violation(reason, cards, table.current, slot)
+    if row.completed:
+        return Violation(Reason.ROW_COMPLETED, cards, table.current, slot)
+    if cards[0] < row.cards[-1]:
+        return Violation(Reason.NOT_ASCENDING, (cards[0], row.cards[-1]), table.current, slot)
+    forbidden = tuple(sorted(set(cards).difference(allowed)))
+    return Violation(Reason.COLOUR_FORBIDDEN, forbidden, table.current, slot)
 
 
 def _check_block(
@@ -148,7 +138,7 @@ def _check_block(
         return Violation(Reason.NO_SUCH_PLAYER, player=seat)
     if seat == table.current:
         return Violation(Reason.OWN_ROW, player=seat, row=slot)
-    if slot not in range(table.rules.row_slots):
+    if not 0 <= slot < table.rules.row_slots:
         return Violation(Reason.NO_SUCH_ROW, player=seat, row=slot)
     row = table.players[seat].rows[slot]
     reason = bars_blocking(table.rules, row, card)
@@ -160,7 +150,7 @@ def _check_block(
 
 def _check_discard(table: Visible, slot: int) -> Violation | None:
     """R5: any own open row."""
-    if slot not in range(table.rules.row_slots):
+    if not 0 <= slot < table.rules.row_slots:
         return Violation(Reason.NO_SUCH_ROW, player=table.current, row=slot)
     row = table.players[table.current].rows[slot]
     if row.is_open:

@@ -2,8 +2,6 @@
 
 from bisect import bisect_left
 from functools import lru_cache
-from itertools import combinations
-from typing import assert_never
 
 from threex8._core.actions import (
     Action,
@@ -17,103 +15,102 @@ from threex8._core.actions import (
     SkipShift,
     Take,
 )
-from threex8._core.arguments import unchecked
 from threex8._core.conditions import (
     any_card_to_draw,
     bars_blocking,
-    bars_joining,
+    may_join,
     piles_have_a_card,
 )
-from threex8._core.phases import Choosing, Drawing, Over, Shifting
+from threex8._core.phases import Choosing, Drawing, Shifting
 from threex8._core.rows import Row
-from threex8._core.rules import Rules, colour_of
+from threex8._core.rules import MAX_ROW_SLOTS, Rules, colour_of
 from threex8._core.state import Visible
+from threex8._core.unchecked import unchecked
 
 # Actions are immutable, so lists share them: making them anew would be most of the work.
 _GROW_HAND, _PASS, _SKIP_SHIFT, _DRAW = GrowHand(), Pass(), SkipShift(), Draw()
 _shift = lru_cache(maxsize=512)(Shift)
 _take = lru_cache(maxsize=512)(Take)
-_discard_row = lru_cache(maxsize=8)(DiscardRow)
-_play = unchecked(Play)
-_LARGEST_SHARED_COLOUR = 5  # bounds the cache's memory, as each further card doubles the plays
+_DISCARD_ROW = tuple(map(DiscardRow, range(MAX_ROW_SLOTS)))
+_play, _block = unchecked(Play), unchecked(Block)
+_FEW = 5  # longer runs are not kept, as each further card doubles the plays
 
 
 def list_actions(table: Visible, hand: tuple[int, ...]) -> tuple[Action, ...]:
     """Every action that the mover, holding this hand, may take."""
     rules, phase, rows = table.rules, table.phase, table.players[table.current].rows
     actions: list[Action]
-    match phase:
-        case Drawing():
-            actions = _draws(table)
-        case Shifting():
-            actions = _shifts(rules, rows, phase.row)
-        case Choosing():
-            first_blocker = bisect_left(hand, rules.number_cards)
-            actions = _plays(rules, rows, hand[:first_blocker])
-            actions += _blocks(table, hand[first_blocker:])
-            if any_card_to_draw(table):  # G1, D4
-                actions.append(_GROW_HAND)
-        case Over():  # W1
-            return ()
-        case _:
-            assert_never(phase)
-    actions += [_discard_row(slot) for slot, row in enumerate(rows) if row.is_open]  # R5
+    if isinstance(phase, Drawing):  # D1: the top of the draw pile, or any card of the display
+        actions = [_DRAW] if piles_have_a_card(table) else []
+        actions += map(_take, table.display)
+    elif isinstance(phase, Choosing):
+        first_blocker = bisect_left(hand, rules.number_cards)
+        actions = _plays(rules, rows, hand[:first_blocker])
+        for blocker in hand[first_blocker:]:
+            actions += _blocks(table, blocker)
+        if any_card_to_draw(table):  # G1, D4
+            actions.append(_GROW_HAND)
+    elif isinstance(phase, Shifting):
+        actions = _shifts(rules, rows, phase.row)
+    else:  # W1
+        return ()
+    for slot, row in enumerate(rows):
+        if row.cards and not row.completed:  # R5
+            actions.append(_DISCARD_ROW[slot])
     return tuple(actions) or (_PASS,)  # D5
 
 
 def _plays(rules: Rules, rows: tuple[Row, ...], numbers: tuple[int, ...]) -> list[Action]:
-    """P1: any choice from those cards of one colour that may join a slot."""
-    by_colour: dict[int, tuple[int, ...]] = {}
-    for card in numbers:
-        colour = colour_of(rules, card)
-        by_colour[colour] = (*by_colour.get(colour, ()), card)
+    """P1: any choice from the cards of one colour, wherever its lowest card may join."""
+    led_by = {}
+    run: tuple[int, ...] = ()  # a card, and the higher ones of its colour
+    colour = None
+    for card in reversed(numbers):
+        colour, higher_colour = colour_of(rules, card), colour
+        run = (card, *run) if colour == higher_colour else (card,)
+        led_by[card] = (_shared_choices if len(run) <= _FEW else _choices)(run, rules.row_slots)
     plays: list[Action] = []
     for slot, row in enumerate(rows):
-        for cards in by_colour.values():
-            while cards and bars_joining(rules, row, cards):
-                cards = cards[1:]
-            if len(cards) > _LARGEST_SHARED_COLOUR:
-                plays += _choices(cards, slot)
-            elif cards:
-                plays += _shared_choices(cards, slot)
+        for card in may_join(rules, row, numbers):
+            plays += led_by[card][slot]
     return plays
 
 
-def _choices(cards: tuple[int, ...], slot: int) -> tuple[Play, ...]:
-    choices = [choice for size in range(len(cards)) for choice in combinations(cards, size + 1)]
-    return tuple([_play(choice, slot) for choice in sorted(choices)])
+def _choices(run: tuple[int, ...], slots: int) -> list[list[Play]]:
+    """For each slot, the plays of the run's first card with any of the others."""
+    choices = [run[:1]]
+    for card in run[1:]:
+        choices += [(*choice, card) for choice in choices]
+    choices.sort()
+    return [[_play(choice, slot) for choice in choices] for slot in range(slots)]
 
 
-_shared_choices = lru_cache(maxsize=8192)(_choices)
+_shared_choices = lru_cache(maxsize=4096)(_choices)
 
 
-def _blocks(table: Visible, blockers: tuple[int, ...]) -> list[Action]:
-    """B1: any blocker on any opponent's row that takes it."""
+def _blocks(table: Visible, blocker: int) -> list[Action]:
+    """B1: on any opponent's row that takes it."""
     return [
-        Block(card, seat, slot)
-        for card in blockers
+        _block(blocker, seat, slot)
         for seat, player in enumerate(table.players)
         if seat != table.current
         for slot, row in enumerate(player.rows)
-        if not bars_blocking(table.rules, row, card)
+        if row.cards and not bars_blocking(table.rules, row, blocker)
     ]
 
 
 def _shifts(rules: Rules, rows: tuple[Row, ...], played_to: int) -> list[Action]:
     """P2: any number of last cards to any other slot that they may join, or none."""
     cards = rows[played_to].cards
-    shifts: list[Action] = [
-        _shift(count, slot)
-        for count in range(1, len(cards) + 1)
-        for slot, row in enumerate(rows)
-        if slot != played_to and not bars_joining(rules, row, cards[-count:])
-    ]
+    targets = []
+    for slot, row in enumerate(rows):
+        if slot != played_to and (allowed := may_join(rules, row, cards)):
+            targets.append((slot, allowed))
+    shifts: list[Action] = []
+    for count in range(1, len(cards) + 1):
+        moved = cards[-count:]
+        for slot, allowed in targets:
+            if allowed[-count:] == moved:
+                shifts.append(_shift(count, slot))
     shifts.append(_SKIP_SHIFT)
     return shifts
-
-
-def _draws(table: Visible) -> list[Action]:
-    """D1: the top of the draw pile, or any card of the display."""
-    draws: list[Action] = [_DRAW] if piles_have_a_card(table) else []
-    draws += map(_take, table.display)
-    return draws

@@ -13,12 +13,13 @@ from threex8._core.rows import Row
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 4  # U1
 MAX_BLOCKERS = 40
+MAX_ROW_SLOTS = len(ROW_LETTERS)
 LIMITS = {
     "colours": (1, 20),
     "cards_per_colour": (1, 12),  # n cards of one colour allow 2**n - 1 plays on a row
     "row_length": (2, 40),
-    "rows_to_win": (1, len(ROW_LETTERS)),
-    "row_slots": (1, len(ROW_LETTERS)),
+    "rows_to_win": (1, MAX_ROW_SLOTS),
+    "row_slots": (1, MAX_ROW_SLOTS),
     "hand_size": (0, 60),
     "display_size": (0, 12),
     "block_draws": (0, 12),
@@ -136,6 +137,7 @@ class Rules:
         require(row, Row, "row")
         if row.blocker is None or not row.cards:
             return ()
+        self.blocker(row.blocker)  # refuses a number card
         return forbidden_after(self, row.blocker, row.cards[-1])
 
 
@@ -146,8 +148,9 @@ def colour_of(rules: Rules, number: int) -> int:
 
 def forbidden_after(rules: Rules, blocker: int, last: int) -> tuple[int, ...]:
     """B1: the half with the last card's colour applies. Empty if neither half has it."""
-    for half in rules.blocker(blocker).halves:
-        if half.background == colour_of(rules, last):
+    colour = colour_of(rules, last)
+    for half in rules.blockers[blocker - rules.number_cards].halves:
+        if half.background == colour:
             return half.forbids
     return ()
 

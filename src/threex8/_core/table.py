@@ -1,9 +1,11 @@
 """The moves of cards that actions are made of. `transitions` decides which ones happen."""
 
-from threex8._core.arguments import unchecked
+from bisect import insort
+
 from threex8._core.rows import EMPTY_ROW, Row
 from threex8._core.shuffle import Chance
 from threex8._core.state import Player, State
+from threex8._core.unchecked import unchecked
 
 _row, _player, _state = unchecked(Row), unchecked(Player), unchecked(State)
 
@@ -54,18 +56,24 @@ class Table:
 
     def lay(self, cards: tuple[int, ...], slot: int) -> None:
         """From the mover's hand to the end of a row."""
-        self._give_up(cards)
-        self._extend(slot, cards)
+        mover = self.players[self.current]
+        rows = _extended(mover.rows, slot, cards)
+        hand, known = _without(mover.hand, cards), _without(mover.known, cards)
+        self.players[self.current] = _player(hand, rows, known)
 
     def shift(self, count: int, source: int, target: int) -> None:
         """From the end of one row to the end of another."""
-        cards = self.rows[source].cards
-        self._set_row(self.current, source, _row(cards[:-count], None, False))
-        self._extend(target, cards[-count:])
+        mover = self.players[self.current]
+        cards = mover.rows[source].cards
+        rows = _replaced(mover.rows, source, _row(cards[:-count], None, False))
+        rows = _extended(rows, target, cards[-count:])
+        self.players[self.current] = _player(mover.hand, rows, mover.known)
 
     def place_blocker(self, blocker: int, seat: int, slot: int) -> None:
         """From the mover's hand onto another seat's row."""
-        self._give_up((blocker,))
+        mover = self.players[self.current]
+        hand, known = _without(mover.hand, (blocker,)), _without(mover.known, (blocker,))
+        self.players[self.current] = _player(hand, mover.rows, known)
         self._set_row(seat, slot, _row(self.players[seat].rows[slot].cards, blocker, False))
 
     def lift_blocker(self, blocker: int, slot: int) -> None:
@@ -123,25 +131,30 @@ class Table:
         self.current = seat
         self.turn += 1
 
-    def _give_up(self, cards: tuple[int, ...]) -> None:
-        mover = self.players[self.current]
-        hand, known = _without(mover.hand, cards), _without(mover.known, cards)
-        self.players[self.current] = _player(hand, mover.rows, known)
-
-    def _extend(self, slot: int, cards: tuple[int, ...]) -> None:
-        row = self.rows[slot]
-        self._set_row(self.current, slot, _row(row.cards + cards, row.blocker, False))
-
     def _set_row(self, seat: int, slot: int, row: Row) -> None:
         player = self.players[seat]
-        rows = list(player.rows)
-        rows[slot] = row
-        self.players[seat] = _player(player.hand, tuple(rows), player.known)
+        self.players[seat] = _player(player.hand, _replaced(player.rows, slot, row), player.known)
+
+
+def _extended(rows: tuple[Row, ...], slot: int, cards: tuple[int, ...]) -> tuple[Row, ...]:
+    return _replaced(rows, slot, _row(rows[slot].cards + cards, rows[slot].blocker, False))
+
+
+def _replaced(rows: tuple[Row, ...], slot: int, row: Row) -> tuple[Row, ...]:
+    changed = list(rows)
+    changed[slot] = row
+    return tuple(changed)
 
 
 def _with(cards: tuple[int, ...], card: int) -> tuple[int, ...]:
-    return tuple(sorted((*cards, card)))
+    more = list(cards)
+    insort(more, card)
+    return tuple(more)
 
 
 def _without(cards: tuple[int, ...], gone: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple([card for card in cards if card not in gone])
+    for card in gone:
+        if card in cards:
+            place = cards.index(card)
+            cards = cards[:place] + cards[place + 1 :]
+    return cards

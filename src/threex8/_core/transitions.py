@@ -61,45 +61,44 @@ def check(state: State, action: Action, seat: SupportsIndex | None) -> None:
 
 
 def perform(table: Table, action: Action) -> State:
-    """Carry out an action that has passed `check`."""
+    """Carry out an action that has passed `check`. A `match` would be measurably slower."""
     phase = table.phase
-    match action:
-        case Play():  # P1
-            table.lay(action.cards, action.row)
-            _lift_blocker(table, action.row)
-            table.phase = _shifting(action.row, len(action.cards))
-        case Draw():  # D1
-            assert isinstance(phase, Drawing)
-            _reshuffle_if_empty(table)
-            table.draw()
-            _owe_draws(table, phase.owed - 1)
-        case Take():  # D1
-            assert isinstance(phase, Drawing)
-            table.take(action.card)
-            _owe_draws(table, phase.owed - 1)
-        case SkipShift():  # P2
-            assert isinstance(phase, Shifting)
+    if isinstance(action, Take):  # D1
+        assert isinstance(phase, Drawing)
+        table.take(action.card)
+        _owe_draws(table, phase.owed - 1)
+    elif isinstance(action, Draw):  # D1
+        assert isinstance(phase, Drawing)
+        _reshuffle_if_empty(table)
+        table.draw()
+        _owe_draws(table, phase.owed - 1)
+    elif isinstance(action, Play):  # P1
+        table.lay(action.cards, action.row)
+        _lift_blocker(table, action.row)
+        table.phase = _shifting(action.row, len(action.cards))
+    elif isinstance(action, Shift):  # P2
+        assert isinstance(phase, Shifting)
+        table.shift(action.count, phase.row, action.to)
+        _lift_blocker(table, action.to)
+        _finish_play(table, phase.owed)
+    elif isinstance(action, SkipShift):  # P2
+        assert isinstance(phase, Shifting)
+        _finish_play(table, phase.owed)
+    elif isinstance(action, GrowHand):  # G1
+        table.discard_display()
+        _refill_display(table)
+        _owe_draws(table, 1)
+    elif isinstance(action, Block):  # B1
+        table.place_blocker(action.card, action.player, action.row)
+        _owe_draws(table, table.rules.block_draws)
+    elif isinstance(action, DiscardRow):  # R5
+        table.discard_row(action.row)
+        if isinstance(phase, Shifting) and phase.row == action.row:  # P4
             _finish_play(table, phase.owed)
-        case Shift():  # P2
-            assert isinstance(phase, Shifting)
-            table.shift(action.count, phase.row, action.to)
-            _lift_blocker(table, action.to)
-            _finish_play(table, phase.owed)
-        case GrowHand():  # G1
-            table.discard_display()
-            _refill_display(table)
-            _owe_draws(table, 1)
-        case Block():  # B1
-            table.place_blocker(action.card, action.player, action.row)
-            _owe_draws(table, table.rules.block_draws)
-        case DiscardRow():  # R5
-            table.discard_row(action.row)
-            if isinstance(phase, Shifting) and phase.row == action.row:  # P4
-                _finish_play(table, phase.owed)
-        case Pass():  # D5
-            _end_turn(table)
-        case _:
-            assert_never(action)
+    elif isinstance(action, Pass):  # D5
+        _end_turn(table)
+    else:
+        assert_never(action)
     return table.freeze()
 
 
@@ -112,10 +111,14 @@ def _lift_blocker(table: Table, slot: int) -> None:
 
 def _finish_play(table: Table, played: int) -> None:
     """P3, R4: after the shift step, full rows are completed; then the player wins or draws."""
+    completed = 0
     for slot, row in enumerate(table.rows):
-        if len(row.cards) >= table.rules.row_length:  # R3
+        if row.completed:
+            completed += 1
+        elif len(row.cards) >= table.rules.row_length:  # R3
             table.complete_row(slot)
-    if sum([row.completed for row in table.rows]) >= table.rules.rows_to_win:  # W1
+            completed += 1
+    if completed >= table.rules.rows_to_win:  # W1
         table.phase = Over(winner=table.current)
     else:
         _owe_draws(table, played)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from threex8._core.arguments import require, unchecked
+from threex8._core.arguments import require
 from threex8._core.errors import InvalidStateError
 from threex8._core.invariants import validate
 from threex8._core.shuffle import SEED_BITS
 from threex8._core.state import Player, State
+from threex8._core.unchecked import unchecked
 from threex8._frontend.views import View
 
 if TYPE_CHECKING:

@@ -14,12 +14,12 @@ from threex8._core.arguments import (
     optional_integer,
     require,
     sorted_cards,
-    unchecked,
 )
 from threex8._core.phases import Over, Phase
 from threex8._core.rows import Row
 from threex8._core.rules import Rules
 from threex8._core.state import State, as_rows
+from threex8._core.unchecked import unchecked
 
 
 def _hand(cards: Iterable[SupportsIndex] | None) -> tuple[int, ...] | None:

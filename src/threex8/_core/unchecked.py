@@ -1,0 +1,37 @@
+"""Making values from parts that are already checked."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import attrs
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+_CONSTRUCTOR = """
+def construct({fields}):
+    value = Thawed()
+    {assignments}
+    value.__class__ = Frozen
+    return value
+"""
+
+
+def unchecked(frozen: Callable[_P, _T]) -> Callable[_P, _T]:
+    """A constructor for a frozen attrs class that skips its conversions.
+
+    Converting every card of every pile would take far longer than the rules do. This fills a
+    mutable subclass that adds no slots, and then turns the object into the frozen class. Like the
+    constructors of attrs, it is generated, since a loop over the fields is several times slower.
+    """
+    cls: Any = frozen
+    plain = {name: getattr(object, name) for name in ("__init__", "__setattr__", "__delattr__")}
+    scope: dict[str, Any] = {
+        "Frozen": cls,
+        "Thawed": type("Thawed", (cls,), {"__slots__": (), **plain}),
+    }
+    fields = attrs.fields_dict(cls)
+    assignments = "; ".join(f"value.{field} = {field}" for field in fields)
+    exec(_CONSTRUCTOR.format(fields=", ".join(fields), assignments=assignments), scope)
+    construct: Callable[_P, _T] = scope["construct"]
+    return construct
