@@ -1,0 +1,221 @@
+"""``threex8 verify``: prove the invariants, and check the engine against the proved formulas."""
+
+import argparse
+import contextlib
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import threex8 as tx
+from threex8 import _files, codec
+from threex8._extras import needs_extra
+
+if TYPE_CHECKING:
+    from threex8.verify import Conformance, Proof, Result, Search
+
+_REFRESH_SECONDS = 0.1
+_COUNTEREXAMPLES_SHOWN, _UNKNOWNS_SHOWN = 3, 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The exit status is 0 only if everything holds. A time-out is not a pass."
+    add = parser.add_argument
+    add("--rules", metavar="FILE", help='house rules as JSON, such as {"row_length": 5}')
+    add("--players", type=int, choices=(2, 3, 4), help="check only this number of players")
+    add(
+        "--timeout",
+        type=_from_to(float, 0.001, 1_000_000),
+        default=300,
+        metavar="SECONDS",
+        help="the solver's time for each question (default: %(default)s)",
+    )
+    add(
+        "--transitions",
+        type=_from_to(int, 1, 10**9),
+        default=10_000,
+        metavar="N",
+        help="how many legal actions to compare with the model (default: %(default)s)",
+    )
+    add("--seed", type=int, default=0, help="chooses what to compare (default: %(default)s)")
+    add("--search", action="store_true", help="also visit every state (for at most 8 cards)")
+    add(
+        "--max-states",
+        type=_from_to(int, 1, 10**8),
+        default=2_000_000,
+        metavar="N",
+        help="where --search gives up; a state takes about 1 kB (default: %(default)s)",
+    )
+    add("--smtlib", metavar="FOLDER", help="write each obligation there, for another solver")
+
+
+def _from_to(kind: type[float], lowest: float, highest: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        with contextlib.suppress(ValueError):
+            if lowest <= (value := kind(text)) <= highest:
+                return value
+        noun = "a whole number" if kind is int else "a number"
+        raise argparse.ArgumentTypeError(f"must be {noun} from {lowest} to {highest:,}")
+
+    return number
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with needs_extra("verify"):
+        import rich  # noqa: F401
+
+    from threex8 import verify
+    from threex8.verify._arguments import tables
+    from threex8.verify._search import check_searchable
+
+    # Every mistake is refused before the long work starts.
+    rules = tx.STANDARD if arguments.rules is None else codec.load(arguments.rules, tx.Rules)
+    sizes = tables(rules, arguments.players)
+    if arguments.search:
+        check_searchable(rules)
+    if arguments.smtlib is not None:
+        Path(arguments.smtlib).mkdir(parents=True, exist_ok=True)
+
+    start = time.perf_counter()
+    title = "The standard rules" if rules == tx.STANDARD else "House rules"
+    print(f"{title}: {len(rules.cards)} cards, {_listed(sizes)} players", flush=True)
+    with _progress("Proving") as progress:
+        proof = verify.prove(
+            rules, players=arguments.players, timeout=arguments.timeout, progress=progress
+        )
+    _print_proof(proof, sizes)
+    if arguments.smtlib is not None:
+        _export(proof, Path(arguments.smtlib))
+
+    with _progress("Comparing the engine with the model") as progress:
+        conformance = verify.check_conformance(
+            rules,
+            players=arguments.players,
+            transitions=arguments.transitions,
+            seed=arguments.seed,
+            progress=progress,
+        )
+    _print_conformance(conformance)
+
+    reports: list[object] = [proof, conformance]
+    for size in sizes if arguments.search else ():
+        with _progress(f"Searching with {size} players") as progress:
+            found = verify.search(
+                rules, players=size, max_states=arguments.max_states, progress=progress
+            )
+        _print_search(found, size)
+        reports.append(found)
+
+    verdict = "Verified" if all(reports) else "NOT VERIFIED"
+    print(f"\n{verdict} ({time.perf_counter() - start:.0f} s).")
+    return 0 if all(reports) else 1
+
+
+def _listed(sizes: list[int]) -> str:
+    return f"{sizes[0]} to {sizes[-1]}" if sizes[1:] else str(sizes[0])
+
+
+@contextlib.contextmanager
+def _progress(title: str) -> Iterator[Callable[[int, int], None] | None]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    sys.stdout.flush()
+    console = Console(stderr=True)
+    if not console.is_interactive:
+        print(f"{title}...", file=sys.stderr, flush=True)
+        yield None
+        return
+    columns = title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    # No thread redraws the bar: its garbage collection would free Z3's terms under the solver.
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        task, drawn = bar.add_task(title, total=None), 0.0
+
+        def update(done: int, total: int) -> None:
+            nonlocal drawn
+            if time.monotonic() - drawn >= _REFRESH_SECONDS:
+                bar.update(task, completed=done, total=total, refresh=True)
+                drawn = time.monotonic()
+
+        yield update
+
+
+def _print_proof(proof: "Proof", sizes: list[int]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from threex8.verify import Outcome
+    from threex8.verify._obligations import STATEMENTS
+
+    headings = [Column(f"{size} players", justify="right", no_wrap=True) for size in sizes]
+    table = Table("Claim", *headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for claim, statement in STATEMENTS.items():
+        if results := [result for result in proof.results if result.claim == claim]:
+            cells = [_cell([r for r in results if r.players == size]) for size in sizes]
+            table.add_row(statement, *cells)
+    console = Console()
+    with console.capture() as captured:  # printed below, so that a closed pipe ends as ever
+        console.print(table)
+    print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
+
+    proved = len(proof.results) - len(proof.failures)
+    print(f"Proof: {proved} of {len(proof.results)} obligations proved.")
+    for outcome, most in (
+        (Outcome.FAILED, _COUNTEREXAMPLES_SHOWN),
+        (Outcome.UNKNOWN, _UNKNOWNS_SHOWN),
+    ):
+        results = [result for result in proof.results if result.outcome is outcome]
+        for result in results[:most]:
+            print(f"\n{result}")
+        if results[most:]:
+            print(f"\n...and {len(results) - most} more {outcome.value}.")
+    if results:
+        print("A longer --timeout may decide what is unknown.")
+    if not proof:
+        print()
+
+
+def _cell(results: "list[Result]") -> str:
+    outcomes = Counter(result.outcome.value for result in results)
+    for word, colour in ("failed", "bold red"), ("unknown", "bold yellow"):
+        if outcomes[word]:
+            return f"[{colour}]{outcomes[word]} {word.upper()}"
+    return f"[green]{len(results)} proved"
+
+
+def _export(proof: "Proof", folder: Path) -> None:
+    for result in proof.results:
+        name = "-".join(filter(None, [f"{result.players}p", result.claim, result.step]))
+        _files.write_text(folder / f"{name.replace(' ', '_')}.smt2", result.smtlib)
+    print(f"SMT-LIB: {len(proof.results)} files written to {folder}.")
+
+
+def _print_conformance(found: "Conformance") -> None:
+    if found:
+        print(
+            f"Engine: agrees with the model on {found.transitions:,} transitions, "
+            f"{found.refusals:,} refusals and {found.deals:,} deals."
+        )
+    else:
+        print(f"Engine: DIFFERS from the model.\n{found.counterexample}")
+
+
+def _print_search(found: "Search", players: int) -> None:
+    title = f"Search, {players} players:"
+    if found.counterexample is not None:
+        print(f"{title} FAULT.\n{found.counterexample}")
+    elif not found.complete:
+        print(f"{title} INCOMPLETE at {found.states:,} states. Raise --max-states.")
+    else:
+        print(
+            f"{title} no fault in all {found.states:,} states. "
+            f"A turn has at most {found.longest_turn} actions."
+        )
+        if found.dead_end is None:
+            print("A win stays reachable from every state.")
+        else:
+            print(f"Nobody can win from {found.unwinnable:,} of them, such as this one.")
+            print(found.dead_end)
