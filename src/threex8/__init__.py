@@ -1,5 +1,8 @@
 """The rules of the card game 3x8, as immutable values and pure functions."""
 
+import importlib as _importlib
+import typing as _typing
+
 from threex8._core.actions import (
     Action,
     Block,
@@ -30,32 +33,34 @@ from threex8._core.rows import Row
 from threex8._core.rules import STANDARD, Rules
 from threex8._core.state import Player, State
 from threex8._core.transitions import apply
-from threex8._frontend.advancing import advance
-from threex8._frontend.events import (
-    BlockerLifted,
-    BlockerPlaced,
-    CardDrawn,
-    CardsPlayed,
-    CardsShifted,
-    CardTaken,
-    DisplayDiscarded,
-    DisplayRefilled,
-    DrawsLapsed,
-    Event,
-    GameWon,
-    Passed,
-    PhaseChanged,
-    Reshuffled,
-    RowCompleted,
-    RowDiscarded,
-    TurnEnded,
-    redact,
-)
-from threex8._frontend.game import Game
 from threex8._frontend.queries import legal_actions, why_illegal
-from threex8._frontend.sampling import sample_state
-from threex8._frontend.stepping import step
 from threex8._frontend.views import PlayerView, View, view
+
+if _typing.TYPE_CHECKING:
+    from threex8._frontend.advancing import advance
+    from threex8._frontend.events import (
+        BlockerLifted,
+        BlockerPlaced,
+        CardDrawn,
+        CardsPlayed,
+        CardsShifted,
+        CardTaken,
+        DisplayDiscarded,
+        DisplayRefilled,
+        DrawsLapsed,
+        Event,
+        GameWon,
+        Passed,
+        PhaseChanged,
+        Reshuffled,
+        RowCompleted,
+        RowDiscarded,
+        TurnEnded,
+        redact,
+    )
+    from threex8._frontend.game import Game
+    from threex8._frontend.sampling import sample_state
+    from threex8._frontend.stepping import step
 
 __version__ = "1.0.0"
 
@@ -122,3 +127,17 @@ __all__ = [
     "view",
     "why_illegal",
 ]
+
+if not _typing.TYPE_CHECKING:  # type checkers must go on refusing names that do not exist
+
+    def __getattr__(name: str) -> object:
+        """Events and histories load on first use. Their classes are a fifth of the import time."""
+        if name in __all__:
+            for part in ("events", "stepping", "sampling", "advancing", "game"):
+                names = vars(_importlib.import_module(f"threex8._frontend.{part}"))
+                if name in names:
+                    return globals().setdefault(name, names[name])
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

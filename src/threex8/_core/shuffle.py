@@ -3,7 +3,6 @@
 Stored seeds depend on every detail here, so none of it may change.
 """
 
-import hashlib
 import itertools
 import struct
 from collections.abc import Callable, Iterable, Iterator
@@ -38,6 +37,8 @@ def below(limit: int, words: Iterator[int]) -> int:
 
 def _words(seed: int, number: int) -> Iterator[int]:
     """An endless stream of 32-bit words: SHA-256 in counter mode."""
+    import hashlib  # here, to keep `import threex8` quick
+
     for block in itertools.count():  # pragma: no branch
         digest = hashlib.sha256(f"threex8:{seed}:{number}:{block}".encode()).digest()
         yield from struct.unpack(">8I", digest)
