@@ -1,5 +1,6 @@
 """The cattrs converter, made strict: every field is there, no other is, and nothing is coerced."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, get_args, get_origin
@@ -83,6 +84,8 @@ def take_type(fields: dict[str, Any], classes: Mapping[str, type]) -> type:
 
 
 def _type_of(data: object) -> str:
+    if isinstance(data, float) and not math.isfinite(data):
+        return "NaN or an infinity"
     return _JSON_TYPES.get(type(data), f"a Python {type(data).__name__}")
 
 

@@ -22,6 +22,8 @@ _HINTS = {
     r",?\s*(//|/\*|#)": "JSON allows no comments",
     r",?\s*['‘’“”„]": 'JSON allows only straight double quotes (")',
     r",?\s*[\u00a0\u202f]": "JSON allows no no-break spaces",
+    "```": "the backticks of a Markdown code block are no part of JSON",
+    r",?\Z": "the text ends too early",
 }
 
 

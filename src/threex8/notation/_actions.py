@@ -86,5 +86,6 @@ def _action(verb: str, rest: list[str], rules: tx.Rules) -> tx.Action:
             return tx.DiscardRow(_words.slot(row))
         case _, [] if verb in _BARE:
             return _BARE[verb]
-    too_many = verb != "play" and len(rest) >= len(_words.split(_EXAMPLES[verb]))
-    raise tx.FormatError("there is too much" if too_many else "something is missing")
+    if surplus := rest[len(_words.split(_EXAMPLES[verb])) - 1 :]:
+        raise tx.FormatError(f"the action should end before {quoted(surplus[0])}")
+    raise tx.FormatError("something is missing")
