@@ -9,7 +9,7 @@ from threex8._core.labels import row_label, seat_label
 from threex8.adapters._layout import Observation
 from threex8.adapters._numbering import card_name
 from threex8.adapters._settings import Settings
-from threex8.adapters.openspiel._world import Card, World
+from threex8.adapters.openspiel._world import World
 
 
 class Observer:
@@ -67,17 +67,8 @@ def describe(world: World) -> str:
 
 def _recall(world: World, seat: int | None) -> str:
     """All that a seat has seen, oldest first. An earlier string is the start of each later one."""
-    rules, names = world.settings.rules, world.settings.numbering.names
-    lines = [_title(seat)]
-    for entry in world.log:
-        if not isinstance(entry, Card):
-            lines += [f"P{seat_label(entry.seat)} {names[number]}" for number in entry.numbers]
-        elif entry.seat is None:
-            lines.append(f"display gets {card_name(rules, entry.card)}")
-        else:
-            card = card_name(rules, entry.card) if entry.seat == seat else "?"
-            lines.append(f"P{seat_label(entry.seat)} gets {card}")
-    return "\n".join([*lines, *_picks(world, seat)])
+    lines = [entry.for_seat if entry.seat == seat else entry.for_others for entry in world.log]
+    return "\n".join([_title(seat), *lines, *_picks(world, seat)])
 
 
 def _title(seat: int | None) -> str:
@@ -85,10 +76,7 @@ def _title(seat: int | None) -> str:
 
 
 def _picks(world: World, seat: int | None) -> list[str]:
-    if seat is None:
-        return []
-    names = world.settings.numbering.names
-    return [f"P{seat_label(seat)} {names[number]}" for number in world.pending(seat)]
+    return [] if seat is None else world.lines(seat, world.pending(seat))
 
 
 def _table(view: tx.View, with_hands: list[tx.View]) -> list[str]:

@@ -3,7 +3,9 @@
 from typing import NamedTuple, Self
 
 import threex8 as tx
+from threex8._core.labels import seat_label
 from threex8.adapters._menu import NO_MENU, Menu
+from threex8.adapters._numbering import card_name
 from threex8.adapters._settings import Settings
 from threex8.adapters.openspiel._chance import Dealer, Need, carry_out
 
@@ -15,6 +17,8 @@ class Move(NamedTuple):
     numbers: tuple[int, ...]
     revealed: tuple[int, ...]  # the cards that it shows to have been in the hand, unknown till now
     position: tx.State | None  # for a pass, which tells what is not in the hand
+    for_seat: str  # its lines in the information state of that seat
+    for_others: str
 
 
 class Card(NamedTuple):
@@ -23,6 +27,8 @@ class Card(NamedTuple):
     seat: int | None  # whose hand it went to, or None for the display
     card: int
     shuffles: int
+    for_seat: str
+    for_others: str
 
 
 class World(NamedTuple):
@@ -52,6 +58,11 @@ class World(NamedTuple):
         """The picks that a seat knows of. Others see them only once the action is whole."""
         return self.menu.pending if self.state and seat == self.state.current else ()
 
+    def lines(self, seat: int, numbers: tuple[int, ...]) -> list[str]:
+        """A seat's numbers in words."""
+        names = self.settings.numbering.names
+        return [f"P{seat_label(seat)} {names[number]}" for number in numbers]
+
     def after(self, number: int) -> "World":
         """The next node. This is where an illegal number is refused."""
         if self.need is not None:
@@ -67,13 +78,20 @@ class World(NamedTuple):
         if isinstance(reached, tx.Pass):
             position = state
         revealed = tuple([card for card in self.menu.pending if card not in known])
-        move = Move(state.current, (*self.menu.pending, number), revealed, position)
+        numbers = (*self.menu.pending, number)
+        text = "\n".join(self.lines(state.current, numbers))
+        move = Move(state.current, numbers, revealed, position, text, text)
         return self._replace(action=reached, log=(*self.log, move), previous=state)._go_on()
 
     def _after_card(self, need: Need, card: int) -> "World":
         if card not in need.pile:
             raise tx.InvalidValueError(f"outcome {card} is illegal: it is not in the draw pile")
-        log = (*self.log, Card(need.seat, card, need.shuffles))
+        name = card_name(self.settings.rules, card)
+        if need.seat is None:
+            texts = [f"display gets {name}"] * 2
+        else:
+            texts = [f"P{seat_label(need.seat)} gets {shown}" for shown in (name, "?")]
+        log = (*self.log, Card(need.seat, card, need.shuffles, *texts))
         return self._replace(named=(*self.named, card), log=log)._go_on()
 
     def _go_on(self) -> "World":
