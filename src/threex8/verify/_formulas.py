@@ -30,9 +30,11 @@ def with_size_facts(formula: Truth) -> Truth:
 
 def with_exact_sizes(formula: Truth) -> Truth:
     """The formula with real counting in place of the function ``size``."""
-    for size in _sizes(formula)[:1]:
-        return z3.substitute_funs(formula, (size.decl(), exact_size(z3.Var(0, size.arg(0).sort()))))
-    return formula
+    sizes = _sizes(formula)
+    if not sizes:
+        return formula
+    definition = exact_size(z3.Var(0, sizes[0].arg(0).sort()))
+    return z3.substitute_funs(formula, (sizes[0].decl(), definition))
 
 
 def _sizes(formula: Truth) -> list[Any]:
@@ -48,17 +50,21 @@ def for_one_card(formula: Truth, suspects: Cards) -> Truth:
     for each of 120 cards.
     """
     has: dict[int, Truth] = {}
+    equal: dict[frozenset[int], Truth] = {}
     facts, forgotten = [], list[tuple[Any, Any]]()
-    for term in subterms([formula, suspects == 0]):
-        operands = [has.get(item.get_id(), item) for item in term.children()]
+    no_suspect = suspects == 0  # kept alive, since Z3 reuses the id of a term that is freed
+    for term in subterms([formula, no_suspect]):
+        ids = [item.get_id() for item in term.children()]
         if term.sort() == suspects.sort():
+            operands = [has.get(key, item) for key, item in zip(ids, term.children(), strict=True)]
             has[term.get_id()] = _has(term, operands, otherwise=z3.Bool(f"has{len(has)}"))
-        elif any(item.sort() == suspects.sort() for item in term.children()):
+        elif (z3.is_eq(term) or z3.is_distinct(term)) and ids[0] in has:
+            same = equal.setdefault(frozenset(ids), z3.Bool(f"equal{len(equal)}"))
+            facts.append(z3.Implies(same, has[ids[0]] == has[ids[1]]))
+            forgotten.append((term, same if z3.is_eq(term) else z3.Not(same)))
+        elif any(key in has for key in ids):
             forgotten.append((term, z3.Const(f"unknown{len(forgotten)}", term.sort())))
-            if z3.is_eq(term) or z3.is_distinct(term):
-                equal = term if z3.is_eq(term) else z3.Not(term)
-                facts.append(z3.Implies(equal, operands[0] == operands[1]))
-    facts.append(z3.Or(suspects == 0, has[suspects.get_id()]))
+    facts.append(z3.Or(no_suspect, has[suspects.get_id()]))
     return z3.substitute(z3.And(formula, *facts), *forgotten)
 
 

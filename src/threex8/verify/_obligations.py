@@ -16,7 +16,7 @@ NOT_VACUOUS, NEVER_LEGAL, COUNTING = "not_vacuous", "never_legal", "counting"
 STATEMENTS = {
     "one_place": "Every card is in exactly one place",
     "rows_ascend": "Rows hold number cards, ascending",
-    "no_full_row": "No open row is full, but the one just played to",
+    "no_full_row": "No open row is full, except while shifting",
     "blockers_fit": "A blocker lies alone on a matching open row",
     "removed_stay": "A blocker that left the game never returns",
     "completed_rows": "A completed row has one card",

@@ -1,26 +1,19 @@
 """Asking Z3 about each obligation."""
 
 import enum
-import math
 import time
 from collections.abc import Callable
-from typing import Any, SupportsIndex, final
+from typing import SupportsIndex, final
 
 import attrs
-import z3
 
 import threex8 as tx
 from threex8._core.arguments import wrong_type
-from threex8.verify import _telling
 from threex8.verify._arguments import reporter, tables
-from threex8.verify._formulas import with_exact_sizes
-from threex8.verify._model.cards import Truth, exact_size
-from threex8.verify._model.table import Table, parts, with_parts
 from threex8.verify._obligations import STATEMENTS, Obligation, obligations
+from threex8.verify._solving import counterexample, script, solve
 
-_LOGIC = "QF_UFBV"
 _LONGEST_TIMEOUT = 1_000_000  # seconds; Z3 counts milliseconds in 32 bits
-_TIDYING_TIMEOUT = 5
 
 
 @enum.unique
@@ -127,78 +120,30 @@ def prove(
 
 
 def decide(obligation: Obligation, timeout: float) -> Result:
+    """Try the relaxed formula first. A solution counts only if it is one of the exact formula."""
     start = time.perf_counter()
-    wanted = z3.sat if obligation.goal is None else z3.unsat
-    answer = z3.sat
-    if obligation.goal is not None:
-        answer, solver = solve(formula := obligation.relaxed(), timeout)
-    if answer == z3.sat:  # a solution counts only if it is one of the exact formula
-        answer, solver = solve(formula := obligation.exact(), timeout)
+    name = " ".join(filter(None, [obligation.claim, obligation.step]))
+    wanted = "sat" if obligation.goal is None else "unsat"
+    for formula in [obligation.relaxed] * (wanted == "unsat") + [obligation.exact]:
+        text = script(formula(), name, wanted)
+        answer, solver = solve(text, timeout)
+        if answer != "sat":
+            break
 
     if answer == wanted:
         outcome, detail = Outcome.PROVED, ""
-    elif answer == z3.unknown:
+    elif answer == "unknown":
         outcome, detail = Outcome.UNKNOWN, f"The solver stopped: {solver.reason_unknown()}."
-    elif answer == z3.unsat:
+    elif answer == "unsat":
         outcome, detail = Outcome.FAILED, "No state meets them, so they prove nothing."
     else:
-        outcome, detail = Outcome.FAILED, _counterexample(obligation, formula, solver.model())
+        outcome, detail = Outcome.FAILED, counterexample(obligation, solver)
     return Result(
         claim=obligation.claim,
         step=obligation.step,
         players=len(obligation.before.players),
         outcome=outcome,
         detail=detail,
-        smtlib=_script(formula, wanted, f"{obligation.claim} {obligation.step or ''}".strip()),
+        smtlib=text,
         seconds=time.perf_counter() - start,
-    )
-
-
-def solve(formula: Truth, timeout: float) -> tuple[Any, Any]:
-    solver = z3.SolverFor(_LOGIC)
-    solver.set(timeout=math.ceil(timeout * 1000))
-    solver.add(formula)
-    answer = solver.check()
-    if answer == z3.unknown and "keyboard" in solver.reason_unknown():  # Z3 catches Ctrl-C
-        raise KeyboardInterrupt
-    return answer, solver
-
-
-def _script(formula: Truth, status: Any, name: str) -> str:
-    no_assumptions = (z3.Ast * 0)()
-    script: str = z3.Z3_benchmark_to_smtlib_string(
-        formula.ctx_ref(), name, _LOGIC, str(status), "", 0, no_assumptions, formula.as_ast()
-    )
-    return script
-
-
-def _counterexample(obligation: Obligation, formula: Truth, solution: Any) -> str:
-    answer, solver = solve(z3.And(formula, _is_tidy(obligation.before)), _TIDYING_TIMEOUT)
-    solution = solver.model() if answer == z3.sat else solution
-
-    def values(shape: Any) -> Any:
-        found = (solution.eval(with_exact_sizes(p), model_completion=True) for p in parts(shape))
-        return with_parts(shape, (z3.is_true(v) if z3.is_bool(v) else v.as_long() for v in found))
-
-    before = values(obligation.before)
-    if obligation.step is None or obligation.after is None:
-        return _telling.whole("In this state", before)
-    after = values(obligation.after)
-    if obligation.step == "deal":
-        return _telling.whole("After the deal", after)
-    action = _telling.action(obligation.step, before.rules, values(obligation.choice))
-    movers = (0, int(obligation.step == "next player"))
-    changes = _telling.changes(f"After {action}", before, after, movers)
-    return f"{_telling.whole('Before', before)}\n{changes}"
-
-
-def _is_tidy(table: Table) -> Truth:
-    """Left to itself, a solver scatters all the cards over the table."""
-    rules = table.rules
-    mine = [table.mover.hand, *(row.cards for row in table.mover.rows)]
-    return z3.And(
-        *(z3.ULE(exact_size(cards), rules.row_length + 1) for cards in mine),
-        *(z3.ULE(exact_size(player.hand), rules.hand_size) for player in table.players[1:]),
-        z3.ULE(exact_size(table.display), rules.display_size),
-        z3.Or(table.draw_pile == 0, table.discard == 0),
     )

@@ -1,0 +1,72 @@
+"""Putting a question to Z3, and reading a counterexample from its answer."""
+
+import math
+from typing import Any
+
+import z3
+
+from threex8.verify import _telling
+from threex8.verify._formulas import with_exact_sizes
+from threex8.verify._model.cards import Truth, exact_size
+from threex8.verify._model.table import Table, parts, with_parts
+from threex8.verify._obligations import Obligation
+
+_LOGIC = "QF_UFBV"
+_TIDYING_TIMEOUT = 5  # seconds
+
+
+def script(formula: Truth, name: str, status: str) -> str:
+    """SMT-LIB that asks whether the formula has a solution."""
+    no_assumptions = (z3.Ast * 0)()
+    text: str = z3.Z3_benchmark_to_smtlib_string(
+        formula.ctx_ref(), name, _LOGIC, status, "", 0, no_assumptions, formula.as_ast()
+    )
+    return text
+
+
+def solve(text: str, timeout: float) -> tuple[str, Any]:
+    """The answer, which is "sat", "unsat" or "unknown", and the solver that gave it.
+
+    Z3 reads the same script as any other solver is given, and knows nothing of earlier questions.
+    """
+    solver = z3.SolverFor(_LOGIC, ctx=z3.Context())
+    solver.set(timeout=math.ceil(timeout * 1000))
+    solver.from_string(text)
+    answer = str(solver.check())
+    if answer == "unknown" and "keyboard" in solver.reason_unknown():  # Z3 catches Ctrl-C
+        raise KeyboardInterrupt
+    return answer, solver
+
+
+def counterexample(obligation: Obligation, solver: Any) -> str:
+    """Tell a solution of the exact formula: a tidy one if that is quick, or else the solver's."""
+    tidy = z3.And(obligation.exact(), _is_tidy(obligation.before))
+    answer, tidier = solve(script(tidy, "tidy", "unknown"), _TIDYING_TIMEOUT)
+    solution = (tidier if answer == "sat" else solver).model().translate(z3.main_ctx())
+
+    def values(shape: Any) -> Any:
+        found = (solution.eval(with_exact_sizes(p), model_completion=True) for p in parts(shape))
+        return with_parts(shape, (z3.is_true(v) if z3.is_bool(v) else v.as_long() for v in found))
+
+    before = values(obligation.before)
+    if obligation.step is None or obligation.after is None:
+        return _telling.whole("In this state", before)
+    after = values(obligation.after)
+    if obligation.step == "deal":
+        return _telling.whole("After the deal", after)
+    action = _telling.action(obligation.step, before.rules, values(obligation.choice))
+    movers = (0, int(obligation.step == "next player"))
+    changes = _telling.changes(f"After {action}", before, after, movers)
+    return f"{_telling.whole('Before', before)}\n{changes}"
+
+
+def _is_tidy(table: Table) -> Truth:
+    """Left to itself, a solver scatters all the cards over the table."""
+    rules = table.rules
+    mine = [table.mover.hand, *(row.cards for row in table.mover.rows)]
+    return z3.And(
+        *(z3.ULE(exact_size(cards), rules.row_length + 1) for cards in mine),
+        *(z3.ULE(exact_size(player.hand), rules.hand_size) for player in table.players[1:]),
+        z3.ULE(exact_size(table.display), rules.display_size),
+        z3.Or(table.draw_pile == 0, table.discard == 0),
+    )
