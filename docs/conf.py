@@ -1,12 +1,17 @@
 """Sphinx settings. The manual builds with no network."""
 
+import sys
+from pathlib import Path
+
 import threex8
+
+sys.path.append(str(Path(__file__).parent / "_ext"))
 
 project = "threex8"
 release = version = threex8.__version__
 copyright = "the threex8 authors, under the MIT licence"
 
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "pictures"]
 exclude_patterns = ["_build", "examples"]
 myst_enable_extensions = ["colon_fence", "deflist"]
 myst_heading_anchors = 3
@@ -28,3 +33,4 @@ nitpick_ignore_regex = [
 html_theme = "furo"
 html_title = f"threex8 {release}"
 html_show_sourcelink = False
+html_static_path = ["_static"]

@@ -61,3 +61,8 @@ class IllegalActionError(Threex8Error, ValueError):
         self.cards = violation.cards
         self.player = violation.player
         self.row = violation.row
+
+
+# A traceback names an error by its module, which should be the one to import it from.
+for _error in (Threex8Error, InvalidStateError, FormatError, *Threex8Error.__subclasses__()):
+    _error.__module__ = "threex8"
