@@ -1,0 +1,157 @@
+"""``threex8 arena``: a match between bots, as a table or as JSON."""
+
+import argparse
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import threex8 as tx
+from threex8 import arena, codec
+from threex8._extras import needs_extra
+from threex8.arena._match import record_name
+
+_FAILED, _INTERRUPTED = 1, 130
+_REDRAW = 0.1  # seconds
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
+    parser.epilog = "Example: threex8 arena mybot:play heuristic --games 400"
+    add = parser.add_argument
+    add(
+        "bots",
+        nargs="*",
+        default=["heuristic", "random"],
+        metavar="BOT",
+        help="random, heuristic, search, or your own as module:name (default: heuristic random)",
+    )
+    add(
+        "--games",
+        type=int,
+        default=100,
+        metavar="N",
+        help="games to play, rounded up to whole deals (default: 100)",
+    )
+    add(
+        "--players",
+        type=int,
+        choices=(2, 3, 4),
+        help="fill the table with the last bot (default: one seat for each bot)",
+    )
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="decides the deals and the bots' chance (default: 0)",
+    )
+    add("--rules", type=Path, metavar="FILE", help="house rules, as JSON")
+    add(
+        "--max-turns",
+        type=int,
+        metavar="N",
+        help="turns after which a game is unfinished (default: 200 for each player)",
+    )
+    add("--workers", type=int, metavar="N", help="processes that play (default: one for each core)")
+    add("--save", type=Path, metavar="FOLDER", help="save each game's record there")
+    add("--json", action="store_true", help="print JSON in place of the table")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Play the match, and print whatever it found, however it ended."""
+    bots: list[str] = arguments.bots
+    players = arguments.players or max(len(bots), 2)
+    if len(bots) > players:
+        raise tx.InvalidValueError(f"{len(bots)} bots do not fit --players {players}")
+    rules = codec.load(arguments.rules, tx.Rules) if arguments.rules else tx.STANDARD
+    if any(":" in bot for bot in bots) and not sys.flags.safe_path:
+        sys.path.insert(0, str(Path.cwd()))  # as `python -m` does
+    try:
+        with _prints_to_stderr(), _progress_bar() as progress:
+            result = arena.run(
+                bots + bots[-1:] * (players - len(bots)),
+                games=arguments.games,
+                seed=arguments.seed,
+                rules=rules,
+                max_turns=arguments.max_turns,
+                workers=arguments.workers,
+                save=arguments.save,
+                progress=progress,
+            )
+    except arena.StoppedError as error:
+        _report(error.result, arguments)
+        raise
+    _report(result, arguments)
+    if not result.complete:
+        return _INTERRUPTED
+    if result.failed:
+        print(f"threex8 arena: a bot failed in {result.failed} of the games", file=sys.stderr)
+        return _FAILED
+    return 0
+
+
+def _report(result: arena.Result, arguments: argparse.Namespace) -> None:
+    print(result.to_json() if arguments.json else result)
+    if result.failures and not arguments.json:
+        first = result.failures[0]
+        where = (
+            f" {arguments.save / record_name(first.game)}"
+            if arguments.save
+            else f"\n\n{first.record}"
+        )
+        print(f"\nThe record of game {first.game}:{where.rstrip()}")
+    sys.stdout.flush()
+
+
+@contextlib.contextmanager
+def _prints_to_stderr() -> Iterator[None]:
+    """Keep what bots print, in this process or a worker, out of the result."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """A bar on a terminal. Without its extra there is a hint, and the match goes on."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    try:
+        with needs_extra("arena"):
+            from rich import console, progress
+    except tx.MissingExtraError as error:
+        print(f"threex8 arena: no progress bar, since {error}", file=sys.stderr)
+        yield None
+        return
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        "games",
+        progress.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        auto_refresh=False,  # its thread would not mix with forking the workers
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task, next_redraw = bar.add_task("", total=None), 0.0
+
+    def show(played: int, total: int) -> None:
+        nonlocal next_redraw
+        bar.update(task, completed=played, total=total)
+        if time.monotonic() >= next_redraw:
+            bar.refresh()
+            next_redraw = time.monotonic() + _REDRAW
+
+    with bar:
+        yield show

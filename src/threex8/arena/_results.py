@@ -1,0 +1,111 @@
+"""What a match found."""
+
+import json
+from typing import final
+
+import attrs
+
+import threex8 as tx
+from threex8 import codec
+
+_VERSION = 1
+
+
+@final
+@attrs.frozen
+class Estimate:
+    """A measured value, and its 95% confidence interval with the deal as the unit of chance."""
+
+    value: float
+    """What was measured."""
+    low: float
+    """The lower end of the interval."""
+    high: float
+    """The upper end of the interval."""
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Standing:
+    """How one bot did."""
+
+    name: str
+    """The bot's name."""
+    wins: int
+    """How many games it won."""
+    win_rate: Estimate
+    """Its share of all games, of which the unfinished and the failed ones are nobody's."""
+    failures: int
+    """In how many games it raised an exception or chose an illegal action."""
+    decisions: int
+    """How many actions it chose."""
+    seconds_per_decision: float = attrs.field(eq=False)
+    """The mean time by the clock. Results that differ only in this are equal."""
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Failure:
+    """A game that a bot ended by raising an exception or choosing an illegal action."""
+
+    game: int
+    """The game's number, counted from 1, as in the name of its saved record."""
+    bot: str
+    """The name of the bot that failed."""
+    seat: int
+    """Its seat."""
+    names: tuple[str, ...]
+    """All bots by seat."""
+    seed: int
+    """The deal's seed. :func:`play_game` with it, and the bots in that order, fails again."""
+    fault: str
+    """What the bot did, on one line."""
+    traceback: str = attrs.field(eq=False, repr=False)
+    """Python's account of the error."""
+    record: str = attrs.field(repr=False)
+    """The game up to that decision, for :func:`threex8.records.loads`."""
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Result:
+    """The outcome of a match. ``print`` shows it as a table."""
+
+    seed: int
+    """The match's seed."""
+    rules: tx.Rules
+    """The rules that were played by."""
+    max_turns: int
+    """The cap on a game's turns."""
+    games: int
+    """How many games were played: the won, the unfinished and the failed ones."""
+    unfinished: int
+    """How many games reached the cap."""
+    failed: int
+    """How many games a bot's failure ended."""
+    complete: bool
+    """False if the match was stopped early, as by Ctrl-C. Only whole deals count."""
+    standings: tuple[Standing, ...]
+    """The bots, in the order in which they were given."""
+    seats: tuple[Estimate, ...]
+    """Each seat's share of all games, whoever sat there."""
+    turns: Estimate | None
+    """The mean length of a won game, in turns of all players. None if no game was won."""
+    failures: tuple[Failure, ...]
+    """The first ten failures of each bot, by game."""
+
+    def to_json(self) -> str:
+        """The result as JSON: ``format`` and ``version``, and then the fields above.
+
+        Seeds are strings, since many JSON readers would round them.
+        """
+        data = attrs.asdict(self)
+        data["rules"] = codec.to_data(self.rules)
+        for part in (data, *data["failures"]):
+            part["seed"] = str(part["seed"])
+        return json.dumps({"format": "threex8 arena", "version": _VERSION, **data}, indent=2)
+
+    def __str__(self) -> str:
+        from threex8.arena._table import table  # here, since that module needs this one
+
+        return table(self)
