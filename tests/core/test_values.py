@@ -13,6 +13,7 @@ from support.positions import after, position
 
 import threex8 as tx
 from threex8 import strategies
+from threex8._core.unchecked import unchecked
 
 
 def assert_frozen(value):
@@ -87,3 +88,16 @@ def test_importing_the_library_loads_only_its_core_and_attrs():
     assert packages - set(sys.stdlib_module_names) <= {"threex8", "attr", "attrs"}
     parts = {name.split(".")[1] for name in loaded if name.startswith("threex8.")}
     assert parts == {"_core", "_frontend"}
+
+
+def test_an_unchecked_constructor_makes_the_same_frozen_value():
+    row = unchecked(tx.Row)((1, 2), completed=False, blocker=110)
+    assert row == tx.Row([1, 2], 110)
+    assert_frozen(row)
+
+
+def test_names_that_load_on_first_use_behave_like_any_other():
+    assert set(tx.__all__) <= set(dir(tx))
+    assert all(getattr(tx, name) is not None for name in tx.__all__)
+    with pytest.raises(AttributeError, match="module 'threex8' has no attribute 'Board'"):
+        tx.Board  # noqa: B018

@@ -16,10 +16,10 @@ class InvalidValueError(Threex8Error, ValueError):
 
 
 class InvalidStateError(InvalidValueError):
-    """A state or view breaks an invariant of the game."""
+    """A state or view breaks an invariant of the game.
 
-    invariant: str
-    """The name of the broken invariant, as listed under :func:`validate`."""
+    :ivar str invariant: its name, as listed under :func:`validate`.
+    """
 
     def __init__(self, invariant: str, detail: str) -> None:
         super().__init__(invariant, detail)
@@ -38,20 +38,15 @@ class MissingExtraError(Threex8Error, ImportError):
 
 
 class IllegalActionError(Threex8Error, ValueError):
-    """The rules refuse an action. The message is a sentence for the player."""
+    """The rules refuse an action. The message is a sentence for the player.
 
-    violation: Violation
-    """What :func:`why_illegal` returns for the action."""
-    reason: Reason
-    """The way in which the action is wrong."""
-    rule: str
-    """The id of the broken rule."""
-    cards: tuple[int, ...]
-    """The cards concerned."""
-    player: int | None
-    """The seat concerned."""
-    row: int | None
-    """The slot concerned."""
+    :ivar Violation violation: what :func:`why_illegal` returns for the action.
+    :ivar Reason reason: the way in which the action is wrong.
+    :ivar str rule: the id of the broken rule.
+    :ivar tuple[int, ...] cards: the cards concerned.
+    :ivar int | None player: the seat concerned.
+    :ivar int | None row: the slot concerned.
+    """
 
     def __init__(self, violation: Violation) -> None:
         super().__init__(violation)
