@@ -1,0 +1,63 @@
+"""The library as a user gets it: a wheel built from the sdist, outside the checkout."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import threex8 as tx
+
+ROOT = Path(__file__).parents[2]
+SOURCE = ROOT / "src"
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder with the wheel's files."""
+    folder = tmp_path_factory.mktemp("package")
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
+    subprocess.run(build, check=True, capture_output=True)  # the sdist first, then its wheel
+    [wheel] = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as files:
+        files.extractall(folder / "site")
+    return folder / "site"
+
+
+def python(installed, *arguments):
+    run = subprocess.run(
+        [sys.executable, *arguments],
+        cwd=installed.parent,
+        env={**os.environ, "PYTHONPATH": str(installed), "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert run.returncode == 0, run.stdout + run.stderr
+    return run.stdout
+
+
+def files_in(folder):
+    paths = [path for path in (folder / "threex8").rglob("*") if "__pycache__" not in path.parts]
+    return {path.relative_to(folder) for path in paths if path.is_file()}
+
+
+def test_the_wheel_has_every_file_and_plays_the_demo(installed):
+    assert files_in(installed) == files_in(SOURCE) > {Path("threex8/py.typed")}
+    origin = python(installed, "-c", "import threex8; print(threex8.__file__)")
+    assert Path(origin.strip()).is_relative_to(installed)
+    assert " wins in turn " in python(installed, "-m", "threex8", "demo", "--seed", "7")
+
+
+def test_a_users_program_passes_strict_mypy_and_runs(installed):
+    shutil.copy(Path(__file__).with_name("user_program.py"), installed.parent)
+    assert python(installed, "-m", "mypy", "--strict", "user_program.py").startswith("Success")
+    assert "3 of 3 completed" in python(installed, "user_program.py")
+
+
+def test_the_changelog_starts_with_this_version():
+    versions = re.findall(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
+    assert versions[0] == tx.__version__
