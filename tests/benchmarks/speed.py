@@ -4,20 +4,23 @@ Run ``python tests/benchmarks/speed.py``. It exits with 1 if a target is missed.
 """
 
 import argparse
+import os
 import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 
 import peers
+from greedy import Greedy
 
 import threex8 as tx
-from threex8.bots import HeuristicBot
 
 GAMES_A_ROUND = 30
+MOST_TURNS = 400
 PEERS = {
     "python-chess": peers.python_chess,
     "RLCard UNO": peers.rlcard_uno,
@@ -26,15 +29,11 @@ PEERS = {
 
 
 def choices(seed):
-    """A game between bots, as each action's place in `legal_actions`."""
-    state, bot, rng, places = (
-        tx.new_game(2 + seed % 3, seed=seed),
-        HeuristicBot(),
-        random.Random(seed),
-        [],
-    )
-    while not state.is_over:
-        action = bot(tx.view(state, state.current), rng)
+    """A game between players who keep 8 cards, as each action's place in `legal_actions`."""
+    state, places = tx.new_game(2 + seed % 3, seed=seed), []
+    player, rng = Greedy(), random.Random(seed)
+    while not state.is_over and state.turn < MOST_TURNS:
+        action = player(tx.view(state, state.current), rng)
         places.append(tx.legal_actions(state).index(action))
         state = tx.apply(state, action)
     return seed, places
@@ -74,13 +73,17 @@ def step_rates(games):
     return rates
 
 
-def import_seconds(modules, repeats=21):
-    """The median time of each import, in new processes that take turns."""
-    program = "import time; t = time.perf_counter(); import {}; print(time.perf_counter() - t)"
-    runs = [
-        [float(subprocess.check_output([sys.executable, "-c", program.format(m)])) for m in modules]
-        for _ in range(repeats)
-    ]
+def import_seconds(programs, repeats=21):
+    """The median time of each, in new processes that take turns, with compiled bytecode."""
+    timed = "import time; t = time.process_time(); {}; print(time.process_time() - t)"
+    with tempfile.TemporaryDirectory() as cache:
+        env = {**os.environ, "PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+
+        def run(program):
+            command = [sys.executable, "-c", timed.format(program)]
+            return float(subprocess.check_output(command, env=env))
+
+        _compiling, *runs = [list(map(run, programs)) for _ in range(1 + repeats)]
     return [statistics.median(times) for times in zip(*runs, strict=True)]
 
 
@@ -107,8 +110,10 @@ def main():
     hands = [len(s.players[s.current].hand) for s in states if s.phase == tx.Choosing()]
     print(f"a hand has {statistics.mean(hands):.1f} cards; a kept state costs {kept:.0f} bytes")
 
-    ours, theirs = import_seconds(["threex8", "chess"])
-    print(f"import threex8 {ours * 1000:.0f} ms, import chess {theirs * 1000:.0f} ms")
+    imports = ["import chess", "import threex8", "from threex8 import *"]
+    theirs, ours, _ = times = import_seconds(imports)
+    for program, taken in zip(imports, times, strict=True):
+        print(f"{program:24}{taken * 1000:6.1f} ms   {taken / theirs:.2f} times python-chess")
 
     targets = {
         "2.5 times python-chess": ratios["python-chess"] >= 2.5,
