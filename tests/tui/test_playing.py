@@ -165,6 +165,17 @@ async def test_a_new_game_while_a_bot_thinks_leaves_the_old_one_alone(thinker):
 
 
 @in_a_loop
+async def test_a_name_from_a_record_cannot_steer_or_flood_the_screen():
+    names = ["\x1b[2J[/b]\nAda", "Bo" * 100_000]
+    async with playing(seated(START, "person", "easy", names=names)) as player:
+        for keys in (["enter", "d"], ["n"]):
+            await player.press(*keys)
+            assert "[2J[/b] Ada" in player.screen
+            assert "\x1b" not in player.screen
+            assert "Bo" * 13 not in player.screen
+
+
+@in_a_loop
 async def test_the_winning_move():
     state = position(hand=[80], rows=[done(1), done(2), range(10, 17)])
     async with playing(seated(state, "person", "hard", names=["[b]Ada", ""])) as player:

@@ -85,7 +85,7 @@ class Controls:
     def _say(self, key: str, **blanks: object) -> str:
         names, seat = self.session.names(self.language), self.picker.view.current
         mover = messages.player_name(seat, language=self.language, names=names)
-        return say(self.language, key, name=cut(mover, 24), **blanks)
+        return say(self.language, key, name=mover, **blanks)
 
     def _instruction(self) -> str:
         picker, view = self.picker, self.picker.view

@@ -46,8 +46,11 @@ class Desk:
             self.cursor = target if self.picker.is_stop(target) else self.cursor
         elif (action := self.picker.action_for(target)) is not None:
             self.attempt(action)
+        elif self.picker.discarding:
+            self.tell("own_rows_only", refusal=True)
         else:
-            self.tell("own_rows_only" if self.picker.discarding else "which_cards", refusal=True)
+            self.cursor = InRow(max(self.picker.usable))
+            self.tell("which_cards")
 
     def choose_row(self, row: int) -> None:
         """A row's letter is pressed. With a blocker picked, it means an opponent's row."""

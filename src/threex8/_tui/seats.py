@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import threex8 as tx
-from threex8 import bots
+from threex8 import bots, messages
 
 PERSON = "person"
 BOTS: dict[str, bots.Bot] = {
@@ -12,6 +12,7 @@ BOTS: dict[str, bots.Bot] = {
     "hard": bots.SearchBot(),
 }
 KINDS = (PERSON, *BOTS)
+LONGEST_NAME = 24
 
 
 def deal(
@@ -25,6 +26,11 @@ def deal(
     tags = {f"Seat{seat + 1}": kind for seat, kind in enumerate(kinds)}
     start = tx.new_game(len(kinds), seed=seed, rules=rules)
     return tx.Game(start, names=names if any(names) else (), tags=tags)
+
+
+def shown_name(name: str) -> str:
+    """A name from a record or the command line, short and safe to show. It may be empty."""
+    return name.strip() and messages.player_name(0, names=[name])[:LONGEST_NAME]
 
 
 def kinds_of(game: tx.Game) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import threex8 as tx
 from threex8 import messages
 from threex8._tui.saves import Save
-from threex8._tui.seats import BOTS, PERSON, kinds_of
+from threex8._tui.seats import BOTS, PERSON, kinds_of, shown_name
 from threex8._tui.words import say
 
 MOST_TURNS_OF_BOTS = 1000  # the rules set no limit, and without people nobody would give up
@@ -58,7 +58,7 @@ class Session:
         """The names that were given. A bot without one is called by its level."""
         given = self.game.names or [""] * len(self.kinds)
         return [
-            name or ("" if kind == PERSON else say(language, f"name_{kind}"))
+            shown_name(name) or ("" if kind == PERSON else say(language, f"name_{kind}"))
             for name, kind in zip(given, self.kinds, strict=True)
         ]
 

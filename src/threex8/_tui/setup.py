@@ -1,7 +1,6 @@
 """The screen that asks who plays."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import ClassVar
 
 import attrs
@@ -17,7 +16,7 @@ from threex8._tui.canvas import Canvas
 from threex8._tui.cards import Cards
 from threex8._tui.preferences import Preferences
 from threex8._tui.rules import RulesScreen
-from threex8._tui.seats import KINDS, PERSON, deal
+from threex8._tui.seats import KINDS, LONGEST_NAME, PERSON, deal, shown_name
 from threex8._tui.tiles import beside
 from threex8._tui.words import say
 
@@ -80,7 +79,7 @@ class SetupScreen(Screen[tx.Game | None]):
         self._plan, self._preferences, self._note = plan, preferences, note
         self._leave = "quit" if is_first else "back"
         self._kinds = [*plan.kinds, *[_NOBODY] * (_SEATS - len(plan.kinds))]
-        self._names = [name for name, _ in zip_longest(plan.names, self._kinds, fillvalue="")]
+        self._names = [*map(shown_name, plan.names), *[""] * (_SEATS - len(plan.names))]
 
     def compose(self) -> ComposeResult:
         rules, emblem = self._plan.rules, Canvas()
@@ -97,7 +96,13 @@ class SetupScreen(Screen[tx.Game | None]):
                 with Horizontal():
                     yield Label(self._say("seat", number=seat + 1))
                     yield _Choice(options, value=kind, allow_blank=False, compact=True)
-                    yield Input(name, self._say("name"), compact=True, disabled=kind == _NOBODY)
+                    yield Input(
+                        name,
+                        self._say("name"),
+                        max_length=LONGEST_NAME,
+                        compact=True,
+                        disabled=kind == _NOBODY,
+                    )
             yield Label(self._note, id="note", classes="text", markup=False)
             with Horizontal():
                 yield Button(self._say("start"), "primary", id="start", compact=True)

@@ -48,12 +48,12 @@ WORDS = {
     ),
     "do_pass": ("You can do nothing but pass.", "Du kannst nur passen."),
     "may_shift": (
-        "You may shift the end of that row: pick the first card to move.",
-        "Du darfst das Ende der Reihe verschieben: Wähle die erste Karte dafür.",
+        "Shift the end of that row? Pick the first card to move, or press s to go on.",
+        "Das Ende der Reihe verschieben? Wähle, ab welcher Karte. Sonst weiter mit s.",
     ),
     "no_shift": (
-        "No other row can take these cards. Press Enter to go on.",
-        "Verschieben geht hier nicht. Weiter mit Enter.",
+        "No other row can take these cards. Press s to go on.",
+        "Verschieben geht hier nicht. Weiter mit s.",
     ),
     "fits_nowhere": ("No row takes {cards}.", "Für {cards} gibt es keine passende Reihe."),
     "nothing_fits": (
@@ -91,8 +91,8 @@ WORDS = {
         "Seitdem wurde eine Karte aufgedeckt: Zurücknehmen wäre geschummelt",
     ),
     "which_cards": (
-        "More than one shift fits there: pick the first card to move",
-        "Dorthin passt mehr als eine Gruppe: Wähle zuerst ihre erste Karte",
+        "More than one shift fits there: pick the first card to move.",
+        "Dorthin passt mehr als eine Gruppe: Wähle zuerst die vorderste Karte.",
     ),
     "which_player": (
         "That fits more than one player: press the letter again, or Enter.",
