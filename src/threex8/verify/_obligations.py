@@ -7,9 +7,9 @@ import attrs
 import z3
 
 from threex8 import Rules
-from threex8.verify._formulas import for_one_card, with_exact_sizes, with_size_facts
+from threex8.verify._formulas import for_a_few_cards, sizes_in, with_exact_sizes, with_size_facts
 from threex8.verify._model import claims, steps
-from threex8.verify._model.cards import Truth, exact_size, size_facts
+from threex8.verify._model.cards import Truth, but_lowest, exact_size, size_facts
 from threex8.verify._model.table import Choice, Table, any_choice, any_table
 
 NOT_VACUOUS, NEVER_LEGAL, COUNTING = "not_vacuous", "never_legal", "counting"
@@ -27,7 +27,8 @@ STATEMENTS = {
     "pass_is_last": "Passing is legal only when nothing else is",
     "not_all_pass": "It cannot be that every player must pass",
     "turns_end": "Every turn ends",
-    "numbers_stay": "Number cards stay in the game, some in play",
+    "numbers_stay": "Only blockers leave the game",
+    "number_in_play": "Some number card is in no completed row",
     "phase_fits": "A shift has its row, and a draw its card",
     "known_in_hand": "A card known to be in a hand is there",
     COUNTING: "Counting has the properties relied on",
@@ -58,11 +59,14 @@ class Obligation:
     def relaxed(self) -> Truth:
         """An easier formula, which has a solution whenever the exact one has."""
         formula = z3.And(self.premises if self.needed is None else self.needed, z3.Not(self.goal))
+        formula = with_size_facts(formula)
         if self.claim == "one_place" and self.after is not None:
-            return for_one_card(formula, claims.misplaced(self.after))
-        if self.claim == "not_all_pass":
-            return for_one_card(formula, claims.in_play(self.before))
-        return with_size_facts(formula)
+            return for_a_few_cards(formula, [claims.misplaced(self.after)])
+        if self.claim in ("number_in_play", "not_all_pass") and self.step != "deal":
+            # A card that was in play, and one that each full row gives back.
+            given_back = [but_lowest(size.arg(0)) for size in sizes_in(formula)]
+            return for_a_few_cards(formula, [claims.in_play(self.before), *given_back])
+        return formula
 
 
 def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
@@ -95,11 +99,12 @@ def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
                 change.__name__, premises=premises, goal=change(table, after), needed=needed
             )
 
-    for consequence in claims.CONSEQUENCES:
+    for consequence, invariants in claims.CONSEQUENCES.items():
         given, goal = consequence(table, choice)
         name, premises = consequence.__name__, z3.And(valid, given)
         yield Obligation(NOT_VACUOUS, name, table, choice, None, premises, None)
-        yield Obligation(name, None, table, choice, None, premises, goal)
+        needed = z3.And(given, *(holds[invariant] for invariant in invariants))
+        yield Obligation(name, None, table, choice, None, premises, goal, needed)
 
 
 def _ruled_out(rules: Rules) -> list[str]:

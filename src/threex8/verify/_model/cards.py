@@ -59,8 +59,17 @@ def lowest(cards: Cards) -> Cards:
     return cards & -cards
 
 
+def but_lowest(cards: Cards) -> Cards:
+    return cards & ~lowest(cards)
+
+
 def is_one(cards: Cards) -> Truth:
-    return z3.And(cards != 0, cards == lowest(cards))
+    return z3.And(cards != 0, but_lowest(cards) == 0)
+
+
+def is_a_blocker(rules: Rules, cards: Cards) -> Truth:
+    """Whether it is one blocker, and nothing else."""
+    return z3.Or([cards == these(rules, [card]) for card in rules.cards[rules.number_cards :]])
 
 
 def up_to_highest(cards: Cards) -> Cards:

@@ -11,6 +11,7 @@ from threex8.verify._model.cards import (
     Number,
     Truth,
     count,
+    is_a_blocker,
     is_one,
     lowest,
     number,
@@ -28,6 +29,7 @@ from threex8.verify._model.table import (
     SHIFTING,
     TURN_ENDED,
     Choice,
+    Row,
     Table,
     holds_at,
 )
@@ -70,17 +72,12 @@ def no_full_row(table: Table) -> Truth:
 
 def blockers_fit(table: Table) -> Truth:
     """A blocker lies alone on an open row of its colour."""
-    return z3.And(
-        [
-            z3.Implies(
-                row.blocker != 0,
-                z3.And(
-                    row.is_open, is_one(row.blocker), within(row.blocker, fitting(table.rules, row))
-                ),
-            )
-            for row in table.rows
-        ]
-    )
+
+    def fits(row: Row) -> Truth:
+        matches = within(row.blocker, fitting(table.rules, row))
+        return z3.And(row.is_open, is_a_blocker(table.rules, row.blocker), matches)
+
+    return z3.And([z3.Or(row.blocker == 0, fits(row)) for row in table.rows])
 
 
 def completed_rows(table: Table) -> Truth:
@@ -95,8 +92,13 @@ def over_when_won(table: Table) -> Truth:
 
 
 def numbers_stay(table: Table) -> Truth:
-    """No number card leaves the game, and one is in play."""
-    return z3.And(table.removed & numbers(table.rules) == 0, in_play(table) != 0)
+    """Only blockers leave the game."""
+    return table.removed & numbers(table.rules) == 0
+
+
+def number_in_play(table: Table) -> Truth:
+    """Some number card is in no completed row."""
+    return in_play(table) != 0
 
 
 def in_play(table: Table) -> Cards:
@@ -197,16 +199,17 @@ INVARIANTS: dict[Invariant, tuple[Invariant, ...]] = {
     blockers_fit: (phase_fits, no_full_row),
     completed_rows: (phase_fits,),
     over_when_won: (),
-    numbers_stay: (phase_fits, one_place, rows_ascend, blockers_fit),
+    numbers_stay: (blockers_fit,),
+    number_in_play: (phase_fits, one_place, rows_ascend),
     phase_fits: (),
     known_in_hand: (),
 }
 # These relate the tables before and after every action.
 CHANGES: tuple[Callable[[Table, Table], Truth], ...] = (removed_stay, completed_stay, turns_end)
-# These follow from the invariants. Each gives a premise and a conclusion.
-CONSEQUENCES: tuple[Callable[[Table, Choice], tuple[Truth, Truth]], ...] = (
-    can_act,
-    pass_is_last,
-    not_all_pass,
-    over_is_final,
-)
+# These follow from the invariants beside them. Each gives a premise and a conclusion.
+CONSEQUENCES: dict[Callable[[Table, Choice], tuple[Truth, Truth]], tuple[Invariant, ...]] = {
+    can_act: (phase_fits, over_when_won, blockers_fit),
+    pass_is_last: (),
+    not_all_pass: (one_place, blockers_fit, numbers_stay, number_in_play),
+    over_is_final: (),
+}

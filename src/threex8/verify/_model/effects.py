@@ -8,6 +8,7 @@ from threex8.verify._model.cards import (
     Cards,
     Number,
     Truth,
+    but_lowest,
     ends_in,
     lowest,
     of_colours,
@@ -85,7 +86,7 @@ def finish_play(table: Table, choice: Choice) -> Table:
         full = is_full(table.rules, row)
         completed = evolve(row, cards=lowest(row.cards), completed=z3.BoolVal(True))
         rows.append(either(full, completed, row))
-        discard = either(full, discard | row.cards & ~completed.cards, discard)
+        discard = either(full, discard | but_lowest(row.cards), discard)
     table = evolve(table.with_mover(rows=tuple(rows)), discard=discard)
     won = table.mover.completed_rows >= table.rules.rows_to_win
     return either(won, table.in_phase(OVER), owe(table, table.owed, choice))

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from threex8.verify._model.cards import (
     Truth,
+    is_a_blocker,
     is_one,
     number,
     numbers,
@@ -118,7 +119,7 @@ def block(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
     legal = z3.And(
         table.phase == CHOOSING,
-        is_one(card),
+        is_a_blocker(table.rules, card),
         within(card, table.mover.hand),
         holds_at(opponents, which, lambda player: holds_at(player.rows, choice.slot, takes_it)),
     )
