@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -39,3 +40,10 @@ def test_a_stored_game_is_shown_and_played_as_it_was(game):
     layout = {name: [int(part.min()), *part.shape] for name, part in places.items()}
     assert layout == game["start_and_shape"]
     assert (end.winner, digest) == (game["winner"], game["sha256"])
+
+
+def test_the_manual_has_the_layout():
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "adapters.md").read_text("utf-8")
+    listed = re.findall(r"(?m)^\| `(\w+)` \| [^|`]+ \| (\d+) \|", page)
+    layout = SAMPLE["games"][0]["start_and_shape"]
+    assert listed == [(name, str(start)) for name, (start, *_) in layout.items()]

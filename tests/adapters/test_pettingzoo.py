@@ -16,7 +16,10 @@ from threex8 import render
 from threex8.adapters.pettingzoo import env
 from threex8.bots import HeuristicBot, RandomBot
 
-pytestmark = pytest.mark.filterwarnings("error")
+# PettingZoo 1.25 warns of any dict observation, but for those of its own environments.
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:Observation is not a NumPy array", "ignore:Observation space for each agent"
+)
 SHORT = tx.Rules(cards_per_colour=3, row_length=3, rows_to_win=2)
 
 
@@ -35,6 +38,16 @@ def play(game, steps=2**62, seed=0):
         ended = terminated or truncated
         game.step(None if ended else rng.choice(np.flatnonzero(seen["action_mask"])))
     return told
+
+
+def close_game(players):
+    """A game in which a loser completes a row too, and each seat's completed rows."""
+    for seed in range(100):
+        history = steered_game(seed, players, SHORT)
+        rows = [sum(row.completed for row in player.rows) for player in history.state.players]
+        if history.state.is_over and sum(rows) > max(rows):
+            return history, rows
+    raise AssertionError("steered play found no such game")
 
 
 def follow(game, history):
@@ -80,10 +93,8 @@ def test_pettingzoos_wrappers_fit():
 
 @pytest.mark.parametrize(("players", "row_reward"), [(2, 0), (3, 0), (4, 0), (3, 0.25)])
 def test_a_whole_game_is_the_cores_and_pays_what_it_should(players, row_reward):
-    history = steered_game(5, players, SHORT)
-    game = started(players, seed=5, rules=SHORT, row_reward=row_reward)
-    rows = [sum(row.completed for row in player.rows) for player in history.state.players]
-    assert sum(rows) > max(rows)
+    history, rows = close_game(players)
+    game = started(players, seed=history.start.seed, rules=SHORT, row_reward=row_reward)
     expected = [
         (1 if seat == history.state.winner else -1 / (players - 1)) + row_reward * rows[seat]
         for seat in range(players)
@@ -104,8 +115,8 @@ def test_the_cap_is_a_truncation_with_no_reward():
 
 
 def test_a_win_in_the_last_turn_is_a_termination():
-    history = steered_game(5, 2, SHORT)
-    game = started(seed=5, rules=SHORT, max_turns=history.state.turn + 1)
+    history, _ = close_game(2)
+    game = started(seed=history.start.seed, rules=SHORT, max_turns=history.state.turn + 1)
     assert sorted(follow(game, history)) == [-1, 1]
 
 
