@@ -230,6 +230,9 @@ def test_an_observer_names_the_sections_of_the_tensor():
     observer.set_from(game.new_initial_state(), 1)
     assert not observer.tensor.any()
     assert game.make_observer({}) is not None
+    recalling = observation.make_observation(game, observation.INFO_STATE_OBS_TYPE)
+    recalling.set_from(state, 1)
+    assert (recalling.tensor, recalling.dict) == (None, {})
     assert game.action_to_string(0, 115) == "pick X5"
 
 
