@@ -34,7 +34,6 @@ from threex8._core.rules import STANDARD, Rules
 from threex8._core.state import Player, State
 from threex8._core.transitions import apply
 from threex8._frontend.queries import legal_actions, why_illegal
-from threex8._frontend.views import PlayerView, View, view
 
 if _typing.TYPE_CHECKING:
     from threex8._frontend.advancing import advance
@@ -61,6 +60,7 @@ if _typing.TYPE_CHECKING:
     from threex8._frontend.game import Game
     from threex8._frontend.sampling import sample_state
     from threex8._frontend.stepping import step
+    from threex8._frontend.views import PlayerView, View, view
 
 __version__ = "1.0.0"
 
@@ -131,9 +131,9 @@ __all__ = [
 if not _typing.TYPE_CHECKING:  # type checkers must go on refusing names that do not exist
 
     def __getattr__(name: str) -> object:
-        """Events and histories load on first use. Their classes are a fifth of the import time."""
+        """Views, events and `Game` load on first use: making their classes would slow the import."""
         if name in __all__:
-            for part in ("events", "stepping", "sampling", "advancing", "game"):
+            for part in ("views", "events", "stepping", "sampling", "advancing", "game"):
                 names = vars(_importlib.import_module(f"threex8._frontend.{part}"))
                 if name in names:
                     return globals().setdefault(name, names[name])

@@ -11,10 +11,8 @@ from threex8._core.rows import EMPTY_ROW
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Rules, check_deal
 from threex8._core.shuffle import MAX_SEED, SEED_BITS, shuffled
 from threex8._core.state import Player, State
-from threex8._core.unchecked import unchecked
 
 _CARDS_SHOWN = 5
-_state = unchecked(State)
 
 
 def new_game(
@@ -52,9 +50,9 @@ def new_game(
     for _ in range(players):
         hand, pile = pile[: rules.hand_size], pile[rules.hand_size :]
         seats.append(Player(hand, rows=[EMPTY_ROW] * rules.row_slots))
-    return _state(
+    return State(
         rules=rules,
-        players=tuple(seats),
+        players=seats,
         draw_pile=pile,
         display=display,
         discard=(),

@@ -1,6 +1,6 @@
 """Asking the rules what is legal, from a state or from a view."""
 
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from threex8._core.actions import Action
 from threex8._core.arguments import integer, require
@@ -9,12 +9,14 @@ from threex8._core.legality import find_violation
 from threex8._core.listing import list_actions
 from threex8._core.reasons import Violation
 from threex8._core.state import State
-from threex8._frontend.views import View
+
+if TYPE_CHECKING:
+    from threex8._frontend.views import View
 
 _NO_SEAT = -1  # a spectator's, whose turn it never is
 
 
-def legal_actions(state: State | View) -> tuple[Action, ...]:
+def legal_actions(state: "State | View") -> tuple[Action, ...]:
     """Exactly the actions that :func:`apply` accepts, each once.
 
     The result is empty when the game is over, and for a view whose seat is not to move. Its order
@@ -34,12 +36,12 @@ def legal_actions(state: State | View) -> tuple[Action, ...]:
     """
     if isinstance(state, State):
         return list_actions(state, state.players[state.current].hand)
-    require(state, State | View, "state")
+    _require_view(state)
     return list_actions(state, state.hand) if state.seat == state.current else ()
 
 
 def why_illegal(
-    state: State | View, action: Action, *, seat: SupportsIndex | None = None
+    state: "State | View", action: Action, *, seat: SupportsIndex | None = None
 ) -> Violation | None:
     """What is wrong with an action, or None if it is legal.
 
@@ -53,7 +55,13 @@ def why_illegal(
     """
     if isinstance(state, State):
         return find_violation(state, state.players[state.current].hand, action, seat)
-    require(state, State | View, "state")
+    _require_view(state)
     if seat is not None and integer(seat, "seat") != state.seat:
         raise InvalidValueError(f"this is not the view of seat {seat}")
     return find_violation(state, state.hand, action, _NO_SEAT if state.seat is None else state.seat)
+
+
+def _require_view(value: object) -> None:
+    from threex8._frontend.views import View  # here, to keep `import threex8` quick
+
+    require(value, State | View, "state")
