@@ -131,7 +131,7 @@ __all__ = [
 if not _typing.TYPE_CHECKING:  # type checkers must go on refusing names that do not exist
 
     def __getattr__(name: str) -> object:
-        """Views, events and `Game` load on first use: making their classes would slow the import."""
+        """Views, events and `Game` load on first use: their classes take time to make."""
         if name in __all__:
             for part in ("views", "events", "stepping", "sampling", "advancing", "game"):
                 names = vars(_importlib.import_module(f"threex8._frontend.{part}"))

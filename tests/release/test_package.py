@@ -61,3 +61,9 @@ def test_a_users_program_passes_strict_mypy_and_runs(installed):
 def test_the_changelog_starts_with_this_version():
     versions = re.findall(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
     assert versions[0] == tx.__version__
+
+
+def test_ci_runs_the_readmes_test_command():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    [command] = [line for line in readme.splitlines() if "bin/pytest" in line]
+    assert command in (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()

@@ -1,6 +1,6 @@
 """The library's exceptions."""
 
-from threex8._core.reasons import Reason, Violation
+from threex8._core.reasons import Violation
 
 
 class Threex8Error(Exception):
