@@ -1,5 +1,6 @@
 """The game as a player meets it, at 80x24 unless a test says otherwise."""
 
+import asyncio
 import threading
 
 import pytest
@@ -212,6 +213,28 @@ async def test_seats_and_names_are_chosen_with_the_keyboard():
         await player.press("enter")
         assert player.app.session.kinds == ("person", "easy", "hard")
         assert player.app.session.game.names == ("Quinn", "", "Lara")
+
+
+@pytest.mark.parametrize("with_mouse", [True, False])
+@in_a_loop
+async def test_each_button_of_the_form(with_mouse):
+    async def push(button, words):
+        if with_mouse:
+            await player.pilot.click(button)
+        else:
+            player.app.screen.query_one(button).focus()
+            await player.press("enter")
+        await player.sees(words)
+
+    async with asyncio.timeout(120), playing(Plan()) as player:
+        await push("#language", "Wer spielt mit?")
+        await push("#rules", "In deinem Zug")
+        await player.pilot.click()
+        await push("#start", "Spieler 1 ist am Zug")
+        await player.press("n")
+        await push("#leave", "Spieler 1 ist am Zug")
+        await player.click(Button("language"))
+        await player.sees("Player 1 is to move")
 
 
 @in_a_loop

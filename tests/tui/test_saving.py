@@ -176,8 +176,11 @@ def test_a_killed_game_goes_on_in_a_real_terminal_without_colour(saves):
             os.close(theirs)
         return shown
 
-    run(["--seats", "person,easy", "--seed", "7"], [(b"Goal", b"+"), (b"to draw", b"")], kill=True)
+    burst = [(b"Goal", b"59 bs"), (b"to draw", b"")]  # keys that come at once keep their order
+    run(["--seats", "person,easy", "--seed", "7"], burst, kill=True)
     shown = run([], [(b"to draw", b"q"), (b"saved in", b"")], kill=False)
-    assert [records.load(path) for path in saves.glob("*.3x8")] == [BEGUN]
+    assert [records.load(path).actions for path in saves.glob("*.3x8")] == [
+        (tx.Play([59], 1), tx.SkipShift())
+    ]
     assert b"38;" not in shown
     assert b"48;" not in shown

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
@@ -57,7 +58,7 @@ BRIEF = {"en": _ENGLISH, "de": _GERMAN}
 class RulesScreen(ModalScreen[None]):
     """One page, with the numbers of the rules in force."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [("escape,enter,space,q,question_mark,r", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,enter,space,q,question_mark,r", "close")]
     DEFAULT_CSS = """
     RulesScreen { align: center middle; }
     RulesScreen > VerticalScroll {
@@ -83,5 +84,7 @@ class RulesScreen(ModalScreen[None]):
         page.border_subtitle = say(self._language, "close")
         yield page
 
-    def on_click(self) -> None:
-        self.dismiss()
+    @on(events.Click)
+    def action_close(self) -> None:
+        if self.app.screen is self:  # a second click may already be waiting
+            self.dismiss()

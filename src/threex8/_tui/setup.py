@@ -49,7 +49,7 @@ class SetupScreen(Screen[tx.Game | None]):
 
     AUTO_FOCUS = "#start"
     BINDINGS: ClassVar[list[BindingType]] = [
-        ("escape,q", "dismiss"),
+        ("escape,q", "leave"),
         ("question_mark,r", "rules"),
         ("l", "language"),
         ("up,left", "app.focus_previous"),
@@ -106,9 +106,9 @@ class SetupScreen(Screen[tx.Game | None]):
             yield Label(self._note, id="note", classes="text", markup=False)
             with Horizontal():
                 yield Button(self._say("start"), "primary", id="start", compact=True)
-                yield Button(self._say("rules"), action="screen.rules", compact=True)
-                yield Button(self._say("language"), action="screen.language", compact=True)
-                yield Button(self._say(self._leave), action="screen.dismiss", compact=True)
+                yield Button(self._say("rules"), id="rules", compact=True)
+                yield Button(self._say("language"), id="language", compact=True)
+                yield Button(self._say(self._leave), id="leave", compact=True)
 
     @on(Select.Changed)
     def _read_form(self) -> None:
@@ -128,16 +128,27 @@ class SetupScreen(Screen[tx.Game | None]):
         except tx.InvalidValueError:
             self.query_one("#note", Label).update(self._say("too_many"))
         else:
-            self.dismiss(game)
+            self._close(game)
 
+    # A button must not run these as its own action: it would wait for its own removal.
+    @on(Button.Pressed, "#leave")
+    def action_leave(self) -> None:
+        self._close(None)
+
+    @on(Button.Pressed, "#rules")
     def action_rules(self) -> None:
         self.app.push_screen(RulesScreen(self._plan.rules, self._preferences.language))
 
+    @on(Button.Pressed, "#language")
     async def action_language(self) -> None:
         self._read_form()
         self._preferences.next_language()
         await self.recompose()
         self.query_one("#start").focus()
+
+    def _close(self, game: tx.Game | None) -> None:
+        if self.app.screen is self:  # a second press may already be waiting
+            self.dismiss(game)
 
     def _say(self, key: str, **blanks: object) -> str:
         return say(self._preferences.language, key, **blanks)

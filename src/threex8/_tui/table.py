@@ -4,7 +4,7 @@ import asyncio
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events, on, work
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
@@ -13,7 +13,6 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 import threex8 as tx
-from threex8 import messages
 from threex8._tui.board import Board
 from threex8._tui.canvas import Canvas, neighbour
 from threex8._tui.controls import Controls, Note
@@ -32,6 +31,7 @@ _LEAST_LOG, _USUAL_LOG = 3, 5  # lines, with the title
 class TableScreen(Screen[None]):
     """Passes keys and clicks to the desk, lets bots think in a thread, and draws the result."""
 
+    # Every key is a binding. A key handler would overtake bindings when keys come in a burst.
     BINDINGS: ClassVar[list[BindingType]] = [
         ("left,shift+tab", "move(-1, 0)"),
         ("right,tab", "move(1, 0)"),
@@ -39,6 +39,8 @@ class TableScreen(Screen[None]):
         ("down", "move(0, 1)"),
         ("enter,space", "choose"),
         ("escape,backspace", "cancel"),
+        *((f"{key},{key.upper()}", f"row({row})") for row, key in enumerate("abcdefgh")),
+        *((str(digit), f"digit({digit})") for digit in range(10)),
         ("pageup", "scroll_log(-1)"),
         ("pagedown", "scroll_log(1)"),
         ("plus,equals_sign", "grow"),
@@ -91,17 +93,6 @@ class TableScreen(Screen[None]):
     def on_screen_resume(self) -> None:
         self._update()
 
-    def on_key(self, event: events.Key) -> None:
-        letter, slots = (event.character or "").upper(), self.desk.picker.view.rules.row_slots
-        letters = [messages.row_name(slot) for slot in range(slots)]
-        if letter in letters:
-            self.desk.choose_row(letters.index(letter))
-        elif letter.isdecimal():
-            self.desk.type_digit(letter)
-        else:
-            return
-        self._update()
-
     @on(Canvas.Clicked)
     async def _clicked(self, event: Canvas.Clicked) -> None:
         await self._choose(event.target)
@@ -131,6 +122,14 @@ class TableScreen(Screen[None]):
         stops = [spot for spot in spots if self.desk.picker.is_stop(spot[0])]
         self.desk.move_to(neighbour(stops, self.desk.cursor, across, down))
         self._pointed = None
+        self._update()
+
+    def action_row(self, row: int) -> None:
+        self.desk.choose_row(row)
+        self._update()
+
+    def action_digit(self, digit: int) -> None:
+        self.desk.type_digit(str(digit))
         self._update()
 
     def action_scroll_log(self, down: int) -> None:
