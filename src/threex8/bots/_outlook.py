@@ -3,7 +3,7 @@
 import functools
 
 import threex8 as tx
-from threex8.bots._cards import Cards, Rows, pack, pack_row, unpack
+from threex8.bots._cards import Cards, Rows, pack, pack_row
 
 _LOW_PILE = 3  # cards for each player, below which the discard pile will soon be back
 
@@ -13,11 +13,12 @@ class Outlook:
 
     def __init__(self, view: tx.View) -> None:
         rules = view.rules
+        self.view = view
         self.rules = rules
-        self.players = len(view.players)
         self.numbers = (1 << rules.number_cards) - 1
         self.colours = _colours(rules.colours, rules.cards_per_colour)
         self.spare_slots = rules.row_slots - rules.rows_to_win
+        self._after_blocker: dict[Cards, Cards] = {}
 
         seen = pack((*view.hand, *view.display, *view.discard, *view.removed))
         for player in view.players:
@@ -27,7 +28,7 @@ class Outlook:
         self.hidden = ((1 << len(rules.cards)) - 1) & ~seen
         """The cards in the draw pile, and the unknown ones in other hands."""
         coming = self.hidden | pack(view.display)
-        if view.draw_pile_size < _LOW_PILE * self.players:
+        if view.draw_pile_size < _LOW_PILE * len(view.players):
             coming |= pack(view.discard)
         self.pool = coming & self.numbers
         """The number cards that the next few turns may bring."""
@@ -40,19 +41,17 @@ class Outlook:
         """The cards that could follow a row."""
         if row <= self.numbers:
             return self.numbers & (-1 << row.bit_length())
-        last = (row & self.numbers).bit_length() - 1
-        cards = self.numbers & (-2 << last)
-        for colour in self.rules.forbidden_colours(tx.Row([last], row.bit_length() - 1)):
-            cards &= ~self.colours[colour]
-        return cards
+        if row not in self._after_blocker:
+            last = (row & self.numbers).bit_length() - 1
+            cards = self.numbers & (-2 << last)
+            for colour in self.rules.forbidden_colours(tx.Row([last], row.bit_length() - 1)):
+                cards &= ~self.colours[colour]
+            self._after_blocker[row] = cards
+        return self._after_blocker[row]
 
     def groups(self, hand: Cards) -> list[Cards]:
         """A hand's number cards by colour, ascending."""
-        return [hand & colour for colour in self.colours if hand & colour]
-
-    def blockers(self, hand: Cards) -> list[int]:
-        """A hand's blockers."""
-        return unpack(hand & ~self.numbers)
+        return [group for colour in self.colours if (group := hand & colour)]
 
 
 @functools.cache

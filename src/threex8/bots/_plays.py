@@ -13,7 +13,7 @@ from threex8.bots._outlook import Outlook
 def plays(outlook: Outlook, rows: Rows, hand: Cards) -> Iterator[tuple[Cards, Cards, Rows]]:
     """Each play as its cards, the row that they join, and the other rows.
 
-    Of the cards of a colour that fit a row, it plays the lowest one, the lowest two, and so on.
+    It lays all cards of a colour that fit the row, or just enough of them to complete it.
     """
     groups = outlook.groups(hand)
     for place, row in enumerate(rows):
@@ -21,11 +21,12 @@ def plays(outlook: Outlook, rows: Rows, hand: Cards) -> Iterator[tuple[Cards, Ca
             continue  # one empty slot is as good as another
         others = rows[:place] + rows[place + 1 :]
         takes = outlook.takes(row)
+        missing = outlook.rules.row_length - (row & outlook.numbers).bit_count()
         for group in groups:
-            cards = group & takes
-            while cards:
+            if cards := group & takes:
                 yield cards, row, others
-                cards ^= 1 << (cards.bit_length() - 1)
+                if cards.bit_count() > missing:
+                    yield cards ^ _highest(cards, cards.bit_count() - missing), row, others
 
 
 def shifts(outlook: Outlook, row: Cards, others: Rows) -> Iterator[tuple[Cards, Cards, Rows]]:
@@ -47,7 +48,7 @@ def shifts(outlook: Outlook, row: Cards, others: Rows) -> Iterator[tuple[Cards, 
             tails = [fits]
         else:
             fits = row & (row - 1)
-            tails = [_above_widest_gap(row)] if fits else []
+            tails = [above_widest_gap(row)] if fits else []
         for count in (surplus, length - (target & numbers).bit_count()):
             if 0 < count <= fits.bit_count():
                 tails.append(_highest(fits, count))
@@ -70,7 +71,8 @@ def _highest(cards: Cards, count: int) -> Cards:
     return cards
 
 
-def _above_widest_gap(row: Cards) -> Cards:
+def above_widest_gap(row: Cards) -> Cards:
+    """The end of a row, from the card that lies furthest above the one before."""
     widest, cut, previous = 0, 0, row.bit_length()
     for single in singles(row):
         height = single.bit_length()

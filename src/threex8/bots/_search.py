@@ -1,19 +1,130 @@
 """The strong level."""
 
+import math
 import random
-from typing import final
+from typing import SupportsIndex, final
 
 import attrs
 
 import threex8 as tx
-from threex8.bots._heuristic import HeuristicBot
+from threex8._core.arguments import integer_in
+from threex8.bots import _network
+from threex8.bots._cards import pack, pack_rows
+from threex8.bots._formula import Formula
+from threex8.bots._options import Option, options
+from threex8.bots._outlook import Outlook
+from threex8.bots._planning import WON, Judge
+from threex8.bots._protocol import check_call
+
+_MOST_SAMPLES = 100_000
+_CANDIDATES = 4
+_MARGIN = 0.3  # in turns: an option that the judge puts further behind is not tried
+_TRUST = 5.0  # the judge's own ranking counts as much as this many samples
+_NOISE = 0.45  # in turns: about how far one sample scatters
+_CHANCE_PER_TURN = 0.17  # of winning, in a close race
+
+
+def _samples(samples: SupportsIndex) -> int:
+    return integer_in(samples, 0, _MOST_SAMPLES, "samples")
 
 
 @final
-@attrs.frozen
+@attrs.frozen(kw_only=True)
 class SearchBot:
-    """The strong level. It does not search yet, and plays as `HeuristicBot` does."""
+    """The strong level: it looks ahead over sampled hidden cards.
+
+    A small network, fitted by self-play, ranks whole turns. Where the best are close, the bot deals
+    the hidden cards at random, plays each on through the others' replies and its own next turn, and
+    takes the one that leaves it most likely to win.
+
+    The network knows the standard cards, rows of 8 and one spare slot. Under other rules, and with
+    more than 20 cards in the hand, the rules of thumb of :class:`HeuristicBot` take its place.
+
+    >>> SearchBot(samples=4)
+    SearchBot(samples=4)
+
+    :raises InvalidValueError: if ``samples`` is out of range.
+    :raises WrongTypeError: if it is no integer.
+    """
+
+    samples: int = attrs.field(default=16, converter=_samples)
+    """The budget: the most deals of the hidden cards for one decision, 0 to 100,000."""
 
     def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
-        """One decision."""
-        return HeuristicBot()(view, rng)
+        """One decision.
+
+        :raises InvalidValueError: if the view's seat is not to move.
+        :raises WrongTypeError: if an argument has the wrong type.
+        """
+        check_call(view, rng)
+        judge = _judge(view)
+        found = options(judge, view)
+        leads = _candidates(found)
+        totals = {action: _TRUST * lead for action, lead in leads.items()}
+        judges = {view.current: judge}
+        for sample in range(1, self.samples + 1):
+            if len(totals) == 1:
+                break
+            state = tx.sample_state(view, rng)
+            for action in totals:
+                totals[action] += _play_on(state, action, judges) / _CHANCE_PER_TURN
+            # Give up on those that the remaining samples would hardly bring back.
+            best, left = max(totals.values()), self.samples - sample
+            totals = {
+                action: total
+                for action, total in totals.items()
+                if (best - total) * (best - total) <= _NOISE * _NOISE * left
+            }
+        return max(totals, key=totals.__getitem__)
+
+
+def _judge(view: tx.View) -> Judge:
+    outlook = Outlook(view)
+    return _network.Network(outlook) if _network.knows(view) else Formula(outlook)
+
+
+def _candidates(found: list[Option]) -> dict[tx.Action, float]:
+    """The actions to try, each with its lead over the best in turns, which is 0 or less."""
+    best, leads = found[0], dict[tx.Action, float]()
+    if best.score == WON:
+        return {best.action: 0.0}
+    for option in found:
+        if option.score <= best.score + _MARGIN and len(leads) < _CANDIDATES:
+            leads.setdefault(option.action, best.score - option.score)
+    return leads
+
+
+def _play_on(state: tx.State, action: tx.Action, judges: dict[int, Judge]) -> float:
+    """The mover's chance of winning, judged after this action, when they plan their next turn.
+
+    Each seat plays by its own view. It keeps one judge for all samples, whose memory saves much.
+    """
+    seat, last_turn = state.current, state.turn + len(state.players)
+    state = tx.apply(state, action)
+    while not state.is_over:
+        view = tx.view(state, state.current)
+        if state.current not in judges:
+            judges[state.current] = _judge(view)
+        best = options(judges[state.current], view)[0]
+        if best.score == WON:
+            return float(state.current == seat)
+        if state.turn == last_turn:
+            others = [
+                judges[other].turns(pack_rows(player.rows), pack(player.hand), 0)
+                for other, player in enumerate(state.players)
+                if other != seat
+            ]
+            return _chance(best.score, others)
+        state = tx.apply(state, best.action)
+    return float(state.winner == seat)
+
+
+def _chance(own: float, others: list[float]) -> float:
+    """The chance of winning a race of so many turns, in which the others move first."""
+    against = 0.0
+    for other in others:
+        spread = math.sqrt(0.25 + 0.085 * max(own + other, 0.0))
+        behind = (own + 0.5 - other) / spread / 4
+        odds = behind + math.sqrt(1 + behind * behind)  # nearly exp(behind), but exactly rounded
+        against += odds * odds * odds * odds
+    return 1 / (1 + against)
