@@ -4,12 +4,13 @@ import threex8 as tx
 
 
 class RecordError(tx.FormatError):
-    """A record cannot be read. The message names the line and the reason."""
+    """A record cannot be read. The message names the line and the reason.
 
-    line: int | None
-    """The line at fault, counted from 1. None for a fault of the whole text, such as its size."""
-    violation: tx.Violation | None
-    """What is wrong with an action that is well written but illegal. Otherwise None."""
+    :ivar line: the line at fault, counted from 1. None for a fault of the whole text, such as
+        its size.
+    :ivar violation: the :class:`~threex8.Violation` of an action that is well written but illegal.
+        Otherwise None.
+    """
 
     def __init__(
         self, message: str, line: int | None = None, violation: tx.Violation | None = None
@@ -17,3 +18,6 @@ class RecordError(tx.FormatError):
         super().__init__(message)
         self.line = line
         self.violation = violation
+
+
+RecordError.__module__ = "threex8.records"  # as tracebacks should name it

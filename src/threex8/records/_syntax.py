@@ -83,8 +83,6 @@ def blamed_on(entry: Entry, subject: str) -> Iterator[None]:
     """Give the faults of a value the line on which it stands."""
     try:
         yield
-    except RecordError:
-        raise
     except tx.InvalidValueError as error:
         raise refusal(entry, f"{subject}: {error}") from None
 
