@@ -238,6 +238,16 @@ async def test_each_button_of_the_form(with_mouse):
 
 
 @in_a_loop
+async def test_the_chosen_line_of_a_list_shows_without_colour(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with playing(Plan()) as player:
+        await player.press("up", "enter", "up")
+        parts = [part for line in player.app.screen._compositor.render_strips() for part in line]
+        marked = [part.text for part in parts if part.style and part.style.underline]
+        assert "".join(marked).strip() == "Bot: hard"
+
+
+@in_a_loop
 async def test_too_many_players_for_the_rules_are_told_so():
     async with playing(Plan(["person"] * 4, rules=tx.Rules(hand_size=40))) as player:
         await player.press("enter")

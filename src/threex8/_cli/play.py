@@ -62,6 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
     app = make_app(arguments)
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or _is_dumb():
         raise tx.InvalidValueError("this needs a terminal; 'threex8 demo' prints a game as text")
+    # The screen waits this long for a thinking bot's thread, many times for each key.
+    sys.setswitchinterval(0.0005)
     app.run()
     if farewell := app.farewell():
         print(farewell)

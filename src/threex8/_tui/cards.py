@@ -27,16 +27,17 @@ class Cards:
         else:
             face, ink = render.paint(self.rules.colour(card))
             left = right = face
-        if picked:
+        if picked and not self.tall:
             face, ink = PAPER, DARK
-        elif faint:
+        elif faint and not picked:
             face, ink = RAISED, MUTED
-        weight = "not bold" if faint and not picked else "bold"
-        return self._shape(name, f"{weight} {ink}", face, (left, right), cursor, picked)
+        # Reversed, a card is solid without colour too, and a faint one is hollow.
+        style = f"{ink} on {face}" if faint and not picked else f"bold reverse {face} on {ink}"
+        return self._shape(name, style, face, (left, right), cursor, picked)
 
     def back(self, *, cursor: bool = False) -> Tile:
         """A card, face down."""
-        return self._shape("╳╳", MUTED, LINE, (LINE, LINE), cursor, False)
+        return self._shape("╳╳", f"{MUTED} on {LINE}", LINE, (LINE, LINE), cursor, False)
 
     def blocker(self, row: tx.Row) -> Tile:
         """A blocker on a row, with the numbers that it forbids."""
@@ -60,14 +61,18 @@ class Cards:
         return below([words("▄" * middle.width, face), middle, words("▀" * middle.width, face)])
 
     def _shape(
-        self, name: str, ink: str, face: str, sides: tuple[str, str], cursor: bool, picked: bool
+        self, name: str, style: str, face: str, sides: tuple[str, str], cursor: bool, picked: bool
     ) -> Tile:
         text = f" {name} " if self.wide else f"{name:>2}"
-        middle, size, frame = words(text, f"{ink} on {face}"), len(text), f"bold {GOLD}"
+        middle, size, frame = words(text, style), len(text), f"bold {GOLD}"
         if not self.tall:
             left = words("[", frame) if cursor else words("▐", sides[0])
             right = words("]", frame) if cursor else words("▌", sides[1])
             return beside([left, middle, words("✓", f"bold {GO}") if picked else right])
+        if picked and not cursor:  # lifted by half a line
+            lifted = below([words("✓".center(size), style), middle])
+            edges = [below([words(part, side)] * 2) for part, side in zip("▐▌", sides, strict=True)]
+            return beside([edges[0], lifted, edges[1]]).padded(height=3)
         top, bottom = ("━", "━") if cursor else ("▄", "▀")
         edge = frame if cursor else face
         lid = words("✓".center(size), f"bold {GO}") if picked else words(top * size, edge)

@@ -14,7 +14,7 @@ from threex8._tui.words import say
 
 _ENGLISH = """\
 [b $primary]Goal[/]  Be the first to complete rows of {length} ascending cards: {rows} to win.
-You have {slots} places for rows. Gaps and mixed colours are fine.
+Gaps and mixed colours are fine. You have {slots} places for rows, full or not.
 
 [b $primary]In your turn, do one of these[/]
 [b]Play[/] cards of one colour onto the end of a row, or start a new one. Then you may \
@@ -33,7 +33,7 @@ Every move is saved, so you can quit at any time."""
 
 _GERMAN = """\
 [b $primary]Ziel[/]  Reihen aus {length} aufsteigenden Karten: Wer zuerst {rows} hat, gewinnt.
-Du hast {slots} Plätze für Reihen. Lücken und gemischte Farben sind erlaubt.
+Lücken und Farbwechsel sind erlaubt. Platz ist für {slots} Reihen, volle inklusive.
 
 [b $primary]In deinem Zug wählst du eine Aktion[/]
 [b]Legen[/]: Karten einer Farbe ans Ende einer Reihe oder als neue Reihe. Dann darfst du das \

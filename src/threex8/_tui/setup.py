@@ -69,7 +69,7 @@ class SetupScreen(Screen[tx.Game | None]):
     SetupScreen Horizontal > Label { width: 9; }
     SetupScreen Select { width: 19; margin-right: 2; }
     SetupScreen Select:focus #label { text-style: bold reverse; }
-    SetupScreen:nocolor .option-list--option-highlighted { text-style: reverse; }
+    SetupScreen OptionList:focus > .option-list--option-highlighted { text-style: bold underline; }
     SetupScreen Input { width: 1fr; }
     SetupScreen Button { min-width: 10; margin-right: 1; }
     """

@@ -11,7 +11,7 @@ from threex8._core.arguments import cards_in_order, instances, integer_in
 from threex8._core.labels import ROW_LETTERS, row_label
 from threex8.messages._sentences import what_is_next
 from threex8.messages._voice import Voice
-from threex8.render import _cards as cards_
+from threex8.render import _cards
 from threex8.render._boxes import (
     Box,
     below,
@@ -72,7 +72,7 @@ def svg_rows(rows: Iterable[tx.Row], *, language: str = "en", rules: tx.Rules = 
     # One line for each row, even for one that has outgrown its length before the shift.
     longest = max(len(row.cards) + (row.blocker is not None) for row in rows)
     places = max(_places(rules), min(longest, _CARDS_A_LINE))
-    drawn = [cards_.row(voice, slot, row, places) for slot, row in enumerate(rows)]
+    drawn = [_cards.row(voice, slot, row, places) for slot, row in enumerate(rows)]
     title = "; ".join(
         f"{voice.say('row', row=row_label(slot))}: {row_text(voice, row)}"
         for slot, row in enumerate(rows)
@@ -117,7 +117,7 @@ def _places(rules: tx.Rules) -> int:
 
 
 def _spread(voice: Voice, cards: Sequence[int], room: float) -> Box:
-    return flow([cards_.card(voice, card) for card in cards], room, GAP, GAP + 2)
+    return flow([_cards.card(voice, card) for card in cards], room, GAP, GAP + 2)
 
 
 def _heading(voice: Voice, view: tx.View, width: float) -> Box:
@@ -137,16 +137,16 @@ def _middle(voice: Voice, view: tx.View, width: float) -> Box:
         title = voice.say(key) if count is None else f"{voice.say(key)} · {count}"
         return below([label(title, 13, MUTED), content], 5)
 
-    display = [cards_.card(voice, card) for card in view.display]
-    display += [cards_.place()] * (view.rules.display_size - len(display))
-    pile = cards_.back() if view.draw_pile_size else cards_.place()
-    top = cards_.card(voice, view.discard[-1]) if view.discard else cards_.place()
+    display = [_cards.card(voice, card) for card in view.display]
+    display += [_cards.place()] * (view.rules.display_size - len(display))
+    pile = _cards.back() if view.draw_pile_size else _cards.place()
+    top = _cards.card(voice, view.discard[-1]) if view.discard else _cards.place()
     groups = [titled("draw_pile", pile, view.draw_pile_size)]
     if display:
         groups.append(titled("display", flow(display, width - 4, GAP, GAP)))
     groups.append(titled("discard_pile", top, len(view.discard)))
     if view.removed:
-        gone = [cards_.small_card(voice, card) for card in view.removed]
+        gone = [_cards.small_card(voice, card) for card in view.removed]
         groups.append(titled("removed", flow(gone, width / 3, 3, 3)))
     return beside([Box(2, 0), flow(groups, width - 2, 36, _GUTTER)], 0)
 
@@ -155,7 +155,7 @@ def _panels(voice: Voice, view: tx.View) -> Box:
     """The players in seat order, two abreast."""
     seats, places = range(len(view.players)), _places(view.rules)
     rows = [_rows(voice, view, seat, places) for seat in seats]
-    usual = cards_.LETTER_WIDTH + places * (WIDTH + GAP)
+    usual = _cards.LETTER_WIDTH + places * (WIDTH + GAP)
     width = max(usual, *(box.width for box in rows))
     insides = [
         below([_name(voice, view, seat, width), rows[seat], _held(voice, view, seat, width)], 10)
@@ -194,7 +194,7 @@ def _name(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
 def _rows(voice: Voice, view: tx.View, seat: int, places: int) -> Box:
     shifting = view.phase.row if isinstance(view.phase, tx.Shifting) else None
     rows = [
-        cards_.row(voice, slot, row, places, marked=(seat, slot) == (view.current, shifting))
+        _cards.row(voice, slot, row, places, marked=(seat, slot) == (view.current, shifting))
         for slot, row in enumerate(view.players[seat].rows)
     ]
     return below(rows, GAP + 2)
@@ -207,12 +207,12 @@ def _held(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
     count = write(
         f"{voice.say('hand')} · {player.hand_size}", width, 21, 13, MUTED, text_anchor="end"
     )
-    indent = cards_.LETTER_WIDTH + GAP
-    fan = flow([cards_.small_card(voice, card) for card in cards], width - indent - 80, 3, 3)
-    return Box(width, max(fan.height, cards_.SMALL_HEIGHT), fan.at(indent, 0) + count)
+    indent = _cards.LETTER_WIDTH + GAP
+    fan = flow([_cards.small_card(voice, card) for card in cards], width - indent - 80, 3, 3)
+    return Box(width, max(fan.height, _cards.SMALL_HEIGHT), fan.at(indent, 0) + count)
 
 
 def _hand(voice: Voice, seat: int, hand: Sequence[int], width: float) -> Box:
     title = shortened(voice.say("hand_of", player=voice.player(seat)), 13, width - 4)
-    cards = _spread(voice, hand, width - 2) if hand else cards_.place()
+    cards = _spread(voice, hand, width - 2) if hand else _cards.place()
     return beside([Box(2, 0), below([label(title, 13, MUTED), cards], 5)], 0)
