@@ -2,11 +2,12 @@
 
 import enum
 
+import attrs
 import numpy as np
 import pytest
-from attrs import evolve
 
 import threex8 as tx
+from threex8._core.arguments import instance_of
 
 STATE = tx.new_game(2, deck=range(120), seed=1)
 HALF = tx.Half(0, [0])
@@ -37,10 +38,10 @@ ACTION = "action must be an action such as Play or Draw"
         (lambda: tx.Row([1], completed=1), "completed must be bool, not int"),
         (lambda: tx.Player((), rows=[()]), "each of rows must be Row, not tuple"),
         (lambda: tx.Player((), rows=None), "rows must be a sequence, not NoneType"),
-        (lambda: evolve(STATE, players=[1]), "each of players must be Player, not int"),
-        (lambda: evolve(STATE, seed=1.0), "seed must be an integer, not float"),
+        (lambda: attrs.evolve(STATE, players=[1]), "each of players must be Player, not int"),
+        (lambda: attrs.evolve(STATE, seed=1.0), "seed must be an integer, not float"),
         (
-            lambda: evolve(STATE, phase=tx.Choosing),
+            lambda: attrs.evolve(STATE, phase=tx.Choosing),
             "phase must be Choosing or Shifting or Drawing or Over, not type",
         ),
         (lambda: tx.Rules(colours=11.0), "each number of the rules must be an integer, not float"),
@@ -110,3 +111,13 @@ def test_every_error_is_the_librarys_and_a_builtin_one():
     for error, builtin in builtins.items():
         assert issubclass(error, tx.Threex8Error)
         assert issubclass(error, builtin)
+
+
+def test_a_validator_names_the_field_and_the_types_that_it_takes():
+    @attrs.frozen
+    class Note:
+        text = attrs.field(validator=instance_of(str | None))
+
+    assert Note("hello").text == "hello"
+    with pytest.raises(tx.WrongTypeError, match=r"^text must be str or None, not int$"):
+        Note(1)

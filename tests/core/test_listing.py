@@ -64,3 +64,9 @@ def test_listed_actions_are_ordinary_values():
         listed = tx.legal_actions(position(hand=hand))[0]
         assert type(listed) is tx.Play
         assert (listed, hash(listed)) == (tx.Play([0], 0), hash(tx.Play([0], 0)))
+
+
+def test_lists_share_the_plays_of_up_to_five_cards_of_a_colour_and_keep_no_more():
+    for cards, shared in (range(5), True), (range(6), False):
+        first, second = (tx.legal_actions(position(hand=cards))[0] for _ in range(2))
+        assert (first is second) == shared

@@ -86,3 +86,8 @@ def test_the_error_carries_the_violation_across_a_pickle():
 def test_asking_out_of_turn_cannot_probe_a_hand(card):
     for action in tx.Play([card], 3), tx.Block(card, 1, 0):
         assert tx.why_illegal(TABLE, action, seat=1) == tx.Violation(Reason.NOT_YOUR_TURN)
+
+
+def test_a_violation_made_without_details_still_has_a_sentence():
+    assert str(tx.Violation(Reason.NO_SUCH_PLAYER)) == "There is no player "
+    assert str(tx.Violation(Reason.NO_SUCH_ROW)) == "There is no row "
