@@ -177,6 +177,32 @@ async def test_a_name_from_a_record_cannot_steer_or_flood_the_screen():
 
 
 @in_a_loop
+async def test_cancelling_and_passing():
+    async with playing(seated(START, "person", "easy")) as player:
+        await player.press("x", "escape", "a", "enter", "escape", "d")
+        assert "✗ A play needs at least one card" in player.screen
+        assert player.actions == ()
+    async with playing(seated(position(draw_pile=[], display=[]))) as player:
+        await player.press("v")
+        assert "You can do nothing but pass" in player.screen
+        await player.press("p")
+        assert player.actions == (tx.Pass(),)
+
+
+@in_a_loop
+async def test_the_log_scrolls_back_and_returns_for_news():
+    session = seated(START)
+    for action in [tx.GrowHand(), tx.Draw()] * 9:
+        session.play(action)
+    async with playing(session) as player:
+        await player.sees("9. Player 1 renews")
+        await player.press("v", "pageup", "pageup")
+        await player.sees("1. Player 1 renews")
+        await player.press("plus")
+        await player.sees("10. Player 2 renews")
+
+
+@in_a_loop
 async def test_the_winning_move():
     state = position(hand=[80], rows=[done(1), done(2), range(10, 17)])
     async with playing(seated(state, "person", "hard", names=["[b]Ada", ""])) as player:

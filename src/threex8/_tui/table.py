@@ -84,7 +84,6 @@ class TableScreen(Screen[None]):
         yield Vertical(self.heading, self._table, self.prompt, self._log, self.footer)
 
     def on_mount(self) -> None:
-        self._log.anchor()
         self.set_interval(0.1, self._spin)
 
     def on_resize(self) -> None:
@@ -265,3 +264,4 @@ class TableScreen(Screen[None]):
                 for place, (number, story) in enumerate(told)
             ]
             self._story.update(Text("\n").join(lines))
+            self._log.anchor()
