@@ -11,7 +11,7 @@ project = "threex8"
 release = version = threex8.__version__
 copyright = "the threex8 authors, under the MIT licence"
 
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "pictures"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "pictures", "unions"]
 exclude_patterns = ["_build", "examples"]
 myst_enable_extensions = ["colon_fence", "deflist"]
 myst_heading_anchors = 3
@@ -35,3 +35,4 @@ html_theme = "furo"
 html_title = f"threex8 {release}"
 html_show_sourcelink = False
 html_static_path = ["_static"]
+html_css_files = ["manual.css"]

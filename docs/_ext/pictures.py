@@ -27,5 +27,4 @@ class Picture(SphinxDirective):
 
 def setup(app):
     app.add_directive("picture", Picture)
-    app.add_css_file("pictures.css")
     return {"parallel_read_safe": True}

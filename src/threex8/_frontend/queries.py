@@ -45,7 +45,8 @@ def why_illegal(
 ) -> Violation | None:
     """What is wrong with an action, or None if it is legal.
 
-    >>> violation = tx.why_illegal(tx.new_game(2, deck=range(120)), tx.Play([3, 57], row=0))
+    >>> state = tx.new_game(2, deck=range(120))
+    >>> violation = tx.why_illegal(state, tx.Play([3, 57], row=0))
     >>> violation.reason, violation.rule, str(violation)
     (Reason.NOT_IN_HAND, 'P1', 'You do not hold 57')
 
