@@ -27,7 +27,7 @@ nitpick_ignore_regex = [
         "py:.*",
         r"(collections|concurrent|enum|os|pathlib|random|types|typing)\..*",
     ),
-    ("py:class", r"threex8\.codec\._T"),
+    ("py:class", r"(threex8\.codec\.)?_T|TypeForm"),
     ("py:.*", r"(gymnasium|hypothesis|numpy|pettingzoo|pyspiel)\..*"),
 ]
 
