@@ -1,6 +1,6 @@
 """Tune the weights of HeuristicBot, or of the greedy yardstick, by self-play.
 
-    python tests/benchmarks/tune.py heuristic --deals 12000
+    python tests/benchmarks/tune.py heuristic --deals 6000
 
 For each deal, all weights are nudged at random, and a bot with the nudge plays one with its
 opposite, from both seats. The weights move towards the winner, by more if the loser was further
@@ -20,7 +20,7 @@ from threex8.bots._options import options
 from threex8.bots._outlook import Outlook
 
 FIRST_SEED = 2**65
-NUDGE, RATE = 0.25, 0.012  # both in the logarithm of a weight
+NUDGE, RATE = 0.25, 0.006  # both in the logarithm of a weight
 
 
 def heuristic(weights):

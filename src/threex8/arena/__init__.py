@@ -14,3 +14,5 @@ __all__ = [
     "play_game",
     "run",
 ]
+
+BotError.__module__ = StoppedError.__module__ = __name__  # as tracebacks should name them

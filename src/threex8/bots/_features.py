@@ -9,7 +9,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from threex8.bots._cards import Cards, Rows, pack, unpack
 from threex8.bots._outlook import Outlook
@@ -137,13 +137,12 @@ class Features:
     def _row(self, row: Cards, stage: int) -> Vector:
         outlook, tables = self._outlook, self._tables
         if not row:
-            empty: Vector = tables["empty"][stage]
-            return empty
+            return cast(Vector, tables["empty"][stage])
         cards = row & outlook.numbers
         length, last = cards.bit_count(), cards.bit_length() - 1
         colour, room = last // COLOUR_SIZE, outlook.pool & outlook.takes(row)
         nearby = (room >> (colour + 1) * COLOUR_SIZE) & ((1 << 2 * COLOUR_SIZE) - 1)
-        total: Vector = (
+        total = (
             tables["height"][length][stage][2 * last // COLOUR_SIZE]
             + tables["start"][length][_lowest(cards) // COLOUR_SIZE]
             + tables["room"][length][math.isqrt(3 * room.bit_count())]
@@ -159,7 +158,7 @@ class Features:
         if tail and _lowest(tail) - head.bit_length() > COLOUR_SIZE:
             total += tables["head"][head.bit_count()][(head.bit_length() - 1) // COLOUR_SIZE]
             total += tables["tail"][length][tail.bit_count()]
-        return total
+        return cast(Vector, total)
 
     def _fit(self, length: int, last: int, cards: Cards, stage: int) -> tuple[Vector, int]:
         """The sum for a row and the cards that fit it, and the most that one play would add."""

@@ -9,7 +9,9 @@ import threex8 as tx
 from threex8.bots._formula import Formula
 from threex8.bots._options import options
 from threex8.bots._outlook import Outlook
+from threex8.bots._planning import WON
 from threex8.bots._protocol import check_call
+from threex8.bots._random import RandomBot, breaks_stall
 
 
 @final
@@ -33,4 +35,7 @@ class HeuristicBot:
         :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
-        return options(Formula(Outlook(view)), view)[0].action
+        best = options(Formula(Outlook(view)), view)[0]
+        return (
+            RandomBot()(view, rng) if best.score != WON and breaks_stall(view, rng) else best.action
+        )

@@ -9,6 +9,7 @@ import threex8 as tx
 from threex8.bots._protocol import check_call
 
 _SELDOM = 0.002
+_STIRRING = 0.25
 
 
 @final
@@ -31,6 +32,17 @@ class RandomBot:
         return rng.choices(actions, [_weight(view, action) for action in actions])[0]
 
 
+def breaks_stall(view: tx.View, rng: random.Random) -> bool:
+    """Whether a better bot should leave this decision to chance.
+
+    With few cards in the game, each player may wait for ever for one that another holds. So once a
+    game is several times as long as it should be, the bots stir it up.
+    """
+    rules = view.rules
+    patience = len(view.players) * (3 * rules.rows_to_win * rules.row_length + 10)
+    return view.turn > patience and rng.random() < _STIRRING
+
+
 def _weight(view: tx.View, action: tx.Action) -> float:
     rules, rows = view.rules, view.players[view.current].rows
     match action, view.phase:
@@ -42,6 +54,8 @@ def _weight(view: tx.View, action: tx.Action) -> float:
             is_gain = len(target) + count > len(source) or kept >= rules.row_length
             return _joining(rules, target, moved) if is_gain else _SELDOM
         case tx.DiscardRow(slot), tx.Choosing():
+            if not view.draw_pile_size and not view.discard:
+                return 0.05  # or else nobody might ever draw again
             return 1.0 if _room(rules, rows[slot].cards) < 1 else _SELDOM / len(rows[slot].cards)
         case tx.DiscardRow(), _:
             return _SELDOM * _SELDOM

@@ -15,6 +15,7 @@ from threex8.bots._options import Option, options
 from threex8.bots._outlook import Outlook
 from threex8.bots._planning import WON, Judge
 from threex8.bots._protocol import check_call
+from threex8.bots._random import RandomBot, breaks_stall
 
 _MOST_SAMPLES = 100_000
 _CANDIDATES = 4
@@ -59,6 +60,10 @@ class SearchBot:
         check_call(view, rng)
         judge = _judge(view)
         found = options(judge, view)
+        if found[0].score == WON:
+            return found[0].action
+        if breaks_stall(view, rng):
+            return RandomBot()(view, rng)
         leads = _candidates(found)
         totals = {action: _TRUST * lead for action, lead in leads.items()}
         judges = {view.current: judge}
@@ -86,8 +91,6 @@ def _judge(view: tx.View) -> Judge:
 def _candidates(found: list[Option]) -> dict[tx.Action, float]:
     """The actions to try, each with its lead over the best in turns, which is 0 or less."""
     best, leads = found[0], dict[tx.Action, float]()
-    if best.score == WON:
-        return {best.action: 0.0}
     for option in found:
         if option.score <= best.score + _MARGIN and len(leads) < _CANDIDATES:
             leads.setdefault(option.action, best.score - option.score)
