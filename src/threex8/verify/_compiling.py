@@ -38,12 +38,12 @@ def compiled(inputs: Sequence[Any], outputs: Sequence[Any]) -> Callable[..., lis
     """A function from the values of the input constants to the values of the output terms."""
     names = {term.get_id(): f"v{place}" for place, term in enumerate(inputs)}
     lines = [f"def formula({', '.join(names.values())}):"]
-    for term in subterms(outputs):
+    for term, ids in subterms(outputs):
         if z3.is_bv_value(term):
             names[term.get_id()] = str(term.as_long())
         elif term.get_id() not in names:
             name = names[term.get_id()] = f"v{len(names)}"
-            lines.append(f" {name} = {_code(term, [names[t.get_id()] for t in term.children()])}")
+            lines.append(f" {name} = {_code(term, [names[key] for key in ids])}")
     lines.append(f" return [{', '.join(names[term.get_id()] for term in outputs)}]")
     scope: dict[str, Any] = {}
     exec("\n".join(lines), scope)  # nothing in it but the names above, integers and operators
@@ -52,13 +52,15 @@ def compiled(inputs: Sequence[Any], outputs: Sequence[Any]) -> Callable[..., lis
 
 
 def _code(term: Any, operands: list[str]) -> str:
-    if z3.is_and(term):
-        return " and ".join(operands) or "True"
-    if z3.is_or(term):
-        return " or ".join(operands) or "False"
-    if term.decl().name() == "size":
-        return f"({operands[0]}).bit_count()"
-    width = term.arg(0).size() if operands and z3.is_bv(term.arg(0)) else 1
-    return _TEMPLATES[term.decl().kind()].format(
-        *operands, ones=2**width - 1, sign=2 ** (width - 1)
-    )
+    operator = term.decl()
+    match operator.kind():
+        case z3.Z3_OP_AND:
+            return " and ".join(operands) or "True"
+        case z3.Z3_OP_OR:
+            return " or ".join(operands) or "False"
+        case z3.Z3_OP_UNINTERPRETED if operator.name() == "size":
+            return f"({operands[0]}).bit_count()"
+        case kind:
+            template = _TEMPLATES[kind]
+            width = term.arg(0).size() if "{ones}" in template or "{sign}" in template else 1
+            return template.format(*operands, ones=2**width - 1, sign=2 ** (width - 1))

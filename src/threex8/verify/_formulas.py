@@ -8,19 +8,27 @@ import z3
 from threex8.verify._model.cards import Cards, Truth, exact_size, size_facts
 
 
-def subterms(roots: Iterable[Any]) -> list[Any]:
-    """Every term once, after those that it is made of."""
-    found, seen = [], set()
-    stack = [(root, False) for root in roots]
+def subterms(roots: Iterable[Any]) -> list[tuple[Any, list[int]]]:
+    """Every term once, with the ids of its operands, which all come before it."""
+    found, seen = [], set[int]()
+    stack: list[tuple[Any, list[int] | None]] = [(root, None) for root in roots]
     while stack:
-        term, expanded = stack.pop()
-        if expanded:
-            found.append(term)
-        elif term.get_id() not in seen:
-            seen.add(term.get_id())
-            stack.append((term, True))
-            stack += [(child, False) for child in term.children()]
+        term, ids = stack.pop()
+        if ids is not None:
+            found.append((term, ids))
+        elif (key := term.get_id()) not in seen:
+            seen.add(key)
+            ids = _operand_ids(term)
+            stack.append((term, ids))
+            stack += [(term.arg(place), None) for place, key in enumerate(ids) if key not in seen]
     return found
+
+
+def _operand_ids(term: Any) -> list[int]:
+    """By Z3's C functions, since making a Python object of every operand is slow."""
+    context, node = term.ctx_ref(), term.as_ast()
+    places = range(z3.Z3_get_app_num_args(context, node))
+    return [z3.Z3_get_ast_id(context, z3.Z3_get_app_arg(context, node, place)) for place in places]
 
 
 def with_size_facts(formula: Truth) -> Truth:
@@ -38,7 +46,7 @@ def with_exact_sizes(formula: Truth) -> Truth:
 
 
 def sizes_in(formula: Truth) -> list[Any]:
-    return [term for term in subterms([formula]) if term.decl().name() == "size"]
+    return [t for t, ids in subterms([formula]) if len(ids) == 1 and t.decl().name() == "size"]
 
 
 def for_a_few_cards(formula: Truth, watched: Sequence[Cards]) -> Truth:
@@ -54,11 +62,9 @@ def for_a_few_cards(formula: Truth, watched: Sequence[Cards]) -> Truth:
     has: dict[int, list[Truth]] = {}  # by a set's id, for each of the cards
     equal: dict[frozenset[int], Truth] = {}
     facts, forgotten = [], list[tuple[Any, Any]]()
-    for term in subterms([formula, *are_empty]):
-        operands = term.children()
-        ids = [operand.get_id() for operand in operands]
+    for term, ids in subterms([formula, *are_empty]):
         if term.sort() == sort:
-            held = [has.get(o.get_id()) or [o] * len(cards) for o in operands]
+            held = [has.get(key) or [term.arg(n)] * len(cards) for n, key in enumerate(ids)]
             has[term.get_id()] = [
                 _has(term, [each[card] for each in held], f"has{len(has)}.{card}") for card in cards
             ]
