@@ -1,0 +1,113 @@
+"""The long checks. They print what they find: pytest -m long -s tests/verify"""
+
+import random
+import time
+
+import pytest
+
+import threex8 as tx
+from support.tiny import BLOCKER, SMALL, tiny
+from threex8 import verify
+from threex8._steering import random_rules
+from threex8.verify._obligations import obligations
+from threex8.verify._solving import script, solve
+
+pytestmark = pytest.mark.long
+
+FOUR_CARDS = {"colours": 3, "cards_per_colour": 1, "blockers": [BLOCKER]}
+FIVE_CARDS = {"colours": 2, "cards_per_colour": 2, "blockers": [BLOCKER]}
+SEARCHES = [
+    (2, tiny(**FIVE_CARDS, row_slots=2, rows_to_win=2, display_size=1)),
+    (2, tiny(**FIVE_CARDS, display_size=2)),
+    (3, tiny(**FIVE_CARDS, row_length=3, display_size=1)),
+    (4, tiny(**FOUR_CARDS, row_slots=2)),
+]
+# Each number of `Rules` at its upper limit.
+LARGEST = tx.Rules(
+    colours=20,
+    cards_per_colour=12,
+    blockers=[
+        tx.Blocker(tx.Half(n % 20, [n % 19]), tx.Half((n + 7) % 20, [19])) for n in range(40)
+    ],
+    row_length=40,
+    rows_to_win=8,
+    row_slots=8,
+    hand_size=60,
+    display_size=12,
+    block_draws=12,
+)
+
+
+@pytest.fixture(autouse=True)
+def _cpu_time():
+    start = time.process_time()
+    print()
+    yield
+    print(f" {time.process_time() - start:.0f} s of CPU")
+
+
+def ask_cvc5(text):
+    import cvc5  # only the extra `all` brings it
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("incremental", "false")
+    parser = cvc5.InputParser(solver)
+    # Without the expected answer, so that cvc5 cannot but work it out.
+    lines = [line for line in text.splitlines() if ":status" not in line]
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, "\n".join(lines), "obligation")
+    output = ""
+    while not (command := parser.nextCommand()).isNull():
+        output += command.invoke(solver, parser.getSymbolManager())
+    return output.strip()
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_z3_proves_the_standard_rules_and_cvc5_confirms_it(players):
+    start = time.process_time()
+    proof = verify.prove(players=players, timeout=3600)
+    print(f"Z3: {proof} in {time.process_time() - start:.0f} s of CPU")
+    assert proof, "\n".join(map(str, proof.failures))
+    for result in proof.results:
+        expected = "sat" if result.claim == "not_vacuous" else "unsat"
+        assert ask_cvc5(result.smtlib) == expected, result
+    print(f"cvc5: all {len(proof.results)} confirmed")
+
+
+def test_small_rules_are_proved_without_the_relaxations():
+    asked = [obligation for obligation in obligations(SMALL, 3) if obligation.goal is not None]
+    for obligation in asked:
+        answer, _ = solve(script(obligation.exact(), "exact", "unsat"), timeout=3600)
+        assert answer == "unsat", (obligation.claim, obligation.step)
+    print(f"{len(asked)} exact formulas have no solution")
+
+
+def test_conformance_under_the_standard_rules():
+    found = verify.check_conformance(transitions=150_000, seed=1)
+    print(found, found.kinds)
+    assert found, found.counterexample
+
+
+def test_random_house_rules_are_proved_and_conform():
+    for seed in range(12):
+        rules, players = random_rules(random.Random(seed)), 2 + seed % 3
+        proof = verify.prove(rules, players=players, timeout=3600)
+        assert proof, f"{rules}\n{proof.failures[0]}"
+        found = verify.check_conformance(rules, players=players, transitions=3000, seed=seed)
+        assert found, f"{rules}\n{found.counterexample}"
+
+
+def test_the_largest_rules_are_proved_and_conform():
+    proof = verify.prove(LARGEST, players=2, timeout=3600)
+    assert proof, "\n".join(map(str, proof.failures))
+    found = verify.check_conformance(LARGEST, players=2, transitions=1000)
+    assert found, found.counterexample
+
+
+def test_a_million_states_are_searched():
+    total = 0
+    for players, rules in SEARCHES:
+        found = verify.search(rules, players=players)
+        print(f"{players} players, {rules}\n{found}\n{found.dead_end or ''}", flush=True)
+        assert found, found.counterexample
+        total += found.states
+    assert total >= 1_000_000
