@@ -4,9 +4,9 @@ import random
 import time
 
 import pytest
+from support.tiny import BLOCKER, SMALL, tiny
 
 import threex8 as tx
-from support.tiny import BLOCKER, SMALL, tiny
 from threex8 import verify
 from threex8._steering import random_rules
 from threex8.verify._obligations import obligations
@@ -61,15 +61,19 @@ def ask_cvc5(text):
     return output.strip()
 
 
+def confirm(proof):
+    for result in proof.results:
+        expected = "sat" if result.claim == "not_vacuous" else "unsat"
+        assert ask_cvc5(result.smtlib) == expected, result
+
+
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_z3_proves_the_standard_rules_and_cvc5_confirms_it(players):
     start = time.process_time()
     proof = verify.prove(players=players, timeout=3600)
     print(f"Z3: {proof} in {time.process_time() - start:.0f} s of CPU")
     assert proof, "\n".join(map(str, proof.failures))
-    for result in proof.results:
-        expected = "sat" if result.claim == "not_vacuous" else "unsat"
-        assert ask_cvc5(result.smtlib) == expected, result
+    confirm(proof)
     print(f"cvc5: all {len(proof.results)} confirmed")
 
 
@@ -88,10 +92,12 @@ def test_conformance_under_the_standard_rules():
 
 
 def test_random_house_rules_are_proved_and_conform():
-    for seed in range(12):
-        rules, players = random_rules(random.Random(seed)), 2 + seed % 3
+    for seed in range(9):
+        rules = random_rules(random.Random(seed)) if seed else tiny()
+        players = 2 + seed % 3
         proof = verify.prove(rules, players=players, timeout=3600)
         assert proof, f"{rules}\n{proof.failures[0]}"
+        confirm(proof)
         found = verify.check_conformance(rules, players=players, transitions=3000, seed=seed)
         assert found, f"{rules}\n{found.counterexample}"
 

@@ -66,7 +66,7 @@ def search(
     >>> bool(found), found.unwinnable
     (True, 0)
 
-    :param rules: with at most 8 cards. Five or six already give millions of states.
+    :param rules: with at most 8 cards. Five can already give half a million states.
     :param max_states: where to give up. Each state takes about 1 kB of memory.
     :param progress: called now and then with how many states are visited, and how many found.
     :raises InvalidValueError: if the rules have too many cards, or an argument is out of range.
