@@ -39,7 +39,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how many legal actions to compare with the model (default: %(default)s)",
     )
-    add("--seed", type=int, default=0, help="chooses what to compare (default: %(default)s)")
+    add(
+        "--seed",
+        type=int,
+        default=0,
+        metavar="N",
+        help="chooses what to compare (default: %(default)s)",
+    )
     add("--search", action="store_true", help="also visit every state (for at most 8 cards)")
     add(
         "--max-states",
