@@ -15,19 +15,19 @@ HAND = 8
 class Weights(NamedTuple):
     """In cards laid."""
 
-    completed: float = 3.0  # a completed row, besides its cards
-    long: float = 0.04  # times the square of a row's length
-    height: float = 0.6  # lost for each missing card, times how high the row ends
-    cramped: float = 1.0  # lost by a row that has few cards above it for each that it lacks
-    gaps: float = 1.0  # lost for gaps as wide as all cards
-    blocked: float = 1.5
-    spare: float = 0.5  # the share that counts of the weakest row
-    played: float = 0.3  # for each card that the play replaces
-    grow: float = 0.2  # a play must gain more than this
-    block: float = 0.5  # for each card of the row that is blocked
-    colour: float = 1.0  # a card on display, for each of its colour in the hand
-    fit: float = 0.6  # and for fitting a row closely
-    unseen: float = 0.9  # a card from the pile
+    completed: float = 3.217  # a completed row, besides its cards
+    long: float = 0.007  # times the square of a row's length
+    height: float = 0.27  # lost for each missing card, times how high the row ends
+    cramped: float = 1.542  # lost by a row that has few cards above it for each that it lacks
+    gaps: float = 1.899  # lost for gaps as wide as all cards
+    blocked: float = 1.363
+    spare: float = 0.632  # the share that counts of the weakest row
+    played: float = 0.273  # for each card that the play replaces
+    grow: float = 0.214  # a play must gain more than this
+    block: float = 0.954  # for each card of the row that is blocked
+    colour: float = 1.975  # a card on display, for each of its colour in the hand
+    fit: float = 0.722  # and for fitting a row closely
+    unseen: float = 1.109  # a card from the pile
 
 
 TUNED = Weights()

@@ -15,23 +15,23 @@ from threex8.bots._outlook import Outlook
 class Weights(NamedTuple):
     """In cards of work, unless said otherwise. ``tests/benchmarks/tune.py`` finds them."""
 
-    row: float = 1.651  # for each row that is needed, besides its cards
+    row: float = 1.712  # for each row that is needed, besides its cards
     cramped: float = 0.079  # for each missing card, times how little room there is above the row
-    room: float = 0.025  # softens that, as a share of the cards to come
-    blocked: float = 0.39
-    spare: float = 0.804  # the share that counts of a row beyond those needed
-    empty: float = 0.047  # saved by an empty slot, to play and shift through
-    joinable: float = 0.122  # saved for each card of a row that could be shifted whole onto another
-    single: float = 0.072  # saved by a colour in the hand that fits a row
-    further: float = 0.7  # saved by each further card of that colour
-    homeless: float = 0.909  # the share of that which counts if only an empty slot takes them
-    close: float = 0.092  # saved by each card in the hand that would leave a small gap
-    finishing: float = 0.829  # saved by holding a play that completes a row
-    blocker: float = 0.327  # saved by holding one
-    unseen: float = 0.289  # saved by each card still to be drawn
-    choice: float = 0.085  # saved by choosing it from a new display
-    pace: float = 2.086  # cards a turn with an empty hand
-    pace_per_card: float = 2.014  # and more, times the hand's cards for each colour
+    room: float = 0.021  # softens that, as a share of the cards to come
+    blocked: float = 0.407
+    spare: float = 0.862  # the share that counts of a row beyond those needed
+    empty: float = 0.029  # saved by an empty slot, to play and shift through
+    joinable: float = 0.123  # saved for each card of a row that could be shifted whole onto another
+    single: float = 0.035  # saved by a colour in the hand that fits a row
+    further: float = 0.525  # saved by each further card of that colour
+    homeless: float = 0.928  # the share of that which counts if only an empty slot takes them
+    close: float = 0.107  # saved by each card in the hand that would leave a small gap
+    finishing: float = 0.909  # saved by holding a play that completes a row
+    blocker: float = 0.427  # saved by holding one
+    unseen: float = 0.222  # saved by each card still to be drawn
+    choice: float = 0.077  # saved by choosing it from a new display
+    pace: float = 1.877  # cards a turn with an empty hand
+    pace_per_card: float = 1.835  # and more, times the hand's cards for each colour
 
 
 TUNED = Weights()

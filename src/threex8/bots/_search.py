@@ -11,7 +11,7 @@ from threex8._core.arguments import integer_in
 from threex8.bots import _network
 from threex8.bots._cards import pack, pack_rows
 from threex8.bots._formula import Formula
-from threex8.bots._options import Option, options
+from threex8.bots._options import Option, options, rival_turns
 from threex8.bots._outlook import Outlook
 from threex8.bots._planning import WON, Judge
 from threex8.bots._protocol import check_call
@@ -19,10 +19,11 @@ from threex8.bots._random import RandomBot, breaks_stall
 
 _MOST_SAMPLES = 100_000
 _CANDIDATES = 4
-_MARGIN = 0.3  # in turns: an option that the judge puts further behind is not tried
-_TRUST = 5.0  # the judge's own ranking counts as much as this many samples
-_NOISE = 0.45  # in turns: about how far one sample scatters
 _CHANCE_PER_TURN = 0.17  # of winning, in a close race
+# In turns: how far one sample scatters, and how far the judge errs between two good options.
+_NOISE = 0.4
+_DOUBT: dict[type, float] = {tx.Choosing: 0.18, tx.Shifting: 0.12, tx.Drawing: 0.09}
+_ENDGAME, _ENDGAME_DOUBT = 2.5, 0.22  # once somebody needs so few turns, the race itself matters
 
 
 def _samples(samples: SupportsIndex) -> int:
@@ -64,22 +65,16 @@ class SearchBot:
             return found[0].action
         if breaks_stall(view, rng):
             return RandomBot()(view, rng)
-        leads = _candidates(found)
-        totals = {action: _TRUST * lead for action, lead in leads.items()}
-        judges = {view.current: judge}
-        for sample in range(1, self.samples + 1):
+        totals, judges = _head_starts(judge, view, found), {view.current: judge}
+        for left in range(self.samples, 0, -1):
+            # Give up on those that the remaining samples would hardly bring back.
+            lowest = max(totals.values()) - _NOISE * math.sqrt(left)
+            totals = {action: total for action, total in totals.items() if total >= lowest}
             if len(totals) == 1:
                 break
             state = tx.sample_state(view, rng)
             for action in totals:
                 totals[action] += _play_on(state, action, judges) / _CHANCE_PER_TURN
-            # Give up on those that the remaining samples would hardly bring back.
-            best, left = max(totals.values()), self.samples - sample
-            totals = {
-                action: total
-                for action, total in totals.items()
-                if (best - total) * (best - total) <= _NOISE * _NOISE * left
-            }
         return max(totals, key=totals.__getitem__)
 
 
@@ -88,13 +83,16 @@ def _judge(view: tx.View) -> Judge:
     return _network.Network(outlook) if _network.knows(view) else Formula(outlook)
 
 
-def _candidates(found: list[Option]) -> dict[tx.Action, float]:
-    """The actions to try, each with its lead over the best in turns, which is 0 or less."""
-    best, leads = found[0], dict[tx.Action, float]()
+def _head_starts(judge: Judge, view: tx.View, found: list[Option]) -> dict[tx.Action, float]:
+    """The actions to try, each with the judge's opinion as so many samples."""
+    rivals = [player for seat, player in enumerate(view.players) if seat != view.current]
+    nearest = min(found[0].score, *(rival_turns(judge, p, pack_rows(p.rows)) for p in rivals))
+    doubt = _ENDGAME_DOUBT if nearest < _ENDGAME else _DOUBT[type(view.phase)]
+    totals: dict[tx.Action, float] = {}
     for option in found:
-        if option.score <= best.score + _MARGIN and len(leads) < _CANDIDATES:
-            leads.setdefault(option.action, best.score - option.score)
-    return leads
+        if len(totals) < _CANDIDATES:
+            totals.setdefault(option.action, -option.score * _NOISE * _NOISE / (doubt * doubt))
+    return totals
 
 
 def _play_on(state: tx.State, action: tx.Action, judges: dict[int, Judge]) -> float:
