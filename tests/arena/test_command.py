@@ -13,7 +13,7 @@ import pytest
 from threex8 import records
 from threex8._cli import main
 
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(__file__).parent.parent)}
+ENVIRONMENT = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
 COMMAND = [sys.executable, "-m", "threex8", "arena", "--rules", "short.json"]
 
 
@@ -57,6 +57,14 @@ def test_a_failure_is_printed_with_its_seed_and_record(capsys):
     assert f"Game 1, seed {game.start.seed}: support.contestants:cheats, as player 2" in output
     output = arena(capsys, "random", "support.contestants:cheats", "--save", "games")[1]
     assert records.load(output.split()[-1]) == game
+
+
+def test_an_exception_is_printed_with_its_place(capsys):
+    output = arena(capsys, "random", "support.contestants:exits")[1]
+    calls = [line for line in output.splitlines() if line.startswith("  File")]
+    assert len(calls) == 1
+    assert "contestants.py" in calls[0]
+    assert calls[0].endswith("in exits")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from threex8._extras import needs_extra
 from threex8.arena._match import record_name
 
 _FAILED, _INTERRUPTED = 1, 130
+_CALLS_SHOWN = 8
 _REDRAW = 0.1  # seconds
 
 
@@ -97,6 +99,9 @@ def _report(result: arena.Result, arguments: argparse.Namespace) -> None:
     print(result.to_json() if arguments.json else result)
     if result.failures and not arguments.json:
         first = result.failures[0]
+        if first.fault.startswith("raised"):
+            print(f"\nThe error of game {first.game}, innermost call last:")
+            print(*re.findall(r'(?m)^  File ".*', first.traceback)[1:][-_CALLS_SHOWN:], sep="\n")
         where = (
             f" {arguments.save / record_name(first.game)}"
             if arguments.save

@@ -50,7 +50,11 @@ class SearchBot:
     """
 
     samples: int = attrs.field(default=16, converter=_samples)
-    """The budget: the most deals of the hidden cards for one decision, 0 to 100,000."""
+    """The budget: the most deals of the hidden cards for one decision, 0 to 100,000.
+
+    That is for two players. Three get two thirds of them and four get half, since each takes
+    longer. With 0, the bot trusts the network alone.
+    """
 
     def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
         """One decision.
@@ -66,7 +70,7 @@ class SearchBot:
         if breaks_stall(view, rng):
             return RandomBot()(view, rng)
         totals, judges = _head_starts(judge, view, found), {view.current: judge}
-        for left in range(self.samples, 0, -1):
+        for left in range(math.ceil(2 * self.samples / len(view.players)), 0, -1):
             # Give up on those that the remaining samples would hardly bring back.
             lowest = max(totals.values()) - _NOISE * math.sqrt(left)
             totals = {action: total for action, total in totals.items() if total >= lowest}
