@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import pytest
 import z3
@@ -46,6 +47,8 @@ def test_an_action_that_house_rules_rule_out_is_proved_never_legal():
     assert {result.players for result in proof.results} == {2, 3}
     ruled_out = {result.step for result in proof.results if result.claim == "never_legal"}
     assert ruled_out == {"Block", "Shift"}
+    # With no blockers there are empty disjunctions, which SMT-LIB does not have.
+    assert not any(re.search(r"\s(or|and)[\s)]", result.smtlib) for result in proof.results)
 
 
 def test_a_time_out_is_not_a_pass():

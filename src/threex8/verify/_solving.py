@@ -17,6 +17,8 @@ _TIDYING_TIMEOUT = 5  # seconds
 
 def script(formula: Truth, name: str, status: str) -> str:
     """SMT-LIB that asks whether the formula has a solution."""
+    # Z3 would write these as a bare `or` and `and`, which only Z3 can read.
+    formula = z3.substitute(formula, (z3.Or([]), z3.BoolVal(False)), (z3.And([]), z3.BoolVal(True)))
     no_assumptions = (z3.Ast * 0)()
     text: str = z3.Z3_benchmark_to_smtlib_string(
         formula.ctx_ref(), name, _LOGIC, status, "", 0, no_assumptions, formula.as_ast()
