@@ -1,4 +1,5 @@
 import contextlib
+import logging
 import os
 import runpy
 import shutil
@@ -19,8 +20,10 @@ def example():
 
 
 @pytest.fixture
-def serve(capsys):
+def serve(capsys, monkeypatch):
     """Start the example on a free loopback port. Gives its table, host and tokens by seat."""
+    # Uvicorn closes all log handlers as it starts. OpenSpiel's would close pytest's stderr.
+    monkeypatch.setattr(logging, "shutdown", lambda handlers: None)
     module = runpy.run_path(str(EXAMPLE / "server.py"))
     with contextlib.ExitStack() as running:
 
