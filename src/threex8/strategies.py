@@ -138,8 +138,8 @@ def _attempts(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
     )
     open_rows = [
         (seat, place)
-        for seat, player in enumerate(state.players)
-        for place, row in enumerate(player.rows)
+        for seat in range(len(state.players))
+        for place, row in enumerate(state.players[seat].rows)
         if row.is_open
     ]
     return st.one_of(
