@@ -36,7 +36,7 @@ def workers():
 
 
 def memory():
-    for games in (1000, 10_000):
+    for games in (1000, 5000, 10_000):
         peak = match("random", "random", "--games", games, "--workers", 2)[1]
         print(f"{games:,} games: {peak:.1f} MB at the peak, in the largest process", flush=True)
 
