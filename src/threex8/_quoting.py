@@ -14,6 +14,11 @@ def quoted(words: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
+def one_line(text: str) -> str:
+    """The text with a space for each character that is not printable."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def suggestion(word: str, known: Collection[str]) -> str:
     """A question to append if the word looks like a slip for a known one. Otherwise empty."""
     by_lower_case = {name.lower(): name for name in known}

@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable
 
 import threex8 as tx
-from threex8._core.rules import MAX_PLAYERS
+from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
 
 _WHIM = 0.06  # how often the kind of action is chosen blindly
 _NOISE = 0.5
@@ -70,6 +70,12 @@ def _worth(rules: tx.Rules, cards: tuple[int, ...]) -> float:
         return -2
     height = cards[-1] / rules.number_cards
     return len(cards) + len(cards) ** 2 / (2 * rules.row_length) - 0.7 * height * rules.row_length
+
+
+def table_sizes(rules: tx.Rules) -> list[int]:
+    """Every number of players that the cards can be dealt to."""
+    spare = len(rules.cards) - rules.display_size
+    return [size for size in range(MIN_PLAYERS, MAX_PLAYERS + 1) if size * rules.hand_size <= spare]
 
 
 def random_rules(rng: random.Random) -> tx.Rules:

@@ -12,7 +12,7 @@ from threex8._core.arguments import integer_in, require
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
 from threex8._core.shuffle import MAX_SEED
 from threex8._extras import needs_extra
-from threex8._steering import make_rules, steered_action
+from threex8._steering import make_rules, steered_action, table_sizes
 
 with needs_extra("strategies"):
     from hypothesis import strategies as st
@@ -104,9 +104,7 @@ def _games(
 ) -> tx.Game:
     rules = _drawn(draw, rules)
     if players is None:
-        spare = len(rules.cards) - rules.display_size
-        tables = range(MIN_PLAYERS, MAX_PLAYERS + 1)
-        players = st.sampled_from([size for size in tables if size * rules.hand_size <= spare])
+        players = st.sampled_from(table_sizes(rules))
     seed = draw(st.integers(0, MAX_SEED))
     game = tx.Game(tx.new_game(_drawn(draw, players), seed=seed, rules=rules))
     # Drawing a seed, not each action, keeps long games within Hypothesis's size for an example.

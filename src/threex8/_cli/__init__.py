@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import threex8 as tx
+from threex8._quoting import one_line
 
 _COMMANDS = {
     "demo": "watch computer players play a game",
@@ -21,12 +22,12 @@ _COMMANDS = {
     "arena": "measure bots against each other",
     "verify": "prove the invariants of the standard rules, or of house rules",
 }
-_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+FAILED, _MISUSED, INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(_MISUSED, f"{self.prog}: {_one_line(message)} (see {self.prog} --help)\n")
+        self.exit(_MISUSED, f"{self.prog}: {one_line(message)} (see {self.prog} --help)\n")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -43,12 +44,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
     except (tx.Threex8Error, OSError) as error:
         named = isinstance(error, OSError) and error.filename is not None
         message = f"{error.filename}: {error.strerror}" if named else str(error)  # type: ignore[union-attr]
-        print(f"threex8 {arguments.command}: {_one_line(message)}", file=sys.stderr)
-        return _FAILED
+        print(f"threex8 {arguments.command}: {one_line(message)}", file=sys.stderr)
+        return FAILED
     return status
 
 
@@ -67,7 +68,3 @@ def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
             module.configure(command)
             command.set_defaults(run=module.run)
     return parser
-
-
-def _one_line(message: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in message)

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import threex8 as tx
 from threex8 import arena, codec
+from threex8._cli import FAILED, INTERRUPTED
 from threex8._extras import needs_extra
 from threex8.arena._match import record_name
 
-_FAILED, _INTERRUPTED = 1, 130
 _CALLS_SHOWN = 8
 _REDRAW = 0.1  # seconds
 
@@ -88,10 +88,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise
     _report(result, arguments)
     if not result.complete:
-        return _INTERRUPTED
+        return INTERRUPTED
     if result.failed:
         print(f"threex8 arena: a bot failed in {result.failed} of the games", file=sys.stderr)
-        return _FAILED
+        return FAILED
     return 0
 
 

@@ -5,16 +5,12 @@ from typing import assert_never
 
 import threex8 as tx
 from threex8._core.labels import row_label
+from threex8.notation._words import card_name
 
 
 def longest_row(rules: tx.Rules) -> int:
     """The most cards that a row can hold: one short of complete, and then a whole colour."""
     return min(rules.row_length - 1 + rules.cards_per_colour, rules.number_cards)
-
-
-def card_name(rules: tx.Rules, card: int) -> str:
-    """A number as it is, and the blockers as X0, X1 and so on."""
-    return str(card) if card < rules.number_cards else f"X{card - rules.number_cards}"
 
 
 class Numbering:
@@ -26,7 +22,7 @@ class Numbering:
     def __init__(self, players: int, rules: tx.Rules) -> None:
         self.players = players
         self.slots = rules.row_slots
-        cards = [card_name(rules, card) for card in rules.cards]
+        cards = [card_name(card, rules) for card in rules.cards]
         rows = [row_label(slot) for slot in range(rules.row_slots)]
         counts = range(1, longest_row(rules) + 1)
 

@@ -7,6 +7,7 @@ import attrs
 
 import threex8 as tx
 from threex8 import records
+from threex8._quoting import one_line
 from threex8.arena._entrants import Entrant
 from threex8.arena._game import Played, derived_seed, play_out
 from threex8.arena._results import Failure
@@ -69,7 +70,7 @@ def play_deal(terms: Terms, deal: int) -> list[Outcome]:
 def _failure(number: int, played: Played) -> Failure | None:
     if played.error is None:
         return None
-    game, fault = played.game, _plain(played.fault)[:500]
+    game, fault = played.game, one_line(played.fault)[:500]
     bot = game.names[game.state.current]
     return Failure(
         game=number,
@@ -81,7 +82,3 @@ def _failure(number: int, played: Played) -> Failure | None:
         traceback="".join(traceback.format_exception(played.error)),
         record=records.dumps(game.with_comment(f"Here {bot} {fault}")),
     )
-
-
-def _plain(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -8,6 +8,7 @@ from threex8._core.errors import InvalidValueError
 from threex8._core.labels import seat_label
 from threex8._core.rules import STANDARD, Rules
 from threex8.messages import _english, _german
+from threex8.notation._words import card_name
 
 VOCABULARIES = {"en": _english, "de": _german}
 
@@ -65,8 +66,7 @@ class Voice:
 
     def card(self, card: int) -> str:
         """A card's name. A refused action may name a card that does not exist: that is a number."""
-        is_blocker = card in self.rules.cards and self.rules.is_blocker(card)
-        return f"X{card - self.rules.number_cards}" if is_blocker else str(card)
+        return card_name(card, self.rules)
 
     def cards(self, cards: Iterable[int]) -> str:
         """Cards side by side, as they lie."""

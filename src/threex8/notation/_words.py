@@ -40,7 +40,7 @@ def card(word: str, rules: Rules) -> int:
 
 
 def card_name(card: int, rules: Rules) -> str:
-    """The reverse of `card`."""
+    """The reverse of `card`. Saved records and the adapters' names depend on this spelling."""
     is_blocker = card in rules.cards[rules.number_cards :]
     return f"X{card - rules.number_cards}" if is_blocker else str(card)
 

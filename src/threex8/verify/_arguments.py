@@ -6,6 +6,7 @@ from typing import SupportsIndex, TypeAlias
 import threex8 as tx
 from threex8._core.arguments import integer_in, require, wrong_type
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
+from threex8._steering import table_sizes
 
 Progress: TypeAlias = Callable[[int, int], object]
 
@@ -14,8 +15,7 @@ def tables(rules: tx.Rules, players: SupportsIndex | None) -> list[int]:
     """That number of players, or else every number that the cards can be dealt to."""
     require(rules, tx.Rules, "rules")
     if players is None:
-        spare = len(rules.cards) - rules.display_size
-        return [n for n in range(MIN_PLAYERS, MAX_PLAYERS + 1) if n * rules.hand_size <= spare]
+        return table_sizes(rules)
     number = integer_in(players, MIN_PLAYERS, MAX_PLAYERS, "players")
     check_deal(rules, number)
     return [number]

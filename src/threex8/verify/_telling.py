@@ -4,6 +4,7 @@ import itertools
 
 import threex8 as tx
 from threex8._core.labels import row_label, seat_label
+from threex8.notation._words import card_name
 from threex8.verify._model.table import (
     CHOOSING,
     DRAWING,
@@ -92,5 +93,5 @@ def _cards(rules: tx.Rules, value: int) -> str:
     for _, group in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [str(card) for _, card in group]
         words += [f"{run[0]}-{run[-1]}"] if len(run) >= _SHORTEST_RANGE else run
-    words += [f"X{card - rules.number_cards}" for card in cards[len(numbers) :]]
+    words += [card_name(card, rules) for card in cards[len(numbers) :]]
     return " ".join(words) or _NOTHING

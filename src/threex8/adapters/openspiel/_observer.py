@@ -7,9 +7,9 @@ import threex8 as tx
 from threex8._core.arguments import integer_in
 from threex8._core.labels import row_label, seat_label
 from threex8.adapters._layout import Observation
-from threex8.adapters._numbering import card_name
 from threex8.adapters._settings import Settings
 from threex8.adapters.openspiel._world import World
+from threex8.notation._words import card_name
 
 
 class Observer:
@@ -101,4 +101,4 @@ def _table(view: tx.View, with_hands: list[tx.View]) -> list[str]:
 
 
 def _cards(rules: tx.Rules, cards: tuple[int, ...]) -> str:
-    return " ".join([card_name(rules, card) for card in cards]) or "-"
+    return " ".join([card_name(card, rules) for card in cards]) or "-"

@@ -8,10 +8,10 @@ import pyspiel
 
 import threex8 as tx
 from threex8._core.arguments import integer_in, wrong_type
-from threex8.adapters._numbering import card_name
 from threex8.adapters.openspiel._observer import describe
 from threex8.adapters.openspiel._resampling import resample
 from threex8.adapters.openspiel._world import World
+from threex8.notation._words import card_name
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
@@ -107,7 +107,7 @@ def action_name(world: World, player: int, action: int) -> str:
     """A player's number or chance's card, in words."""
     rules, names = world.settings.rules, world.settings.numbering.names
     if player == _CHANCE:
-        return f"card {card_name(rules, integer_in(action, 0, rules.cards[-1], 'a card'))}"
+        return f"card {card_name(integer_in(action, 0, rules.cards[-1], 'a card'), rules)}"
     return names[integer_in(action, 0, len(names) - 1, "an action number")]
 
 

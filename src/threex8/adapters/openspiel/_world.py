@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 import threex8 as tx
 from threex8._core.labels import seat_label
 from threex8.adapters._menu import NO_MENU, Menu
-from threex8.adapters._numbering import card_name
 from threex8.adapters._settings import Settings
 from threex8.adapters.openspiel._chance import Dealer, Need, carry_out
+from threex8.notation._words import card_name
 
 
 class Move(NamedTuple):
@@ -86,7 +86,7 @@ class World(NamedTuple):
     def _after_card(self, need: Need, card: int) -> "World":
         if card not in need.pile:
             raise tx.InvalidValueError(f"outcome {card} is illegal: it is not in the draw pile")
-        name = card_name(self.settings.rules, card)
+        name = card_name(card, self.settings.rules)
         if need.seat is None:
             texts = [f"display gets {name}"] * 2
         else:
