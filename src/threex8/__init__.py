@@ -3,6 +3,14 @@
 import importlib as _importlib
 import typing as _typing
 
+from threex8._checks.errors import (
+    FormatError,
+    InvalidStateError,
+    InvalidValueError,
+    MissingExtraError,
+    Threex8Error,
+    WrongTypeError,
+)
 from threex8._core.actions import (
     Action,
     Block,
@@ -17,15 +25,7 @@ from threex8._core.actions import (
 )
 from threex8._core.blockers import Blocker, Half
 from threex8._core.deal import new_game
-from threex8._core.errors import (
-    FormatError,
-    IllegalActionError,
-    InvalidStateError,
-    InvalidValueError,
-    MissingExtraError,
-    Threex8Error,
-    WrongTypeError,
-)
+from threex8._core.errors import IllegalActionError
 from threex8._core.invariants import validate
 from threex8._core.phases import Choosing, Drawing, Over, Phase, Shifting
 from threex8._core.reasons import Reason, Violation

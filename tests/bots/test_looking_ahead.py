@@ -6,7 +6,7 @@ import pytest
 from support.play import steered_game
 
 import threex8 as tx
-from threex8._steering import random_rules
+from threex8._generators.rules import random_rules
 from threex8.bots import _network
 from threex8.bots._cards import pack, pack_row, pack_rows, unpack
 from threex8.bots._features import DRAWING, FEATURES, Features, as_tables

@@ -14,7 +14,7 @@ from support.play import steered_game
 
 import threex8 as tx
 from threex8 import codec, strategies
-from threex8._steering import random_rules
+from threex8._generators.rules import random_rules
 
 SCHEMA = Draft202012Validator(codec.schema())
 START = tx.new_game(2, seed=7)

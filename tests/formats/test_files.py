@@ -7,7 +7,7 @@ import stat
 import pytest
 
 import threex8 as tx
-from threex8 import _files
+from threex8._text import files
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -28,21 +28,21 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(old, monkeypatch, step, 
 
     monkeypatch.setattr(os, step, fail)
     with pytest.raises(type(fault)) as caught:
-        _files.write_text(old, "new")
+        files.write_text(old, "new")
     assert getattr(caught.value, "filename", str(old)) == str(old)
     assert [path.read_text() for path in old.parent.iterdir()] == ["old"]
 
 
 def test_errors_name_the_file_that_was_asked_for(tmp_path):
     with pytest.raises(FileNotFoundError) as caught:
-        _files.write_text(tmp_path / "nowhere" / "save.3x8", "new")
+        files.write_text(tmp_path / "nowhere" / "save.3x8", "new")
     assert caught.value.filename == str(tmp_path / "nowhere" / "save.3x8")
 
 
 def test_a_write_protected_file_stays(old, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # as root may write anything
     with pytest.raises(PermissionError):
-        _files.write_text(old, "new")
+        files.write_text(old, "new")
     assert old.read_text() == "old"
 
 
@@ -51,7 +51,7 @@ def test_links_and_permissions_stay(old):
     old.chmod(0o600)
     link = old.with_name("link")
     link.symlink_to(old)
-    _files.write_text(link, "new")
+    files.write_text(link, "new")
     assert link.is_symlink()
     assert (old.read_text(), stat.S_IMODE(old.stat().st_mode)) == ("new", 0o600)
 
@@ -59,7 +59,7 @@ def test_links_and_permissions_stay(old):
 @posix
 def test_a_new_file_is_like_any_other_even_with_the_longest_name(old):
     new = old.with_name("n" * 255)
-    _files.write_text(new, "ß\n")
+    files.write_text(new, "ß\n")
     assert (new.read_bytes(), new.stat().st_mode) == (b"\xc3\x9f\n", old.stat().st_mode)
 
 
@@ -67,24 +67,24 @@ def test_a_new_file_is_like_any_other_even_with_the_longest_name(old):
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)) as reader:
-        _files.write_text(tmp_path / "pipe", "new")
+        files.write_text(tmp_path / "pipe", "new")
         assert reader.read() == "new"
 
 
 @pytest.mark.parametrize("path", ["", "a\0b"])
 def test_what_is_no_files_name(path):
     with pytest.raises(tx.InvalidValueError):
-        _files.write_text(path, "new")
+        files.write_text(path, "new")
 
 
 def test_windows_1252_that_looks_like_utf8_in_one_place(old):
     old.write_bytes("„Spaß“\r\n".encode("windows-1252"))
-    assert _files.read_text(old) == "„Spaß“\n"
+    assert files.read_text(old) == "„Spaß“\n"
 
 
 def test_a_large_file_is_not_read_whole(old):
     old.write_text("😀" * 1000, encoding="utf-8")
-    assert len(_files.read_text(old, limit=1000)) == 1000
-    assert len(_files.read_bytes(old, limit=10)) < 50
+    assert len(files.read_text(old, limit=1000)) == 1000
+    assert len(files.read_bytes(old, limit=10)) < 50
     with pytest.raises(tx.FormatError, match=r"save\.3x8: .* size limit of 10 characters"):
-        _files.read_text(old, limit=10)
+        files.read_text(old, limit=10)

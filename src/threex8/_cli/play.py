@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import threex8 as tx
 from threex8 import codec, messages
-from threex8._extras import needs_extra
+from threex8._checks.extras import needs_extra
 
 if TYPE_CHECKING:
     from threex8._tui.app import PlayApp

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 import threex8 as tx
-from threex8 import _files, messages, records, render
-from threex8._core.arguments import integer_in
+from threex8 import messages, records, render
+from threex8._checks.arguments import integer_in
+from threex8._text import files
 from threex8.records._syntax import MAX_SIZE
 
 
@@ -51,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _load(file: str) -> tx.Game:
     if file == "-":
-        return records.loads(_files.read_stream(sys.stdin.buffer, limit=MAX_SIZE))
+        return records.loads(files.read_stream(sys.stdin.buffer, limit=MAX_SIZE))
     return records.load(file)
 
 
@@ -69,7 +70,7 @@ def _show_table(game: tx.Game, arguments: argparse.Namespace) -> None:
     elif arguments.file != "-" and Path(out).exists() and Path(out).samefile(arguments.file):
         raise tx.InvalidValueError("--svg names the record itself, which would be lost")
     else:
-        _files.write_text(out, picture + "\n")
+        files.write_text(out, picture + "\n")
 
 
 def _position(game: tx.Game, arguments: argparse.Namespace) -> tx.State:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import threex8 as tx
-from threex8 import _files, codec
-from threex8._extras import needs_extra
+from threex8 import codec
+from threex8._checks.extras import needs_extra
+from threex8._text import files
 
 if TYPE_CHECKING:
     from threex8.verify import Conformance, Proof, Result, Search
@@ -195,7 +196,7 @@ def _cell(results: "list[Result]") -> str:
 def _export(proof: "Proof", folder: Path) -> None:
     for result in proof.results:
         name = "-".join(filter(None, [f"{result.players}p", result.claim, result.step]))
-        _files.write_text(folder / f"{name.replace(' ', '_')}.smt2", result.smtlib)
+        files.write_text(folder / f"{name.replace(' ', '_')}.smt2", result.smtlib)
     print(f"SMT-LIB: {len(proof.results)} files written to {folder}.")
 
 

@@ -4,7 +4,7 @@ from typing import TypeAlias, final
 
 import attrs
 
-from threex8._core.arguments import integer, sorted_cards
+from threex8._checks.arguments import integer, sorted_cards
 
 
 @final

@@ -5,8 +5,8 @@ from typing import SupportsIndex, final
 
 import attrs
 
-from threex8._core.arguments import instance_of, integer, items
-from threex8._core.errors import InvalidValueError
+from threex8._checks.arguments import instance_of, integer, items
+from threex8._checks.errors import InvalidValueError
 
 
 def _colour(colour: SupportsIndex) -> int:

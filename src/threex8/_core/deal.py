@@ -4,8 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import SupportsIndex
 
-from threex8._core.arguments import cards_in_order, integer, integer_in, items, require, wrong_type
-from threex8._core.errors import InvalidValueError
+from threex8._checks.arguments import (
+    cards_in_order,
+    integer,
+    integer_in,
+    items,
+    require,
+    wrong_type,
+)
+from threex8._checks.errors import InvalidValueError
 from threex8._core.phases import Choosing
 from threex8._core.rows import EMPTY_ROW
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Rules, check_deal

@@ -1,40 +1,7 @@
-"""The library's exceptions."""
+"""The error that `apply` raises."""
 
+from threex8._checks.errors import Threex8Error
 from threex8._core.reasons import Violation
-
-
-class Threex8Error(Exception):
-    """The base class of every error that this library raises."""
-
-
-class WrongTypeError(Threex8Error, TypeError):
-    """An argument has the wrong type, such as a float for a card."""
-
-
-class InvalidValueError(Threex8Error, ValueError):
-    """An argument has the right type and an impossible value, such as five players."""
-
-
-class InvalidStateError(InvalidValueError):
-    """A state or view breaks an invariant of the game.
-
-    :ivar str invariant: its name, as listed under :func:`validate`.
-    """
-
-    def __init__(self, invariant: str, detail: str) -> None:
-        super().__init__(invariant, detail)
-        self.invariant = invariant
-
-    def __str__(self) -> str:
-        return "broken invariant '{}': {}".format(*self.args)
-
-
-class FormatError(InvalidValueError):
-    """JSON, notation or a record cannot be read. The message names the field or the line."""
-
-
-class MissingExtraError(Threex8Error, ImportError):
-    """An optional part of the library is used without its extra. The message names the extra."""
 
 
 class IllegalActionError(Threex8Error, ValueError):
@@ -48,6 +15,8 @@ class IllegalActionError(Threex8Error, ValueError):
     :ivar int | None row: the slot concerned.
     """
 
+    __module__ = "threex8"  # for tracebacks
+
     def __init__(self, violation: Violation) -> None:
         super().__init__(violation)
         self.violation = violation
@@ -56,8 +25,3 @@ class IllegalActionError(Threex8Error, ValueError):
         self.cards = violation.cards
         self.player = violation.player
         self.row = violation.row
-
-
-# A traceback names an error by its module, which should be the one to import it from.
-for _error in (Threex8Error, InvalidStateError, FormatError, *Threex8Error.__subclasses__()):
-    _error.__module__ = "threex8"

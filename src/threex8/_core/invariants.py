@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from threex8._core.arguments import require
+from threex8._checks.arguments import require
+from threex8._checks.errors import InvalidStateError
 from threex8._core.conditions import any_card_to_draw
 from threex8._core.deal import card_faults
-from threex8._core.errors import InvalidStateError
 from threex8._core.phases import Drawing, Shifting
 from threex8._core.rows import Row
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, forbidden_after
@@ -126,7 +126,7 @@ def _blockers(state: State) -> Iterator[str]:
 
 def _supply(state: State) -> Iterator[str]:
     """Completing a row gives cards back (R3), which is why some player can always act (D5)."""
-    kept = sum(row.completed for _, _, row in _slots(state))
+    kept = sum(player.completed_rows for player in state.players)
     if state.rules.number_cards - kept < state.rules.row_length - 1:
         yield f"there are too few number cards for {kept} completed rows"
 
@@ -151,7 +151,7 @@ def _winner(state: State) -> Iterator[str]:
     winners = [
         seat
         for seat, player in enumerate(state.players)
-        if sum(row.completed for row in player.rows) >= state.rules.rows_to_win
+        if player.completed_rows >= state.rules.rows_to_win
     ]
     if winners != ([] if state.winner is None else [state.winner]):
         yield f"the phase is {state.phase}, but the seats with enough completed rows are {winners}"

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import SupportsIndex, get_args
 
+from threex8._checks.arguments import integer, wrong_type
 from threex8._core.actions import (
     Action,
     Block,
@@ -15,7 +16,6 @@ from threex8._core.actions import (
     SkipShift,
     Take,
 )
-from threex8._core.arguments import integer, wrong_type
 from threex8._core.conditions import (
     any_card_to_draw,
     bars_blocking,

@@ -5,7 +5,7 @@ from typing import final
 
 import attrs
 
-from threex8._core.labels import row_label, seat_label
+from threex8._text.labels import row_label, seat_label
 
 
 @enum.unique

@@ -4,7 +4,7 @@ from typing import final
 
 import attrs
 
-from threex8._core.arguments import cards_in_order, instance_of, optional_integer
+from threex8._checks.arguments import cards_in_order, instance_of, optional_integer
 
 
 @final

@@ -5,11 +5,11 @@ from typing import SupportsIndex, final
 
 import attrs
 
-from threex8._core.arguments import instances, integer, integer_in, require
+from threex8._checks.arguments import instances, integer, integer_in, require
+from threex8._checks.errors import InvalidValueError
 from threex8._core.blockers import STANDARD_BLOCKERS, Blocker
-from threex8._core.errors import InvalidValueError
-from threex8._core.labels import ROW_LETTERS
 from threex8._core.rows import Row
+from threex8._text.labels import ROW_LETTERS
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 4  # U1
 MAX_BLOCKERS = 40

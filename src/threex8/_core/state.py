@@ -5,7 +5,7 @@ from typing import Protocol, SupportsIndex, final
 
 import attrs
 
-from threex8._core.arguments import cards_in_order, instance_of, instances, integer, sorted_cards
+from threex8._checks.arguments import cards_in_order, instance_of, instances, integer, sorted_cards
 from threex8._core.phases import Over, Phase
 from threex8._core.rows import Row
 from threex8._core.rules import Rules
@@ -27,6 +27,11 @@ class Player:
     """Every slot, empty or not. A row never changes its slot by itself."""
     known: tuple[int, ...] = attrs.field(default=(), converter=sorted_cards)
     """The cards of ``hand`` that everyone saw being taken from the display, ascending."""
+
+    @property
+    def completed_rows(self) -> int:
+        """How many rows are completed."""
+        return sum([row.completed for row in self.rows])
 
 
 def _players(players: Iterable[Player]) -> tuple[Player, ...]:

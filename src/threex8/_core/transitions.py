@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import SupportsIndex, assert_never
 
+from threex8._checks.arguments import wrong_type
 from threex8._core.actions import (
     Action,
     Block,
@@ -15,7 +16,6 @@ from threex8._core.actions import (
     SkipShift,
     Take,
 )
-from threex8._core.arguments import wrong_type
 from threex8._core.conditions import any_card_to_draw, piles_have_a_card
 from threex8._core.errors import IllegalActionError
 from threex8._core.legality import find_violation

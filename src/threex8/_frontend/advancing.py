@@ -5,8 +5,8 @@ from typing import assert_never
 
 from attrs import evolve
 
-from threex8._core.arguments import instances, require
-from threex8._core.errors import InvalidStateError, InvalidValueError
+from threex8._checks.arguments import instances, require
+from threex8._checks.errors import InvalidStateError, InvalidValueError
 from threex8._core.rows import EMPTY_ROW, Row
 from threex8._frontend import events as ev
 from threex8._frontend.sampling import validate_view

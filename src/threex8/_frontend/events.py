@@ -4,7 +4,7 @@ from typing import SupportsIndex, TypeAlias, final
 
 import attrs
 
-from threex8._core.arguments import (
+from threex8._checks.arguments import (
     cards_in_order,
     instance_of,
     integer,

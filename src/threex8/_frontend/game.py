@@ -7,9 +7,9 @@ from typing import Any, SupportsIndex, final
 
 import attrs
 
+from threex8._checks.arguments import instances, integer_in, items, require
+from threex8._checks.errors import InvalidValueError
 from threex8._core.actions import Action
-from threex8._core.arguments import instances, integer_in, items, require
-from threex8._core.errors import InvalidValueError
 from threex8._core.invariants import validate
 from threex8._core.state import State
 from threex8._core.transitions import apply

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, SupportsIndex
 
+from threex8._checks.arguments import integer, require
+from threex8._checks.errors import InvalidValueError
 from threex8._core.actions import Action
-from threex8._core.arguments import integer, require
-from threex8._core.errors import InvalidValueError
 from threex8._core.legality import find_violation
 from threex8._core.listing import list_actions
 from threex8._core.reasons import Violation

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from threex8._core.arguments import require
-from threex8._core.errors import InvalidStateError
+from threex8._checks.arguments import require
+from threex8._checks.errors import InvalidStateError
 from threex8._core.invariants import validate
 from threex8._core.shuffle import SEED_BITS
 from threex8._core.state import Player, State

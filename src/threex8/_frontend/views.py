@@ -5,7 +5,7 @@ from typing import SupportsIndex, final
 
 import attrs
 
-from threex8._core.arguments import (
+from threex8._checks.arguments import (
     cards_in_order,
     instance_of,
     instances,
@@ -39,6 +39,11 @@ class PlayerView:
     """Every slot, empty or not."""
     known: tuple[int, ...] = attrs.field(converter=sorted_cards)
     """The cards of the hand that were taken from the display, ascending."""
+
+    @property
+    def completed_rows(self) -> int:
+        """How many rows are completed."""
+        return sum([row.completed for row in self.rows])
 
 
 def _players(players: Iterable[PlayerView]) -> tuple[PlayerView, ...]:

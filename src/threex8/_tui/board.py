@@ -86,7 +86,7 @@ class Board:
             ends = words(left + corners[1], style), words(right, style)
             return beside([ends[0], text, words(line, style), end, ends[1]])
 
-        done = sum(row.completed for row in player.rows)
+        done = player.completed_rows
         score = words(f" {'●' * done}{'○' * (view.rules.rows_to_win - done)} ", GOLD)
         name = messages.player_name(seat, language=self.language, names=self.names)
         if seat == view.seat:

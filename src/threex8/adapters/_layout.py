@@ -5,7 +5,7 @@ import math
 from typing import Any, TypeAlias
 
 import threex8 as tx
-from threex8._extras import needs_extra
+from threex8._checks.extras import needs_extra
 from threex8.adapters._numbering import longest_row
 
 with needs_extra("pettingzoo"):

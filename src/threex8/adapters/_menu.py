@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, SupportsIndex
 
 import threex8 as tx
-from threex8._core.arguments import integer_in
+from threex8._checks.arguments import integer_in
 from threex8.adapters._numbering import Numbering
 
 _NUMBERS_SHOWN = 8

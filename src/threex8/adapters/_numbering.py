@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 import threex8 as tx
-from threex8._core.labels import row_label
+from threex8._text.labels import row_label
 from threex8.notation._words import card_name
 
 

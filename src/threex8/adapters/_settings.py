@@ -4,7 +4,7 @@ import numbers
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._core.arguments import integer_in, wrong_type
+from threex8._checks.arguments import integer_in, wrong_type
 from threex8.adapters._menu import NO_MENU, Menu
 from threex8.adapters.encoding import Encoding
 
@@ -46,7 +46,7 @@ class Settings:
             returns[state.winner] = 1.0
         if self.row_reward:
             for seat, player in enumerate(state.players):
-                returns[seat] += self.row_reward * sum([row.completed for row in player.rows])
+                returns[seat] += self.row_reward * player.completed_rows
         return returns
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import SupportsIndex, final
 
 import threex8 as tx
-from threex8._core.arguments import integer_in, items, require, wrong_type
+from threex8._checks.arguments import integer_in, items, require, wrong_type
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
 from threex8.adapters._layout import Layout, Mask, Observation, as_mask
 from threex8.adapters._menu import Menu

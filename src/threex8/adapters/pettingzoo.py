@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal, Self, SupportsIndex
 
 import threex8 as tx
-from threex8._core.arguments import integer_in, require, wrong_type
+from threex8._checks.arguments import integer_in, require, wrong_type
+from threex8._checks.extras import needs_extra
 from threex8._core.shuffle import SEED_BITS
-from threex8._extras import needs_extra
 from threex8.adapters._layout import as_mask
 from threex8.adapters._menu import NO_MENU, Menu
 from threex8.adapters._settings import DEFAULT_MAX_TURNS, Settings

@@ -7,7 +7,7 @@ import attrs
 
 import threex8 as tx
 from threex8 import records
-from threex8._quoting import one_line
+from threex8._text.quoting import one_line
 from threex8.arena._entrants import Entrant
 from threex8.arena._game import Played, derived_seed, play_out
 from threex8.arena._results import Failure

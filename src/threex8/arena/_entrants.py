@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import threex8 as tx
-from threex8._core.arguments import instances, integer_in, items, wrong_type
+from threex8._checks.arguments import instances, integer_in, items, wrong_type
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
-from threex8._quoting import quoted, suggestion
+from threex8._text.quoting import quoted, suggestion
 from threex8.bots import Bot, HeuristicBot, RandomBot, SearchBot
 
 Entrant: TypeAlias = Bot | type[Bot] | str

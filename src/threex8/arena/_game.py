@@ -9,8 +9,8 @@ from typing import SupportsIndex
 import attrs
 
 import threex8 as tx
-from threex8._core.arguments import integer_in
-from threex8._core.labels import seat_label
+from threex8._checks.arguments import integer_in
+from threex8._text.labels import seat_label
 from threex8.arena._entrants import Entrant, enter, fresh, in_words
 
 TURNS_EACH = 200  # the default cap, for each player

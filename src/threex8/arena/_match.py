@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8 import _files
-from threex8._core.arguments import integer_in, require, wrong_type
+from threex8._checks.arguments import integer_in, require, wrong_type
+from threex8._text import files
 from threex8.arena._deal import Terms
 from threex8.arena._entrants import Entrant, enter, in_words
 from threex8.arena._game import MOST, turn_cap
@@ -97,7 +97,7 @@ def run(
                 tally = tally.with_deal(outcomes)
                 for game in outcomes:
                     if folder and game.record:
-                        _files.write_text(folder / record_name(game.number), game.record)
+                        files.write_text(folder / record_name(game.number), game.record)
                 if progress:
                     progress(tally.games, total)
     except KeyboardInterrupt:

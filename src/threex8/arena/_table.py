@@ -1,6 +1,6 @@
 """A result as text for people."""
 
-from threex8._core.labels import seat_label
+from threex8._text.labels import seat_label
 from threex8.arena._results import Estimate, Result
 
 _FAILURES_SHOWN = 5

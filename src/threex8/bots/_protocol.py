@@ -4,7 +4,7 @@ import random
 from typing import Protocol
 
 import threex8 as tx
-from threex8._core.arguments import require
+from threex8._checks.arguments import require
 
 
 class Bot(Protocol):

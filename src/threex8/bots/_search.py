@@ -7,7 +7,7 @@ from typing import SupportsIndex, final
 import attrs
 
 import threex8 as tx
-from threex8._core.arguments import integer_in
+from threex8._checks.arguments import integer_in
 from threex8.bots import _network
 from threex8.bots._cards import pack, pack_rows
 from threex8.bots._formula import Formula

@@ -5,9 +5,9 @@ import os
 from importlib import resources
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from threex8 import _files
-from threex8._core.arguments import require
-from threex8._core.errors import FormatError
+from threex8._checks.arguments import require
+from threex8._checks.errors import FormatError
+from threex8._text import files
 from threex8.codec import _documents, _text
 from threex8.codec._documents import Value
 
@@ -72,7 +72,7 @@ def dump(value: Value, path: str | os.PathLike[str]) -> None:
     """
     text = dumps(value, pretty=True) + "\n"
     loads(text)
-    _files.write_text(path, text)
+    files.write_text(path, text)
 
 
 @overload
@@ -87,7 +87,7 @@ def load(path: str | os.PathLike[str], kind: Any = None) -> Any:
     :raises InvalidStateError: if a state or view breaks an invariant.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    data = _files.read_bytes(path, limit=_text.MAX_SIZE)
+    data = files.read_bytes(path, limit=_text.MAX_SIZE)
     try:
         return loads(data, kind)
     except FormatError as error:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from types import UnionType
 from typing import Any, TypeAlias, Union, get_args, get_origin
 
+from threex8._checks.arguments import wrong_type
+from threex8._checks.errors import FormatError, WrongTypeError
 from threex8._core.actions import Action
-from threex8._core.arguments import wrong_type
-from threex8._core.errors import FormatError, WrongTypeError
 from threex8._core.invariants import validate
 from threex8._core.reasons import Violation
 from threex8._core.rules import STANDARD, Rules

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from threex8._core.errors import FormatError
-from threex8._files import as_text
-from threex8._quoting import quoted
+from threex8._checks.errors import FormatError
+from threex8._text.files import as_text
+from threex8._text.quoting import quoted
 from threex8.codec._fields import MAX_INTEGER
 
 MAX_SIZE = 250_000

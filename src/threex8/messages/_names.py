@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import SupportsIndex
 
-from threex8._core.arguments import integer, integer_in, items
-from threex8._core.labels import ROW_LETTERS, row_label
+from threex8._checks.arguments import integer, integer_in, items
 from threex8._core.rules import MAX_PLAYERS, STANDARD, Rules
+from threex8._text.labels import ROW_LETTERS, row_label
 from threex8.messages._voice import Voice
 
 

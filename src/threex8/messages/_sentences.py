@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import assert_never
 
 import threex8 as tx
-from threex8._core.arguments import require, wrong_type
-from threex8._core.labels import row_label
+from threex8._checks.arguments import require, wrong_type
 from threex8._core.reasons import fill_in
+from threex8._text.labels import row_label
 from threex8.messages._voice import Voice
 
 Deed = (

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import threex8 as tx
-from threex8._core.arguments import instances, require, wrong_type
-from threex8._core.labels import row_label
+from threex8._checks.arguments import instances, require, wrong_type
+from threex8._text.labels import row_label
 from threex8.messages._sentences import Deed, predicate, what_is_next
 from threex8.messages._voice import Voice, plain
 

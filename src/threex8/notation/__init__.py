@@ -1,7 +1,7 @@
 """A short notation for actions, which people can type and read."""
 
 import threex8 as tx
-from threex8._core.arguments import require, wrong_type
+from threex8._checks.arguments import require, wrong_type
 from threex8.notation import _actions
 
 __all__ = ["dumps", "loads"]

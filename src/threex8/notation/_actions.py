@@ -3,8 +3,8 @@
 from typing import assert_never
 
 import threex8 as tx
-from threex8._core.labels import row_label, seat_label
-from threex8._quoting import quoted, suggestion
+from threex8._text.labels import row_label, seat_label
+from threex8._text.quoting import quoted, suggestion
 from threex8.notation import _words
 
 MAX_SIZE = 200

@@ -2,10 +2,10 @@
 
 import re
 
-from threex8._core.errors import FormatError
-from threex8._core.labels import ROW_LETTERS
+from threex8._checks.errors import FormatError
 from threex8._core.rules import MAX_PLAYERS, Rules
-from threex8._quoting import quoted
+from threex8._text.labels import ROW_LETTERS
+from threex8._text.quoting import quoted
 
 # Spaces of every width, and the invisible characters that pasting brings along.
 SPACES = r" \t\xa0\u2000-\u200b\u200e\u200f\u202f\u205f\u2060\u3000\ufeff"

@@ -3,8 +3,8 @@
 import os
 
 import threex8 as tx
-from threex8 import _files
-from threex8._core.arguments import require
+from threex8._checks.arguments import require
+from threex8._text import files
 from threex8.records import _header, _reading, _syntax, _turns
 from threex8.records._errors import RecordError
 
@@ -56,7 +56,7 @@ def dump(game: tx.Game, path: str | os.PathLike[str]) -> None:
     :raises InvalidValueError: as :func:`dumps` does.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    _files.write_text(path, dumps(game))
+    files.write_text(path, dumps(game))
 
 
 def load(path: str | os.PathLike[str]) -> tx.Game:
@@ -66,7 +66,7 @@ def load(path: str | os.PathLike[str]) -> tx.Game:
     :raises RecordError: as :func:`loads` does. The message begins with the file's name.
     :raises WrongTypeError: if it is given no path.
     """
-    data = _files.read_bytes(path, limit=_syntax.MAX_SIZE)
+    data = files.read_bytes(path, limit=_syntax.MAX_SIZE)
     try:
         return loads(data)
     except RecordError as error:

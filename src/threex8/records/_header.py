@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 import threex8 as tx
-from threex8._core.arguments import integer_in
-from threex8._core.labels import seat_label
+from threex8._checks.arguments import integer_in
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
 from threex8._core.shuffle import MAX_SEED, SEED_BITS
-from threex8._quoting import quoted
+from threex8._text.labels import seat_label
+from threex8._text.quoting import quoted
 from threex8.notation import _words
 from threex8.records import _house_rules, _position, _syntax
 from threex8.records._settings import one_number

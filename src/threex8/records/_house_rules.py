@@ -3,7 +3,7 @@
 import re
 
 import threex8 as tx
-from threex8._core.arguments import integer_in
+from threex8._checks.arguments import integer_in
 from threex8._core.rules import LIMITS, MAX_BLOCKERS
 from threex8.notation import _words
 from threex8.records import _syntax

@@ -5,7 +5,7 @@ from functools import partial
 from typing import assert_never
 
 import threex8 as tx
-from threex8._core.labels import row_label, seat_label
+from threex8._text.labels import row_label, seat_label
 from threex8.notation import _words
 from threex8.records import _syntax
 from threex8.records._settings import Settings, one_number

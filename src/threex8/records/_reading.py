@@ -4,7 +4,7 @@ import itertools
 import re
 
 import threex8 as tx
-from threex8 import _files
+from threex8._text import files
 from threex8.records import _syntax, _turns
 from threex8.records._errors import RecordError
 from threex8.records._header import Header
@@ -18,7 +18,7 @@ class Reading:
 
     def __init__(self, content: str | bytes | bytearray) -> None:
         try:
-            text = _files.as_text(content, limit=_syntax.MAX_SIZE)
+            text = files.as_text(content, limit=_syntax.MAX_SIZE)
         except tx.FormatError as error:
             raise RecordError(str(error)) from None
         entries = _syntax.entries(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from threex8._quoting import quoted, suggestion
+from threex8._text.quoting import quoted, suggestion
 from threex8.notation import _words
 from threex8.records import _syntax
 from threex8.records._syntax import Entry

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 import threex8 as tx
-from threex8._quoting import quoted
+from threex8._text.quoting import quoted
 from threex8.notation._words import BLANKS, SPACES
 from threex8.records._errors import RecordError
 

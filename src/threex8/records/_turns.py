@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import threex8 as tx
-from threex8._core.labels import seat_label
-from threex8._quoting import quoted
+from threex8._text.labels import seat_label
+from threex8._text.quoting import quoted
 from threex8.notation import _actions
 from threex8.records import _syntax
 from threex8.records._syntax import Entry

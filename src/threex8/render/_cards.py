@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import threex8 as tx
-from threex8._core.labels import row_label
+from threex8._text.labels import row_label
 from threex8.messages._voice import Voice
 from threex8.render._boxes import Box, beside, centred, flow, rect, tag, text_width, write
 from threex8.render._emblems import emblem

@@ -7,8 +7,8 @@ from typing import SupportsIndex
 import attrs
 
 import threex8 as tx
-from threex8._core.arguments import cards_in_order, instances, integer_in
-from threex8._core.labels import ROW_LETTERS, row_label
+from threex8._checks.arguments import cards_in_order, instances, integer_in
+from threex8._text.labels import ROW_LETTERS, row_label
 from threex8.messages._sentences import what_is_next
 from threex8.messages._voice import Voice
 from threex8.render import _cards
@@ -181,7 +181,7 @@ def _panels(voice: Voice, view: tx.View) -> Box:
 
 def _name(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
     """The name, and a dot for each row that it takes to win."""
-    goal, completed = view.rules.rows_to_win, sum(row.completed for row in view.players[seat].rows)
+    goal, completed = view.rules.rows_to_win, view.players[seat].completed_rows
     name = shortened(voice.player(seat), 18, width - 20 * goal - 10)
     parts = [write(name, 0, 17, 18, PAPER, font_weight=700)]
     for index in range(goal):

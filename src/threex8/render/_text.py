@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import threex8 as tx
-from threex8._core.arguments import wrong_type
-from threex8._core.labels import row_label
+from threex8._checks.arguments import wrong_type
+from threex8._text.labels import row_label
 from threex8.messages._sentences import what_is_next
 from threex8.messages._voice import Voice
 from threex8.render._pictures import Text
@@ -69,7 +69,7 @@ def table_lines(voice: Voice, view: tx.View) -> Iterator[str]:
     if view.removed:
         yield from _wrapped(f"{say('removed')}:", voice.cards(view.removed))
     for seat, player in enumerate(view.players):
-        completed = sum(row.completed for row in player.rows)
+        completed = player.completed_rows
         yield ""
         yield f"{voice.player(seat)}: {say('progress', count=completed, goal=rules.rows_to_win)}"
         for slot, row in enumerate(player.rows):

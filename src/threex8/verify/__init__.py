@@ -5,7 +5,7 @@ with that model, and :func:`search` visits every state of tiny rules with the en
 returns a report that is true only if all is well. Use them from one thread at a time, as Z3 asks.
 """
 
-from threex8._extras import needs_extra
+from threex8._checks.extras import needs_extra
 
 with needs_extra("verify"):
     import z3  # noqa: F401

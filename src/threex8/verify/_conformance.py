@@ -8,8 +8,8 @@ from typing import Any, SupportsIndex, final
 import attrs
 
 import threex8 as tx
-from threex8._core.arguments import integer, integer_in
-from threex8._steering import steered_action
+from threex8._checks.arguments import integer, integer_in
+from threex8._generators.play import steered_action
 from threex8.verify import _telling
 from threex8.verify._arguments import reporter, tables
 from threex8.verify._compiling import compiled

@@ -8,7 +8,7 @@ from typing import SupportsIndex, final
 import attrs
 
 import threex8 as tx
-from threex8._core.arguments import wrong_type
+from threex8._checks.arguments import wrong_type
 from threex8.verify._arguments import reporter, tables
 from threex8.verify._obligations import STATEMENTS, Obligation, obligations
 from threex8.verify._solving import counterexample, script, solve

@@ -8,7 +8,7 @@ from typing import SupportsIndex, final
 import attrs
 
 import threex8 as tx
-from threex8._core.arguments import integer, integer_in
+from threex8._checks.arguments import integer, integer_in
 from threex8._core.transitions import apply_with_chance
 from threex8.verify import _telling
 from threex8.verify._arguments import Progress, reporter, tables

@@ -3,7 +3,7 @@
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._extras import needs_extra
+from threex8._checks.extras import needs_extra
 
 with needs_extra("openspiel"):
     import numpy  # noqa: F401  (before the encoding would name the other extra for it)

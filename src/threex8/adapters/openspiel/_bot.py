@@ -6,7 +6,7 @@ from typing import SupportsIndex
 import pyspiel
 
 import threex8 as tx
-from threex8._core.arguments import integer, wrong_type
+from threex8._checks.arguments import integer, wrong_type
 from threex8.adapters.openspiel._state import State
 from threex8.bots import Bot
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import threex8 as tx
-from threex8._core.arguments import require
+from threex8._checks.arguments import require
 from threex8._core.rules import LIMITS
 from threex8.adapters._settings import DEFAULT_MAX_TURNS, Settings
 

@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex
 import pyspiel
 
 import threex8 as tx
-from threex8._core.arguments import integer_in, wrong_type
+from threex8._checks.arguments import integer_in, wrong_type
 from threex8.adapters.openspiel._observer import describe
 from threex8.adapters.openspiel._resampling import resample
 from threex8.adapters.openspiel._world import World

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Self
 
 import threex8 as tx
-from threex8._core.labels import seat_label
+from threex8._text.labels import seat_label
 from threex8.adapters._menu import NO_MENU, Menu
 from threex8.adapters._settings import Settings
 from threex8.adapters.openspiel._chance import Dealer, Need, carry_out

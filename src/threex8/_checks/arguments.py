@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex, TypeVar, get_args
 
 import attrs
 
-from threex8._core.errors import InvalidValueError, WrongTypeError
+from threex8._checks.errors import InvalidValueError, WrongTypeError
 
 _T = TypeVar("_T")
 

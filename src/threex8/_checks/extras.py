@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from threex8._core.errors import MissingExtraError
+from threex8._checks.errors import MissingExtraError
 
 
 @contextlib.contextmanager

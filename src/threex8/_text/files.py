@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from threex8._core.arguments import require, wrong_type
-from threex8._core.errors import FormatError, InvalidValueError
+from threex8._checks.arguments import require, wrong_type
+from threex8._checks.errors import FormatError, InvalidValueError
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 

@@ -1,0 +1,1 @@
+"""Checks of what callers pass in or have installed, and the errors that they raise."""

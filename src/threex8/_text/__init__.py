@@ -1,0 +1,1 @@
+"""Text for and from people: labels, quoting, and text files."""
