@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import assert_never
 
 import threex8 as tx
+from threex8._notation.spelling import card_name
 from threex8._text.labels import row_label
-from threex8.notation._words import card_name
 
 
 def longest_row(rules: tx.Rules) -> int:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from threex8._checks.arguments import instances, require
 from threex8._checks.errors import InvalidValueError
 from threex8._core.rules import STANDARD, Rules
+from threex8._notation.spelling import card_name
 from threex8._text.labels import seat_label
 from threex8.messages import _english, _german
-from threex8.notation._words import card_name
 
 VOCABULARIES = {"en": _english, "de": _german}
 

@@ -2,7 +2,7 @@
 
 import threex8 as tx
 from threex8._checks.arguments import require, wrong_type
-from threex8.notation import _actions
+from threex8._notation import actions
 
 __all__ = ["dumps", "loads"]
 
@@ -21,9 +21,9 @@ def dumps(action: tx.Action, *, rules: tx.Rules = tx.STANDARD) -> str:
     if not isinstance(action, tx.Action):
         raise wrong_type("action", "an action such as Play or Draw", action)
     require(rules, tx.Rules, "rules")
-    text = _actions.write(action, rules)
+    text = actions.write(action, rules)
     try:
-        _actions.read(text, rules)
+        actions.read(text, rules)
     except tx.FormatError:
         kind = type(action).__name__
         raise tx.InvalidValueError(f"no game allows this {kind}, so it has no notation") from None
@@ -43,4 +43,4 @@ def loads(text: str, *, rules: tx.Rules = tx.STANDARD) -> tx.Action:
     """
     require(text, str, "text")
     require(rules, tx.Rules, "rules")
-    return _actions.read(text, rules)
+    return actions.read(text, rules)

@@ -8,9 +8,9 @@ import threex8 as tx
 from threex8._checks.arguments import integer_in
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
 from threex8._core.shuffle import MAX_SEED, SEED_BITS
+from threex8._notation import spelling
 from threex8._text.labels import seat_label
 from threex8._text.quoting import quoted
-from threex8.notation import _words
 from threex8.records import _house_rules, _position, _syntax
 from threex8.records._settings import one_number
 from threex8.records._syntax import Entry
@@ -99,7 +99,7 @@ class Header:
         """A winner in the header shows when a finished game's record has been cut short."""
         if "Winner" in self._lines:
             with self._words("Winner") as words:
-                if _words.seat(" ".join(words)) != end.winner:
+                if spelling.seat(" ".join(words)) != end.winner:
                     truth = "nobody" if end.winner is None else f"player {seat_label(end.winner)}"
                     raise tx.FormatError(
                         f"by the actions {truth} wins. Either the record is cut short, or this "
@@ -110,13 +110,13 @@ class Header:
     def _words(self, name: str) -> Iterator[list[str]]:
         line = self._lines[name][0]
         with _syntax.blamed_on(line, name):
-            yield _words.split(_value(line))
+            yield spelling.split(_value(line))
 
     def _seat_named(self, name: str) -> int:
         with _syntax.blamed_on(self._lines[name][0], quoted(name)):
             if name.startswith("Player0"):
                 raise tx.FormatError("the players are Player1, Player2 and so on")
-            return _words.seat(name.removeprefix("Player"))
+            return spelling.seat(name.removeprefix("Player"))
 
     def _players(self, named: dict[int, str], following: Entry) -> int:
         last = max(named, default=0)
@@ -153,7 +153,7 @@ def _value(line: Entry) -> str:
 
 
 def _check_version(line: Entry) -> None:
-    match _words.split(_value(line).lower()):
+    match spelling.split(_value(line).lower()):
         case ["3", "x8", digits] if re.fullmatch("[1-9][0-9]{0,8}", digits):
             if int(digits) > VERSION:
                 raise _syntax.refusal(

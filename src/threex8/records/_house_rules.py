@@ -5,7 +5,7 @@ import re
 import threex8 as tx
 from threex8._checks.arguments import integer_in
 from threex8._core.rules import LIMITS, MAX_BLOCKERS
-from threex8.notation import _words
+from threex8._notation import spelling
 from threex8.records import _syntax
 from threex8.records._settings import Settings, one_number
 from threex8.records._syntax import Entry
@@ -60,4 +60,4 @@ def _read_blocker(words: list[str]) -> tx.Blocker:
 
 
 def _read_half(background: str, forbids: str) -> tx.Half:
-    return tx.Half(_words.number(background), map(_words.number, forbids.split()))
+    return tx.Half(spelling.number(background), map(spelling.number, forbids.split()))

@@ -5,8 +5,8 @@ from functools import partial
 from typing import assert_never
 
 import threex8 as tx
+from threex8._notation import spelling
 from threex8._text.labels import row_label, seat_label
-from threex8.notation import _words
 from threex8.records import _syntax
 from threex8.records._settings import Settings, one_number
 from threex8.records._syntax import Entry
@@ -16,12 +16,12 @@ _PILES = ("display", "draw_pile", "discard", "removed")
 
 def write_cards(cards: Iterable[int], rules: tx.Rules) -> str:
     """Cards by their names."""
-    return " ".join([_words.card_name(card, rules) for card in cards])
+    return " ".join([spelling.card_name(card, rules) for card in cards])
 
 
 def read_cards(rules: tx.Rules, words: list[str]) -> tuple[int, ...]:
     """The reverse of `write_cards`."""
-    return tuple([_words.card(word, rules) for word in words])
+    return tuple([spelling.card(word, rules) for word in words])
 
 
 def write(state: tx.State) -> list[str]:
@@ -63,7 +63,7 @@ def read(lines: list[Entry], players: int, seed: int, rules: tx.Rules) -> tx.Sta
         )
         for who in map(seat_label, range(players))
     ]
-    current = settings.take("current", lambda words: _words.seat(" ".join(words)), 0)
+    current = settings.take("current", lambda words: spelling.seat(" ".join(words)), 0)
     state = tx.State(
         rules=rules,
         players=seats,
@@ -119,9 +119,9 @@ def _read_phase(current: int, words: list[str]) -> tx.Phase:
         case ["choosing"]:
             return tx.Choosing()
         case ["shifting", row, owed]:
-            return tx.Shifting(_words.slot(row), _words.number(owed))
+            return tx.Shifting(spelling.slot(row), spelling.number(owed))
         case ["drawing", owed]:
-            return tx.Drawing(_words.number(owed))
+            return tx.Drawing(spelling.number(owed))
         case ["over"]:
             return tx.Over(current)
     raise tx.FormatError('expected "choosing", "shifting A 2", "drawing 2" or "over"')

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from threex8._notation import spelling
 from threex8._text.quoting import quoted, suggestion
-from threex8.notation import _words
 from threex8.records import _syntax
 from threex8.records._syntax import Entry
 
@@ -22,7 +22,7 @@ class Settings:
         self._left: dict[str, tuple[Entry, str, list[str]]] = {}
         for line in lines:
             for setting in _syntax.text_of_string(line["value"]).split(";"):
-                if _words.split(setting):
+                if spelling.split(setting):
                     self._add(line, setting)
 
     def take(self, name: str, read: Callable[[list[str]], _T], default: _D) -> _T | _D:
@@ -48,13 +48,13 @@ class Settings:
             )
         if _key(name) in self._left:
             raise _syntax.refusal(line, f"{self._header} sets {quoted(name.strip())} twice")
-        self._left[_key(name)] = line, name.strip(), _words.split(value)
+        self._left[_key(name)] = line, name.strip(), spelling.split(value)
 
 
 def one_number(words: list[str]) -> int:
     """The value of a setting that is a number."""
-    return _words.number(" ".join(words))
+    return spelling.number(" ".join(words))
 
 
 def _key(name: str) -> str:
-    return re.sub(f"[{_words.BLANKS}_]", "", name).lower()
+    return re.sub(f"[{spelling.BLANKS}_]", "", name).lower()

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 import threex8 as tx
+from threex8._notation.spelling import BLANKS, SPACES
 from threex8._text.quoting import quoted
-from threex8.notation._words import BLANKS, SPACES
 from threex8.records._errors import RecordError
 
 MAX_SIZE = 4_000_000

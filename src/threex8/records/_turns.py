@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import threex8 as tx
+from threex8._notation import actions
 from threex8._text.labels import seat_label
 from threex8._text.quoting import quoted
-from threex8.notation import _actions
 from threex8.records import _syntax
 from threex8.records._syntax import Entry
 
@@ -18,7 +18,7 @@ def write(game: tx.Game) -> Iterator[str]:
     states, parts = game.states, []
     for done, action in enumerate(game.actions, 1):
         before = states[done - 1]
-        words = _actions.write(action, before.rules)
+        words = actions.write(action, before.rules)
         parts.append(f"{words} {comments[done]}" if done in comments else words)
         if done == len(game.actions) or states[done].turn != before.turn:
             yield f"{before.turn + 1}. P{seat_label(before.current)}: {', '.join(parts)}"
@@ -62,7 +62,7 @@ def read(game: tx.Game, entries: list[Entry]) -> tx.Game:
 
 def _parsed(entry: Entry, words: str, rules: tx.Rules) -> tx.Action:
     try:
-        return _actions.read(words, rules)
+        return actions.read(words, rules)
     except tx.FormatError as error:
         raise _syntax.refusal(entry, str(error)) from None
 
@@ -71,7 +71,7 @@ def _played(game: tx.Game, entry: Entry, action: tx.Action) -> tx.Game:
     try:
         return game.play(action)
     except tx.IllegalActionError as error:
-        words, who = _actions.write(action, game.start.rules), seat_label(game.state.current)
+        words, who = actions.write(action, game.start.rules), seat_label(game.state.current)
         reason = f'player {who} cannot "{words}". {error} (rule {error.rule})'
         raise _syntax.refusal(entry, reason, error.violation) from None
 

@@ -3,8 +3,8 @@
 import itertools
 
 import threex8 as tx
+from threex8._notation.spelling import card_name
 from threex8._text.labels import row_label, seat_label
-from threex8.notation._words import card_name
 from threex8.verify._model.table import (
     CHOOSING,
     DRAWING,

@@ -5,11 +5,11 @@ import pyspiel
 
 import threex8 as tx
 from threex8._checks.arguments import integer_in
+from threex8._notation.spelling import card_name
 from threex8._text.labels import row_label, seat_label
 from threex8.adapters._layout import Observation
 from threex8.adapters._settings import Settings
 from threex8.adapters.openspiel._world import World
-from threex8.notation._words import card_name
 
 
 class Observer:

@@ -8,10 +8,10 @@ import pyspiel
 
 import threex8 as tx
 from threex8._checks.arguments import integer_in, wrong_type
+from threex8._notation.spelling import card_name
 from threex8.adapters.openspiel._observer import describe
 from threex8.adapters.openspiel._resampling import resample
 from threex8.adapters.openspiel._world import World
-from threex8.notation._words import card_name
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple, Self
 
 import threex8 as tx
+from threex8._notation.spelling import card_name
 from threex8._text.labels import seat_label
 from threex8.adapters._menu import NO_MENU, Menu
 from threex8.adapters._settings import Settings
 from threex8.adapters.openspiel._chance import Dealer, Need, carry_out
-from threex8.notation._words import card_name
 
 
 class Move(NamedTuple):

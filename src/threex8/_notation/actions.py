@@ -3,9 +3,9 @@
 from typing import assert_never
 
 import threex8 as tx
+from threex8._notation import spelling
 from threex8._text.labels import row_label, seat_label
 from threex8._text.quoting import quoted, suggestion
-from threex8.notation import _words
 
 MAX_SIZE = 200
 _EXAMPLES = {
@@ -31,7 +31,7 @@ def write(action: tx.Action, rules: tx.Rules) -> str:
     """The words for an action. If its numbers are far out of range, `read` refuses them."""
     match action:
         case tx.Play(cards, row):
-            names = [_words.card_name(card, rules) for card in cards]
+            names = [spelling.card_name(card, rules) for card in cards]
             return " ".join(["play", *names, row_label(row)])
         case tx.Shift(count, to):
             return f"shift {count} {row_label(to)}"
@@ -40,11 +40,11 @@ def write(action: tx.Action, rules: tx.Rules) -> str:
         case tx.Draw():
             return "draw"
         case tx.Take(card):
-            return f"take {_words.card_name(card, rules)}"
+            return f"take {spelling.card_name(card, rules)}"
         case tx.GrowHand():
             return "grow"
         case tx.Block(card, player, row):
-            return f"block {_words.card_name(card, rules)} {seat_label(player)}{row_label(row)}"
+            return f"block {spelling.card_name(card, rules)} {seat_label(player)}{row_label(row)}"
         case tx.DiscardRow(row):
             return f"discard {row_label(row)}"
         case tx.Pass():
@@ -57,7 +57,7 @@ def read(text: str, rules: tx.Rules) -> tx.Action:
     """The action that words stand for. The error quotes them, and shows the right form."""
     if len(text) > MAX_SIZE:
         raise tx.FormatError(f"{quoted(text)} is past an action's limit of {MAX_SIZE} characters")
-    first, *rest = _words.split(text) or [""]
+    first, *rest = spelling.split(text) or [""]
     verb, cannot = first.lower(), f"cannot read {quoted(text.strip())}"
     if verb not in _EXAMPLES:
         *most, last = _EXAMPLES
@@ -74,18 +74,18 @@ def _action(verb: str, rest: list[str], rules: tx.Rules) -> tx.Action:
         raise tx.FormatError(f"{quoted(second)} begins another action")
     match verb, rest:
         case "play", [first, *others, row]:
-            cards = [_words.card(word, rules) for word in (first, *others)]
-            return tx.Play(cards, _words.slot(row))
+            cards = [spelling.card(word, rules) for word in (first, *others)]
+            return tx.Play(cards, spelling.slot(row))
         case "shift", [count, row]:
-            return tx.Shift(_words.number(count, "a number of cards"), _words.slot(row))
+            return tx.Shift(spelling.number(count, "a number of cards"), spelling.slot(row))
         case "take", [card]:
-            return tx.Take(_words.card(card, rules))
+            return tx.Take(spelling.card(card, rules))
         case "block", [card, player, row]:
-            return tx.Block(_words.card(card, rules), _words.seat(player), _words.slot(row))
+            return tx.Block(spelling.card(card, rules), spelling.seat(player), spelling.slot(row))
         case "discard", [row]:
-            return tx.DiscardRow(_words.slot(row))
+            return tx.DiscardRow(spelling.slot(row))
         case _, [] if verb in _BARE:
             return _BARE[verb]
-    if surplus := rest[len(_words.split(_EXAMPLES[verb])) - 1 :]:
+    if surplus := rest[len(spelling.split(_EXAMPLES[verb])) - 1 :]:
         raise tx.FormatError(f"the action should end before {quoted(surplus[0])}")
     raise tx.FormatError("something is missing")
