@@ -5,7 +5,6 @@ import contextlib
 import os
 import re
 import sys
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from threex8._cli import FAILED, INTERRUPTED
 from threex8.arena._match import record_name
 
 _CALLS_SHOWN = 8
-_REDRAW = 0.1  # seconds
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -133,30 +131,14 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         return
     try:
         with needs_extra("arena"):
-            from rich import console, progress
+            import rich  # noqa: F401
     except tx.MissingExtraError as error:
         print(f"threex8 arena: no progress bar, since {error}", file=sys.stderr)
         yield None
         return
-    bar = progress.Progress(
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        "games",
-        progress.TimeRemainingColumn(),
-        console=console.Console(stderr=True),
-        auto_refresh=False,  # its thread would not mix with forking the workers
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task, next_redraw = bar.add_task("", total=None), 0.0
+    from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
-    def show(played: int, total: int) -> None:
-        nonlocal next_redraw
-        bar.update(task, completed=played, total=total)
-        if time.monotonic() >= next_redraw:
-            bar.refresh()
-            next_redraw = time.monotonic() + _REDRAW
+    from threex8._cli._progress import progress_bar
 
-    with bar:
-        yield show
+    with progress_bar(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn()) as update:
+        yield update

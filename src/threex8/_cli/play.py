@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import threex8 as tx
 from threex8 import codec, messages
 from threex8._checks.extras import needs_extra
+from threex8._cli._options import number_in
 
 if TYPE_CHECKING:
     from threex8._tui.app import PlayApp
 
 _KINDS = ("person", "easy", "medium", "hard")
-_SLOWEST = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--pace",
-        type=_seconds,
+        type=number_in(float, 0, 10),
         default=0.5,
         metavar="SECONDS",
         help="the least time between a bot's actions (default: %(default)s)",
@@ -127,12 +127,3 @@ def _seats(text: str) -> list[str]:
     if not set(kinds) <= set(_KINDS):
         raise argparse.ArgumentTypeError(f"each seat must be one of {', '.join(_KINDS)}")
     return kinds
-
-
-def _seconds(text: str) -> float:
-    try:
-        if 0 <= (seconds := float(text)) <= _SLOWEST:
-            return seconds
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"it must be a number from 0 to {_SLOWEST}")

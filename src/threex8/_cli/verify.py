@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 import threex8 as tx
 from threex8 import codec
 from threex8._checks.extras import needs_extra
+from threex8._cli._options import number_in
 from threex8._text import files
 
 if TYPE_CHECKING:
     from threex8.verify import Conformance, Proof, Result, Search
 
-_REFRESH_SECONDS = 0.1
 _COUNTEREXAMPLES_SHOWN, _UNKNOWNS_SHOWN = 3, 5
 
 
@@ -28,14 +28,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--players", type=int, choices=(2, 3, 4), help="check only this number of players")
     add(
         "--timeout",
-        type=_from_to(float, 0.001, 1_000_000),
+        type=number_in(float, 0.001, 1_000_000),
         default=300,
         metavar="SECONDS",
         help="the solver's time for each question (default: %(default)s)",
     )
     add(
         "--transitions",
-        type=_from_to(int, 1, 10**9),
+        type=number_in(int, 1, 10**9),
         default=10_000,
         metavar="N",
         help="how many legal actions to compare with the model (default: %(default)s)",
@@ -50,23 +50,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--search", action="store_true", help="also visit every state (for at most 8 cards)")
     add(
         "--max-states",
-        type=_from_to(int, 1, 10**8),
+        type=number_in(int, 1, 10**8),
         default=2_000_000,
         metavar="N",
         help="where --search gives up; a state takes about 1 kB (default: %(default)s)",
     )
     add("--smtlib", metavar="FOLDER", help="write each obligation there, for another solver")
-
-
-def _from_to(kind: type[float], lowest: float, highest: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        with contextlib.suppress(ValueError):
-            if lowest <= (value := kind(text)) <= highest:
-                return value
-        noun = "a whole number" if kind is int else "a number"
-        raise argparse.ArgumentTypeError(f"must be {noun} from {lowest} to {highest:,}")
-
-    return number
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -127,25 +116,16 @@ def _listed(sizes: list[int]) -> str:
 @contextlib.contextmanager
 def _progress(title: str) -> Iterator[Callable[[int, int], None] | None]:
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
+
+    from threex8._cli._progress import progress_bar
 
     sys.stdout.flush()
-    console = Console(stderr=True)
-    if not console.is_interactive:
+    if not Console(stderr=True).is_interactive:
         print(f"{title}...", file=sys.stderr, flush=True)
         yield None
         return
-    columns = title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    # No thread redraws the bar: its garbage collection would free Z3's terms under the solver.
-    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
-        task, drawn = bar.add_task(title, total=None), 0.0
-
-        def update(done: int, total: int) -> None:
-            nonlocal drawn
-            if time.monotonic() - drawn >= _REFRESH_SECONDS:
-                bar.update(task, completed=done, total=total, refresh=True)
-                drawn = time.monotonic()
-
+    with progress_bar(title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()) as update:
         yield update
 
 
