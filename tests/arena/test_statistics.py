@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from threex8.arena._statistics import _student, length, share
+from threex8.arena._statistics import _t_quantile, length, share
 
 TRIALS = 1000
 
@@ -65,4 +65,4 @@ def test_one_deal_says_nothing_of_the_spread():
     ("freedom", "quantile"), [(1, 12.706), (2, 4.303), (9, 2.262), (99, 1.984)]
 )
 def test_students_quantiles(freedom, quantile):
-    assert _student(freedom) == pytest.approx(quantile, rel=0.01)
+    assert _t_quantile(freedom) == pytest.approx(quantile, rel=0.01)

@@ -12,7 +12,7 @@ import threex8 as tx
 from threex8 import arena, codec
 from threex8._checks.extras import needs_extra
 from threex8._cli import FAILED, INTERRUPTED
-from threex8.arena._match import record_name
+from threex8._text.labels import record_name
 
 _CALLS_SHOWN = 8
 

@@ -1,4 +1,4 @@
-"""How text for people refers to slots and seats, which programs count from 0."""
+"""How text for people refers to slots, seats and the games of a match."""
 
 ROW_LETTERS = "ABCDEFGH"
 
@@ -11,3 +11,8 @@ def row_label(slot: int) -> str:
 def seat_label(seat: int) -> str:
     """Seat 0 is player 1."""
     return str(seat + 1)
+
+
+def record_name(game: int) -> str:
+    """The name of the file of a match's game."""
+    return f"game-{game:05}.3x8"

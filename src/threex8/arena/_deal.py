@@ -9,12 +9,12 @@ import threex8 as tx
 from threex8 import records
 from threex8._text.quoting import one_line
 from threex8.arena._entrants import Entrant
-from threex8.arena._game import Played, derived_seed, play_out
+from threex8.arena._game import Playout, derived_seed, play_out
 from threex8.arena._results import Failure
 
 
 @attrs.frozen
-class Terms:
+class Match:
     """What a worker must know of the match."""
 
     names: tuple[str, ...]
@@ -26,7 +26,7 @@ class Terms:
 
 
 @attrs.frozen
-class Outcome:
+class GameResult:
     """What the match keeps of a game. Its lists are by seat."""
 
     number: int
@@ -50,24 +50,24 @@ def seatings(players: int, deal: int) -> list[tuple[int, ...]]:
     return [order[first:] + order[:first] for first in range(players)]
 
 
-def play_deal(terms: Terms, deal: int) -> list[Outcome]:
+def play_deal(match: Match, deal: int) -> list[GameResult]:
     """The games of a deal, which depend on nothing but the arguments."""
-    players = len(terms.names)
-    start = tx.new_game(players, seed=derived_seed("deal", terms.seed, deal), rules=terms.rules)
-    outcomes = []
+    players = len(match.names)
+    start = tx.new_game(players, seed=derived_seed("deal", match.seed, deal), rules=match.rules)
+    results = []
     for number, seating in enumerate(seatings(players, deal), deal * players + 1):
-        game = tx.Game(start, names=[terms.names[bot] for bot in seating])
-        played = play_out(game, [terms.entrants[bot] for bot in seating], terms.max_turns)
+        game = tx.Game(start, names=[match.names[bot] for bot in seating])
+        played = play_out(game, [match.entrants[bot] for bot in seating], match.max_turns)
         state, failure = played.game.state, _failure(number, played)
         record = None
-        if terms.wants_records:
+        if match.wants_records:
             record = failure.record if failure else records.dumps(played.game)
         counts = (state.turn + state.is_over, played.decisions, played.nanoseconds)
-        outcomes.append(Outcome(number, seating, state.winner, *counts, failure, record))
-    return outcomes
+        results.append(GameResult(number, seating, state.winner, *counts, failure, record))
+    return results
 
 
-def _failure(number: int, played: Played) -> Failure | None:
+def _failure(number: int, played: Playout) -> Failure | None:
     if played.error is None:
         return None
     game, fault = played.game, one_line(played.fault)[:500]

@@ -18,14 +18,14 @@ Entrant: TypeAlias = Bot | type[Bot] | str
 BUILT_IN = {"random": RandomBot, "heuristic": HeuristicBot, "search": SearchBot}
 
 
-def enter(
+def check_entrants(
     bots: Iterable[Entrant] | Mapping[str, Entrant],
 ) -> tuple[tuple[str, ...], tuple[Entrant, ...]]:
     """Distinct names, and the entrants, each of which has been tried for giving a bot."""
     entrants = items(bots.values() if isinstance(bots, Mapping) else bots, "bots")
     integer_in(len(entrants), MIN_PLAYERS, MAX_PLAYERS, "the number of bots")
     for entrant in entrants:
-        fresh(entrant)
+        new_bot(entrant)
     if isinstance(bots, Mapping):
         return instances(bots.keys(), str, "the names of bots"), entrants
     names = [_name(entrant) for entrant in entrants]
@@ -37,14 +37,14 @@ def enter(
     return tuple(names), entrants
 
 
-def fresh(entrant: Entrant) -> Bot:
+def new_bot(entrant: Entrant) -> Bot:
     """A bot that remembers no other game, so that results do not depend on who played what."""
-    found: Any = _find(entrant) if isinstance(entrant, str) else entrant
+    found: Any = _resolve(entrant) if isinstance(entrant, str) else entrant
     if isinstance(found, type):
         try:
             found = found()
         except Exception as error:
-            raise tx.InvalidValueError(f"{found.__name__}() fails: {in_words(error)}") from error
+            raise tx.InvalidValueError(f"{found.__name__}() fails: {error_text(error)}") from error
     if not callable(found):
         name = quoted(entrant) if isinstance(entrant, str) else "a bot"
         raise wrong_type(name, "a callable (view, rng) -> action", found)
@@ -55,13 +55,13 @@ def fresh(entrant: Entrant) -> Bot:
         return bot
 
 
-def in_words(error: BaseException) -> str:
+def error_text(error: BaseException) -> str:
     """An error's kind and message, on one line."""
     message = " ".join(str(error).split())
     return f"{type(error).__name__}: {message}" if message else type(error).__name__
 
 
-def _find(text: str) -> object:
+def _resolve(text: str) -> object:
     if text in BUILT_IN:
         return BUILT_IN[text]
     module, _, name = text.partition(":")
@@ -74,7 +74,7 @@ def _find(text: str) -> object:
         return operator.attrgetter(name)(importlib.import_module(module))
     except (Exception, SystemExit) as error:
         is_path = module.endswith(".py") or "/" in module
-        why = "name a module, not a file, as in mybot:play" if is_path else in_words(error)
+        why = "name a module, not a file, as in mybot:play" if is_path else error_text(error)
         raise tx.InvalidValueError(f"cannot load the bot {quoted(text)}: {why}") from error
 
 

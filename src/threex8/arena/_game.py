@@ -11,10 +11,10 @@ import attrs
 import threex8 as tx
 from threex8._checks.arguments import integer_in
 from threex8._text.labels import seat_label
-from threex8.arena._entrants import Entrant, enter, fresh, in_words
+from threex8.arena._entrants import Entrant, check_entrants, error_text, new_bot
 
-TURNS_EACH = 200  # the default cap, for each player
-MOST = 10**9
+TURNS_PER_PLAYER = 200  # the default cap, for each player
+MAX_COUNT = 10**9
 
 
 class BotError(tx.Threex8Error, RuntimeError):
@@ -32,7 +32,7 @@ class BotError(tx.Threex8Error, RuntimeError):
 
 
 @attrs.define
-class Played:
+class Playout:
     """A game, with each seat's decisions and the time that they took."""
 
     game: tx.Game
@@ -63,7 +63,7 @@ def play_game(
     :raises InvalidValueError: if a bot cannot be found, or an argument is out of range.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    names, entrants = enter(bots)
+    names, entrants = check_entrants(bots)
     start = tx.Game(tx.new_game(len(names), seed=seed, rules=rules), names=names)
     played = play_out(start, entrants, turn_cap(max_turns, len(names)))
     if played.error is not None:
@@ -75,9 +75,8 @@ def play_game(
 
 def turn_cap(max_turns: SupportsIndex | None, players: int) -> int:
     """The turns after which a game is stopped (D6)."""
-    return (
-        TURNS_EACH * players if max_turns is None else integer_in(max_turns, 1, MOST, "max_turns")
-    )
+    default = TURNS_PER_PLAYER * players
+    return default if max_turns is None else integer_in(max_turns, 1, MAX_COUNT, "max_turns")
 
 
 def derived_seed(*parts: object) -> int:
@@ -86,11 +85,11 @@ def derived_seed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "big")
 
 
-def play_out(game: tx.Game, entrants: Sequence[Entrant], max_turns: int) -> Played:
+def play_out(game: tx.Game, entrants: Sequence[Entrant], max_turns: int) -> Playout:
     """Play until somebody wins, the cap is reached, or a bot fails."""
-    bots = [fresh(entrant) for entrant in entrants]
+    bots = [new_bot(entrant) for entrant in entrants]
     rngs = [random.Random(derived_seed("seat", game.start.seed, seat)) for seat in range(len(bots))]
-    played = Played(game, [0] * len(bots), [0] * len(bots))
+    played = Playout(game, [0] * len(bots), [0] * len(bots))
     while not (state := played.game.state).is_over and state.turn < max_turns:
         seat = state.current
         view, began = tx.view(state, seat), time.perf_counter_ns()
@@ -99,7 +98,7 @@ def play_out(game: tx.Game, entrants: Sequence[Entrant], max_turns: int) -> Play
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # even sys.exit() ends only this game
-            played.error, played.fault = error, f"raised {in_words(error)}"
+            played.error, played.fault = error, f"raised {error_text(error)}"
             break
         played.nanoseconds[seat] += time.perf_counter_ns() - began
         played.decisions[seat] += 1

@@ -11,14 +11,15 @@ from typing import SupportsIndex
 import threex8 as tx
 from threex8._checks.arguments import integer_in, require, wrong_type
 from threex8._text import files
-from threex8.arena._deal import Terms
-from threex8.arena._entrants import Entrant, enter, in_words
-from threex8.arena._game import MOST, turn_cap
+from threex8._text.labels import record_name
+from threex8.arena._deal import Match
+from threex8.arena._entrants import Entrant, check_entrants, error_text
+from threex8.arena._game import MAX_COUNT, turn_cap
 from threex8.arena._results import Result
 from threex8.arena._tally import Tally
-from threex8.arena._workers import played_deals
+from threex8.arena._workers import play_deals
 
-_MOST_WORKERS = 100_000
+_MAX_WORKERS = 100_000
 
 
 class StoppedError(tx.Threex8Error, RuntimeError):
@@ -76,26 +77,26 @@ def run(
     :raises OSError: if the folder cannot be written to.
     :raises StoppedError: if something other than a bot's decision fails during the match.
     """
-    names, entrants = enter(bots)
+    names, entrants = check_entrants(bots)
     players = len(names)
-    deals = -(-integer_in(games, 1, MOST, "games") // players)
+    deals = -(-integer_in(games, 1, MAX_COUNT, "games") // players)
     seed = integer_in(seed, 0, 2**128 - 1, "seed")
     tx.new_game(players, seed=seed, rules=rules)  # refuses rules that cannot serve this table
-    terms = Terms(names, entrants, seed, rules, turn_cap(max_turns, players), save is not None)
-    workers = None if workers is None else integer_in(workers, 1, _MOST_WORKERS, "workers")
+    match = Match(names, entrants, seed, rules, turn_cap(max_turns, players), save is not None)
+    workers = None if workers is None else integer_in(workers, 1, _MAX_WORKERS, "workers")
     require(executor, Executor | None, "executor")
     if progress is not None and not callable(progress):
         raise wrong_type("progress", "a callable", progress)
-    folder = None if save is None else _prepared(save)
+    folder = None if save is None else _prepare_folder(save)
 
-    tally, total = Tally(terms), deals * players
+    tally, total = Tally(match), deals * players
     try:
-        with contextlib.closing(played_deals(terms, deals, executor, workers)) as played:
+        with contextlib.closing(play_deals(match, deals, executor, workers)) as played:
             if progress:
                 progress(0, total)
-            for outcomes in played:
-                tally = tally.with_deal(outcomes)
-                for game in outcomes:
+            for results in played:
+                tally = tally.with_deal(results)
+                for game in results:
                     if folder and game.record:
                         files.write_text(folder / record_name(game.number), game.record)
                 if progress:
@@ -103,18 +104,13 @@ def run(
     except KeyboardInterrupt:
         return tally.result(complete=False)
     except Exception as error:
-        why = "a worker died" if isinstance(error, BrokenExecutor) else in_words(error)
+        why = "a worker died" if isinstance(error, BrokenExecutor) else error_text(error)
         message = f"the match stopped after {tally.games} games: {why}"
         raise StoppedError(message, tally.result(complete=False)) from error
     return tally.result(complete=True)
 
 
-def record_name(game: int) -> str:
-    """The name of a game's file."""
-    return f"game-{game:05}.3x8"
-
-
-def _prepared(save: str | os.PathLike[str]) -> Path:
+def _prepare_folder(save: str | os.PathLike[str]) -> Path:
     """The folder for the records. Better to refuse it now than after an hour of games."""
     if not isinstance(save, str | os.PathLike):
         raise wrong_type("save", "the path of a folder", save)

@@ -44,12 +44,12 @@ def length(deals: Mapping[tuple[int, int], int], cap: int) -> Estimate | None:
     squares = sum(
         times * (turns * all_games - all_turns * games) ** 2 for games, turns, times in counted
     )
-    margin = _student(count - 1) * math.sqrt(squares * count / (count - 1)) / all_games**2
+    margin = _t_quantile(count - 1) * math.sqrt(squares * count / (count - 1)) / all_games**2
     return Estimate(value, max(1.0, value - margin), min(float(cap), value + margin))
 
 
-def _student(freedom: int) -> float:
-    """The 97.5% quantile of Student's t, by its series in 1 / freedom. It is within 1%."""
-    if freedom == 1:
+def _t_quantile(df: int) -> float:
+    """The 97.5% quantile of Student's t, as a series in 1 / degrees of freedom. It is within 1%."""
+    if df == 1:
         return 12.7062
-    return _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.5895 / freedom**4
+    return _Z + 2.3723 / df + 2.8225 / df**2 + 2.5558 / df**3 + 1.5895 / df**4

@@ -5,9 +5,9 @@ from typing import Any
 
 import attrs
 
-from threex8.arena import _statistics
-from threex8.arena._deal import Outcome, Terms
+from threex8.arena._deal import GameResult, Match
 from threex8.arena._results import Failure, Result, Standing
+from threex8.arena._statistics import length, share
 
 _FAILURES_KEPT = 10  # for each bot
 
@@ -19,7 +19,7 @@ class Tally:
     It is immutable, so that Ctrl-C cannot leave half a deal counted.
     """
 
-    terms: Terms
+    match: Match
     counts: Counter[Any] = attrs.Factory(Counter)
     failures: tuple[Failure, ...] = ()
 
@@ -28,15 +28,15 @@ class Tally:
         """How many games have been counted."""
         return self.counts["games",]
 
-    def with_deal(self, outcomes: list[Outcome]) -> "Tally":
+    def with_deal(self, results: list[GameResult]) -> "Tally":
         """The tally after one more deal."""
-        counts, won = self.counts.copy(), [game for game in outcomes if game.winner is not None]
-        counts["games",] += len(outcomes)
+        counts, won = self.counts.copy(), [game for game in results if game.winner is not None]
+        counts["games",] += len(results)
         counts["length", (len(won), sum(game.turns for game in won))] += 1
-        for index in range(len(outcomes)):
+        for index in range(len(results)):
             counts["seat", index, sum(game.winner == index for game in won)] += 1
             counts["bot", index, sum(game.winner == game.seating.index(index) for game in won)] += 1
-        for game in outcomes:
+        for game in results:
             for seat, bot in enumerate(game.seating):
                 counts["decisions", bot] += game.decisions[seat]
                 counts["nanoseconds", bot] += game.nanoseconds[seat]
@@ -44,38 +44,38 @@ class Tally:
                 counts["failures", game.seating[game.failure.seat]] += 1
             elif game.winner is None:
                 counts["unfinished",] += 1
-        new = [game.failure for game in outcomes if game.failure]
-        return Tally(self.terms, counts, _first_of_each_bot([*self.failures, *new]))
+        new = [game.failure for game in results if game.failure]
+        return Tally(self.match, counts, _first_of_each_bot([*self.failures, *new]))
 
     def result(self, *, complete: bool) -> Result:
         """What the deals so far say."""
-        terms, players = self.terms, len(self.terms.names)
+        match, players = self.match, len(self.match.names)
         return Result(
-            seed=terms.seed,
-            rules=terms.rules,
-            max_turns=terms.max_turns,
+            seed=match.seed,
+            rules=match.rules,
+            max_turns=match.max_turns,
             games=self.games,
             unfinished=self.counts["unfinished",],
-            failed=sum(self._under("failures").values()),
+            failed=sum(self._histogram("failures").values()),
             complete=complete,
             standings=tuple(map(self._standing, range(players))),
-            seats=tuple(_statistics.share(self._under("seat", n), players) for n in range(players)),
-            turns=_statistics.length(self._under("length"), terms.max_turns),
+            seats=tuple(share(self._histogram("seat", n), players) for n in range(players)),
+            turns=length(self._histogram("length"), match.max_turns),
             failures=self.failures,
         )
 
     def _standing(self, bot: int) -> Standing:
-        deals, decisions = self._under("bot", bot), self.counts["decisions", bot]
+        deals, decisions = self._histogram("bot", bot), self.counts["decisions", bot]
         return Standing(
-            name=self.terms.names[bot],
+            name=self.match.names[bot],
             wins=sum(wins * times for wins, times in deals.items()),
-            win_rate=_statistics.share(deals, len(self.terms.names)),
+            win_rate=share(deals, len(self.match.names)),
             failures=self.counts["failures", bot],
             decisions=decisions,
             seconds_per_decision=self.counts["nanoseconds", bot] / max(decisions, 1) / 1e9,
         )
 
-    def _under(self, *heading: object) -> dict[Any, int]:
+    def _histogram(self, *heading: object) -> dict[Any, int]:
         return {key[-1]: count for key, count in self.counts.items() if key[:-1] == heading}
 
 

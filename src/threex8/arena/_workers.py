@@ -13,24 +13,24 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExe
 from multiprocessing import connection
 from typing import TypeAlias
 
-from threex8.arena._deal import Outcome, Terms, play_deal
-from threex8.arena._entrants import in_words
+from threex8.arena._deal import GameResult, Match, play_deal
+from threex8.arena._entrants import error_text
 
-Deals: TypeAlias = Generator[list[Outcome], None, None]
+Deals: TypeAlias = Generator[list[GameResult], None, None]
 
-_QUEUED_EACH = 4  # deals handed out for each worker; with no more, memory stays flat
+_QUEUED_PER_WORKER = 4  # deals handed out for each worker; with no more, memory stays flat
 _PRESUMED_WORKERS = 64  # an executor does not say how many it has
-_MOST_ON_WINDOWS = 61
+_MAX_ON_WINDOWS = 61
 
 
-def played_deals(terms: Terms, deals: int, executor: Executor | None, workers: int | None) -> Deals:
+def play_deals(match: Match, deals: int, executor: Executor | None, workers: int | None) -> Deals:
     """The games of each deal, in the order in which they finish. Closing it stops the work."""
     if executor is not None:
-        return _submitted(terms, deals, executor, workers or _PRESUMED_WORKERS, cancel=True)
-    workers = min(workers or cores(), _MOST_ON_WINDOWS if sys.platform == "win32" else deals, deals)
-    if workers > 1 and _can_be_sent(terms):
-        return _in_processes(terms, deals, workers)
-    return (play_deal(terms, deal) for deal in range(deals))
+        return _submitted(match, deals, executor, workers or _PRESUMED_WORKERS, cancel=True)
+    workers = min(workers or cores(), _MAX_ON_WINDOWS if sys.platform == "win32" else deals, deals)
+    if workers > 1 and _is_picklable(match):
+        return _in_processes(match, deals, workers)
+    return (play_deal(match, deal) for deal in range(deals))
 
 
 def cores() -> int:
@@ -40,12 +40,12 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def _can_be_sent(terms: Terms) -> bool:
+def _is_picklable(match: Match) -> bool:
     try:
-        pickle.dumps(terms)
+        pickle.dumps(match)
     except Exception as error:
         warnings.warn(
-            f"the match runs on one core, since a bot cannot be pickled ({in_words(error)}): "
+            f"the match runs on one core, since a bot cannot be pickled ({error_text(error)}): "
             "define it at the top of a module, or pass workers=1",
             RuntimeWarning,
             stacklevel=4,
@@ -55,14 +55,14 @@ def _can_be_sent(terms: Terms) -> bool:
 
 
 def _submitted(
-    terms: Terms, deals: int, executor: Executor, workers: int, *, cancel: bool
+    match: Match, deals: int, executor: Executor, workers: int, *, cancel: bool
 ) -> Deals:
     waiting = iter(range(deals))
-    running: set[Future[list[Outcome]]] = set()
+    running: set[Future[list[GameResult]]] = set()
     try:
         while True:
-            for deal in itertools.islice(waiting, _QUEUED_EACH * workers - len(running)):
-                running.add(executor.submit(play_deal, terms, deal))
+            for deal in itertools.islice(waiting, _QUEUED_PER_WORKER * workers - len(running)):
+                running.add(executor.submit(play_deal, match, deal))
             if not running:
                 return
             # With a timeout, Ctrl-C gets through on Windows too.
@@ -75,26 +75,26 @@ def _submitted(
             future.cancel()
 
 
-def _in_processes(terms: Terms, deals: int, workers: int) -> Deals:
-    listener, alarm = multiprocessing.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, initializer=_serve_until, initargs=(listener,))
-    with listener, alarm, pool:
+def _in_processes(match: Match, deals: int, workers: int) -> Deals:
+    listener, stop = multiprocessing.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, initializer=_init_worker, initargs=(listener,))
+    with listener, stop, pool:
         try:
             # Before Python 3.12, a pool whose workers exit trips over cancelled futures.
-            yield from _submitted(terms, deals, pool, workers, cancel=False)
+            yield from _submitted(match, deals, pool, workers, cancel=False)
         except BaseException:
-            alarm.send_bytes(b"stop")  # or else we would wait for a bot that never answers
+            stop.send_bytes(b"stop")  # or else we would wait for a bot that never answers
             raise
 
 
-def _serve_until(alarm: "connection.Connection") -> None:
+def _init_worker(stop: "connection.Connection") -> None:
     """Make a worker leave Ctrl-C to its parent, and exit when the parent says so or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None
 
     def watch() -> None:
-        connection.wait([alarm, parent.sentinel])
+        connection.wait([stop, parent.sentinel])
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
