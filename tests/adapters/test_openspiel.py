@@ -193,7 +193,7 @@ def test_a_copy_goes_on_identically_and_by_itself(duplicate):
 
 def test_a_clone_copies_no_cards():
     state = dealt(load_game())
-    assert state.clone()._world is state._world
+    assert state.clone()._node is state._node
 
 
 def test_a_pickled_state_plays_on_in_a_new_process_which_exits_cleanly():

@@ -9,9 +9,9 @@ import threex8 as tx
 from threex8._checks.arguments import integer_in, require, wrong_type
 from threex8._checks.extras import needs_extra
 from threex8._core.shuffle import SEED_BITS
-from threex8.adapters._layout import as_mask
-from threex8.adapters._menu import NO_MENU, Menu
-from threex8.adapters._settings import DEFAULT_MAX_TURNS, Settings
+from threex8._encoding.layout import as_mask
+from threex8._encoding.partial import NO_CHOICE, PartialAction
+from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8.adapters.encoding import Encoding
 from threex8.bots import Bot
 
@@ -65,7 +65,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self._settings = Settings(players, rules, max_turns, row_reward)
-        self._bots = _seated(opponents, self._settings.players)
+        self._bots = _checked_opponents(opponents, self._settings.players)
         require(render_mode, str | None, "render_mode")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise tx.InvalidValueError(
@@ -86,7 +86,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             for agent in self._seats
         }
         self._state: tx.State | None = None
-        self._menu = NO_MENU
+        self._partial = NO_CHOICE
 
     @property
     def encoding(self) -> Encoding:
@@ -139,7 +139,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._skip_agent_selection = None
         self._returns = self._settings.returns(start)
-        self._arrive_at(state)
+        self._set_state(state)
 
     def step(self, action: SupportsIndex | None) -> None:
         """Choose a number for the selected agent, or None once it is terminated or truncated.
@@ -157,24 +157,24 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         if action is None:
             raise wrong_type("an action number", "an integer", action)
-        reached = self._menu.choose(self._settings.numbering, action)
-        if isinstance(reached, Menu):
-            self._menu = reached
+        reached = self._partial.choose(self._settings.numbering, action)
+        if isinstance(reached, PartialAction):
+            self._partial = reached
             self._cumulative_rewards[agent] = 0.0
             self.rewards = dict.fromkeys(self.agents, 0.0)
             return
         state, replies = self._let_bots_move(tx.apply(state, reached), self._rng)
         self._actions += [reached, *replies]
         self._cumulative_rewards[agent] = 0.0
-        self._arrive_at(state)
+        self._set_state(state)
 
     def observe(self, agent: str) -> dict[str, Any]:
         """An agent's ``observation`` and ``action_mask``. The mask is 0 unless it is to move."""
         state, seat = self.game_state, self._seat(agent)
-        menu = self._menu if seat == state.current else NO_MENU
+        partial = self._partial if seat == state.current else NO_CHOICE
         return {
-            "observation": self._settings.layout.observe(tx.view(state, seat), menu.pending),
-            "action_mask": as_mask(menu.numbers(), len(self.encoding.names)),
+            "observation": self._settings.layout.observe(tx.view(state, seat), partial.pending),
+            "action_mask": as_mask(partial.numbers(), len(self.encoding.names)),
         }
 
     def last(
@@ -206,7 +206,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """Do nothing: the environment holds no resources."""
 
     def __copy__(self) -> Self:
-        """A shallow copy would share half of a game with the original."""
+        """Copy deeply, so that stepping the copy leaves the original as it is."""
         return copy.deepcopy(self)
 
     def _require_game(self) -> tx.State:
@@ -232,8 +232,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             state = tx.apply(state, actions[-1])
         return state, actions
 
-    def _arrive_at(self, state: tx.State) -> None:
-        self._state, self._menu = state, self._settings.menu(state)
+    def _set_state(self, state: tx.State) -> None:
+        self._state, self._partial = state, self._settings.partial(state)
         before, self._returns = self._returns, self._settings.returns(state)
         self.rewards = {agent: self._returns[n] - before[n] for agent, n in self._seats.items()}
         self._accumulate_rewards()
@@ -251,7 +251,7 @@ env = Environment
 """The name under which PettingZoo's tools look for an environment."""
 
 
-def _seated(opponents: Mapping[int, Bot] | None, players: int) -> dict[int, Bot]:
+def _checked_opponents(opponents: Mapping[int, Bot] | None, players: int) -> dict[int, Bot]:
     if opponents is None:
         return {}
     if not isinstance(opponents, Mapping):

@@ -9,8 +9,8 @@ with needs_extra("openspiel"):
     import numpy  # noqa: F401  (before the encoding would name the other extra for it)
     import pyspiel
 
-from threex8.adapters._settings import DEFAULT_MAX_TURNS, Settings
-from threex8.adapters.openspiel._bot import SeatedBot
+from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
+from threex8.adapters.openspiel._bot import BotAdapter
 from threex8.adapters.openspiel._game import Game, game_type
 from threex8.adapters.openspiel._parameters import parameters_of
 from threex8.adapters.openspiel._state import State
@@ -47,7 +47,7 @@ def as_bot(bot: Bot, *, seed: SupportsIndex | None = None) -> pyspiel.Bot:
     :param seed: for the bot's random choices.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    return SeatedBot(bot, seed)
+    return BotAdapter(bot, seed)
 
 
 pyspiel.register_game(game_type(row_reward=0), Game)

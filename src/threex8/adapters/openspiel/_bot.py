@@ -11,7 +11,7 @@ from threex8.adapters.openspiel._state import State
 from threex8.bots import Bot
 
 
-class SeatedBot(pyspiel.Bot):  # type: ignore[misc]
+class BotAdapter(pyspiel.Bot):  # type: ignore[misc]
     """It asks the bot once for each action, and hands out that action's numbers in turn."""
 
     def __init__(self, bot: Bot, seed: SupportsIndex | None) -> None:
@@ -28,10 +28,10 @@ class SeatedBot(pyspiel.Bot):  # type: ignore[misc]
         seat = state.current_player()
         if seat < 0:
             raise tx.InvalidValueError("no player is to move")
-        view, pending = state.view(seat), state._world.pending(seat)
+        view, pending = state.view(seat), state._node.pending(seat)
         if not pending or self._plan is None or self._plan[0] != view:
             action = self._bot(view, self._rng)
-            self._plan = view, state._world.settings.encoding.encode(view, action)
+            self._plan = view, state._node.settings.encoding.encode(view, action)
         numbers = self._plan[1]
         if numbers[: len(pending)] != pending:
             raise tx.InvalidValueError("the bot cannot finish an action that it would not begin")

@@ -8,10 +8,10 @@ import pyspiel
 import threex8 as tx
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
 from threex8.adapters.encoding import Encoding
+from threex8.adapters.openspiel._node import Node
 from threex8.adapters.openspiel._observer import Observer
 from threex8.adapters.openspiel._parameters import DEFAULTS, parameters_of, settings_of
 from threex8.adapters.openspiel._state import State, action_name
-from threex8.adapters.openspiel._world import World
 
 
 def game_type(row_reward: float) -> pyspiel.GameType:
@@ -60,7 +60,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(game_type(settings.row_reward), info, parameters_of(settings))
         self._settings = settings
-        self._start = World.start(settings)
+        self._start = Node.start(settings)
 
     @property
     def encoding(self) -> Encoding:

@@ -7,7 +7,7 @@ from typing import Any
 import threex8 as tx
 from threex8._checks.arguments import require
 from threex8._core.rules import LIMITS
-from threex8.adapters._settings import DEFAULT_MAX_TURNS, Settings
+from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 
 _NAMED_BLOCKERS = {"standard": tx.STANDARD.blockers, "none": ()}
 # OpenSpiel splits a game's string at commas, brackets and equals signs, so a half has none.
@@ -36,8 +36,8 @@ def settings_of(parameters: Mapping[str, Any]) -> Settings:
 
 
 def _write_blockers(blockers: tuple[tx.Blocker, ...]) -> str:
-    for name, named in _NAMED_BLOCKERS.items():
-        if blockers == named:
+    for name, outcomes in _NAMED_BLOCKERS.items():
+        if blockers == outcomes:
             return name
     return ";".join("/".join(map(_write_half, blocker.halves)) for blocker in blockers)
 

@@ -14,7 +14,7 @@ from collections import defaultdict
 
 import threex8 as tx
 from threex8._core.listing import list_actions
-from threex8.adapters.openspiel._world import Card, Move, World
+from threex8.adapters.openspiel._node import DealtCard, Move, Node
 
 
 class _Pile:
@@ -26,13 +26,13 @@ class _Pile:
         self.barred: dict[int, set[int]] = defaultdict(set)  # by seat, cards that it cannot hold
 
 
-def resample(world: World, seat: int, rng: random.Random) -> list[int]:
+def resample(node: Node, seat: int, rng: random.Random) -> list[int]:
     """The numbers of such a history. No card that is hidden from the seat is read."""
-    piles = [_Pile(cards) for cards in world.piles]
+    piles = [_Pile(cards) for cards in node.piles]
     cards: dict[int, int] = {}  # by time
     begun = 1
-    for time, entry in enumerate(world.log):
-        if isinstance(entry, Card):
+    for time, entry in enumerate(node.log):
+        if isinstance(entry, DealtCard):
             begun = entry.shuffles + 1
             if entry.seat in (None, seat):
                 cards[time] = entry.card
@@ -45,9 +45,9 @@ def resample(world: World, seat: int, rng: random.Random) -> list[int]:
         _share_out(pile, cards, rng)
 
     numbers: list[int] = []
-    for time, entry in enumerate(world.log):
-        numbers += [cards[time]] if isinstance(entry, Card) else entry.numbers
-    return [*numbers, *world.pending(seat)]
+    for time, entry in enumerate(node.log):
+        numbers += [cards[time]] if isinstance(entry, DealtCard) else entry.numbers
+    return [*numbers, *node.pending(seat)]
 
 
 def _learn_from(move: Move, piles: list[_Pile], cards: dict[int, int], rng: random.Random) -> None:

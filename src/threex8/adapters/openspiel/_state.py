@@ -9,9 +9,9 @@ import pyspiel
 import threex8 as tx
 from threex8._checks.arguments import integer_in, wrong_type
 from threex8._notation.spelling import card_name
+from threex8.adapters.openspiel._node import Node
 from threex8.adapters.openspiel._observer import describe
 from threex8.adapters.openspiel._resampling import resample
-from threex8.adapters.openspiel._world import World
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
@@ -26,16 +26,16 @@ class State(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: pyspiel.Game) -> None:
         super().__init__(game)
-        self._world: World = game._start
+        self._node: Node = game._start
 
     def view(self, player: SupportsIndex | None) -> tx.View:
         """What a player may know after the last finished action. None stands for a spectator.
 
         :raises InvalidValueError: during the deal, or if there is no such player.
         """
-        if self._world.state is None:
+        if self._node.state is None:
             raise tx.InvalidValueError("there is no view before the cards are dealt")
-        return tx.view(self._world.state, player)
+        return tx.view(self._node.state, player)
 
     def resample_from_infostate(
         self, player_id: SupportsIndex, probability_sampler: Callable[[], float]
@@ -48,49 +48,49 @@ class State(pyspiel.State):  # type: ignore[misc]
         :param probability_sampler: gives random numbers from 0 to 1, as ``random.random`` does.
         :raises InvalidValueError: if there is no such player.
         """
-        seat = integer_in(player_id, 0, self._world.settings.players - 1, "player_id")
+        seat = integer_in(player_id, 0, self._node.settings.players - 1, "player_id")
         if not callable(probability_sampler):
             raise wrong_type("probability_sampler", "a function", probability_sampler)
         rng = random.Random(repr([float(probability_sampler()) for _ in range(2)]))
-        return _replay(self.get_game(), resample(self._world, seat, rng))
+        return _replay(self.get_game(), resample(self._node, seat, rng))
 
     def current_player(self) -> int:
-        world = self._world
-        if world.need is not None or world.state is None:
+        node = self._node
+        if node.chance is not None or node.state is None:
             return _CHANCE
-        return world.state.current if world.menu.actions else _TERMINAL
+        return node.state.current if node.partial.actions else _TERMINAL
 
     def is_terminal(self) -> bool:
-        return self._world.need is None and not self._world.menu.actions
+        return self._node.chance is None and not self._node.partial.actions
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        if self._world.need is None:
+        if self._node.chance is None:
             raise tx.InvalidValueError("this is not a chance node")
-        pile = self._world.need.pile
+        pile = self._node.chance.pile
         return [(card, 1 / len(pile)) for card in pile]
 
     def returns(self) -> list[float]:
-        return self._returns_at(self._world.state)
+        return self._returns_at(self._node.state)
 
     def rewards(self) -> list[float]:
-        before = self._returns_at(self._world.previous)
+        before = self._returns_at(self._node.previous)
         return [now - then for now, then in zip(self.returns(), before, strict=True)]
 
     def _returns_at(self, state: tx.State | None) -> list[float]:
-        settings = self._world.settings
+        settings = self._node.settings
         return [0.0] * settings.players if state is None else settings.returns(state)
 
     def _legal_actions(self, player: int) -> list[int]:
-        return self._world.menu.numbers()
+        return self._node.partial.numbers()
 
     def _apply_action(self, action: int) -> None:
-        self._world = self._world.after(action)
+        self._node = self._node.after(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return action_name(self._world, player, action)
+        return action_name(self._node, player, action)
 
     def __str__(self) -> str:
-        return describe(self._world)
+        return describe(self._node)
 
     def __copy__(self) -> "State":
         clone: State = self.clone()
@@ -103,9 +103,9 @@ class State(pyspiel.State):  # type: ignore[misc]
         return _replay, (self.get_game(), self.history())
 
 
-def action_name(world: World, player: int, action: int) -> str:
+def action_name(node: Node, player: int, action: int) -> str:
     """A player's number or chance's card, in words."""
-    rules, names = world.settings.rules, world.settings.numbering.names
+    rules, names = node.settings.rules, node.settings.numbering.names
     if player == _CHANCE:
         return f"card {card_name(integer_in(action, 0, rules.cards[-1], 'a card'), rules)}"
     return names[integer_in(action, 0, len(names) - 1, "an action number")]

@@ -1,12 +1,12 @@
-"""What both adapters are set up with: the encoding, the turn cap and the rewards."""
+"""What every environment is set up with: the encoding, the turn cap and the rewards."""
 
 import numbers
 from typing import SupportsIndex
 
 import threex8 as tx
 from threex8._checks.arguments import integer_in, wrong_type
-from threex8.adapters._menu import NO_MENU, Menu
-from threex8.adapters.encoding import Encoding
+from threex8._encoding.encoding import Encoding
+from threex8._encoding.partial import NO_CHOICE, PartialAction
 
 DEFAULT_MAX_TURNS = 500
 _MOST_TURNS = 1_000_000  # OpenSpiel counts a game's steps in 32 bits
@@ -21,7 +21,7 @@ class Settings:
     ) -> None:
         self.encoding = Encoding(players, rules=rules)
         self.players, self.rules = self.encoding.players, rules
-        # The adapters keep their own menu, so they skip the checks of the public methods.
+        # The adapters keep their own partial action, so they skip the public methods' checks.
         self.numbering, self.layout = self.encoding._numbering, self.encoding._layout
         self.max_turns = integer_in(max_turns, 1, _MOST_TURNS, "max_turns")
         self.row_reward = _reward(row_reward)
@@ -34,9 +34,9 @@ class Settings:
         """Whether the game is won or capped."""
         return state.is_over or self.is_capped(state)
 
-    def menu(self, state: tx.State) -> Menu:
-        """The mover's choices."""
-        return NO_MENU if self.is_capped(state) else Menu.of(self.numbering, state)
+    def partial(self, state: tx.State) -> PartialAction:
+        """The mover's action, before its first number."""
+        return NO_CHOICE if self.is_capped(state) else PartialAction.of(self.numbering, state)
 
     def returns(self, state: tx.State) -> list[float]:
         """Each seat's rewards so far. The winner gets 1, and the others share -1."""

@@ -5,40 +5,40 @@ from typing import NamedTuple, SupportsIndex
 
 import threex8 as tx
 from threex8._checks.arguments import integer_in
-from threex8.adapters._numbering import Numbering
+from threex8._encoding.numbering import Numbering
 
 _NUMBERS_SHOWN = 8
 
 
-class Menu(NamedTuple):
-    """The legal actions that start with the pending numbers. It is never changed in place."""
+class PartialAction(NamedTuple):
+    """The numbers chosen so far, and the legal actions that start with them. Immutable."""
 
     mover: int
     pending: tuple[int, ...]
     actions: Sequence[tx.Action]
-    following: Sequence[int]  # for each action, its next number
+    next_numbers: Sequence[int]  # for each action, its next number
 
     @classmethod
-    def of(cls, numbering: Numbering, position: tx.State | tx.View) -> "Menu":
-        """All that the rules allow in a position."""
+    def of(cls, numbering: Numbering, position: tx.State | tx.View) -> "PartialAction":
+        """No number chosen yet, so every legal action of the position."""
         actions, mover = tx.legal_actions(position), position.current
         return cls(mover, (), actions, numbering.numbers_at(0, actions, mover))
 
     def numbers(self) -> list[int]:
         """The numbers that may come next, ascending."""
-        return sorted(set(self.following))
+        return sorted(set(self.next_numbers))
 
-    def choose(self, numbering: Numbering, number: SupportsIndex) -> "Menu | tx.Action":
-        """The action that a number completes, or else the menu that it leaves."""
+    def choose(self, numbering: Numbering, number: SupportsIndex) -> "PartialAction | tx.Action":
+        """The action that a number completes, or else the longer partial action."""
         chosen = integer_in(number, 0, len(numbering.names) - 1, "an action number")
-        if chosen not in self.following:
+        if chosen not in self.next_numbers:
             raise tx.InvalidValueError(self._refusal(numbering.names, chosen))
         mover, pending = self.mover, (*self.pending, chosen)
-        first = self.actions[self.following.index(chosen)]
+        first = self.actions[self.next_numbers.index(chosen)]
         if numbering.sequence(first, mover) == pending:
             return first
-        left = [self.actions[n] for n, each in enumerate(self.following) if each == chosen]
-        return Menu(mover, pending, left, numbering.numbers_at(len(pending), left, mover))
+        left = [self.actions[n] for n, each in enumerate(self.next_numbers) if each == chosen]
+        return PartialAction(mover, pending, left, numbering.numbers_at(len(pending), left, mover))
 
     def _refusal(self, names: list[str], chosen: int) -> str:
         legal = self.numbers()
@@ -50,4 +50,4 @@ class Menu(NamedTuple):
         return f"action {chosen} ({names[chosen]}) is illegal {when}; legal: {offer or 'none'}"
 
 
-NO_MENU = Menu(0, (), (), ())
+NO_CHOICE = PartialAction(0, (), (), ())

@@ -3,11 +3,11 @@
 from typing import NamedTuple, Self
 
 import threex8 as tx
+from threex8._encoding.partial import NO_CHOICE, PartialAction
+from threex8._encoding.settings import Settings
 from threex8._notation.spelling import card_name
 from threex8._text.labels import seat_label
-from threex8.adapters._menu import NO_MENU, Menu
-from threex8.adapters._settings import Settings
-from threex8.adapters.openspiel._chance import Dealer, Need, carry_out
+from threex8.adapters.openspiel._chance import ChanceEvent, Dealer, try_action
 
 
 class Move(NamedTuple):
@@ -16,12 +16,12 @@ class Move(NamedTuple):
     seat: int
     numbers: tuple[int, ...]
     revealed: tuple[int, ...]  # the cards that it shows to have been in the hand, unknown till now
-    position: tx.State | None  # for a pass, which tells what is not in the hand
+    position: tx.State | None  # kept for a pass, which shows that no held card was playable
     for_seat: str  # its lines in the information state of that seat
     for_others: str
 
 
-class Card(NamedTuple):
+class DealtCard(NamedTuple):
     """A card that left the draw pile."""
 
     seat: int | None  # whose hand it went to, or None for the display
@@ -31,17 +31,17 @@ class Card(NamedTuple):
     for_others: str
 
 
-class World(NamedTuple):
+class Node(NamedTuple):
     """Immutable, so that OpenSpiel's clones can share it."""
 
     settings: Settings
     dealer: Dealer
     state: tx.State | None = None  # after the last finished action; None during the deal
-    menu: Menu = NO_MENU
+    partial: PartialAction = NO_CHOICE
     action: tx.Action | None = None  # chosen, and waiting for cards
-    named: tuple[int, ...] = ()  # the cards that the action or the deal has got so far
-    need: Need | None = None
-    log: tuple[Move | Card, ...] = ()
+    outcomes: tuple[int, ...] = ()  # the cards that the action or the deal has got so far
+    chance: ChanceEvent | None = None
+    log: tuple[Move | DealtCard, ...] = ()
     piles: tuple[tuple[int, ...], ...] = ()  # the cards that each draw pile began with
     previous: tx.State | None = None  # at the last decision, from which rewards are counted
 
@@ -49,60 +49,60 @@ class World(NamedTuple):
         return self
 
     @classmethod
-    def start(cls, settings: Settings) -> "World":
+    def start(cls, settings: Settings) -> "Node":
         """Before the deal."""
         piles = (tuple(settings.rules.cards),)
-        return cls(settings, Dealer(settings.players, settings.rules), piles=piles)._go_on()
+        return cls(settings, Dealer(settings.players, settings.rules), piles=piles)._advance()
 
     def pending(self, seat: int | None) -> tuple[int, ...]:
         """The picks that a seat knows of. Others see them only once the action is whole."""
-        return self.menu.pending if self.state and seat == self.state.current else ()
+        return self.partial.pending if self.state and seat == self.state.current else ()
 
     def lines(self, seat: int, numbers: tuple[int, ...]) -> list[str]:
         """A seat's numbers in words."""
         names = self.settings.numbering.names
         return [f"P{seat_label(seat)} {names[number]}" for number in numbers]
 
-    def after(self, number: int) -> "World":
+    def after(self, number: int) -> "Node":
         """The next node. This is where an illegal number is refused."""
-        if self.need is not None:
-            return self._after_card(self.need, number)
+        if self.chance is not None:
+            return self._after_card(self.chance, number)
         state = self.state
         assert state is not None
-        if not self.menu.actions:
+        if not self.partial.actions:
             raise tx.InvalidValueError(f"action {number} is illegal: the game has ended")
-        reached = self.menu.choose(self.settings.numbering, number)
-        if isinstance(reached, Menu):
-            return self._replace(menu=reached, previous=state)
+        reached = self.partial.choose(self.settings.numbering, number)
+        if isinstance(reached, PartialAction):
+            return self._replace(partial=reached, previous=state)
         known, position = state.players[state.current].known, None
         if isinstance(reached, tx.Pass):
             position = state
-        revealed = tuple([card for card in self.menu.pending if card not in known])
-        numbers = (*self.menu.pending, number)
+        revealed = tuple([card for card in self.partial.pending if card not in known])
+        numbers = (*self.partial.pending, number)
         text = "\n".join(self.lines(state.current, numbers))
         move = Move(state.current, numbers, revealed, position, text, text)
-        return self._replace(action=reached, log=(*self.log, move), previous=state)._go_on()
+        return self._replace(action=reached, log=(*self.log, move), previous=state)._advance()
 
-    def _after_card(self, need: Need, card: int) -> "World":
-        if card not in need.pile:
+    def _after_card(self, chance: ChanceEvent, card: int) -> "Node":
+        if card not in chance.pile:
             raise tx.InvalidValueError(f"outcome {card} is illegal: it is not in the draw pile")
         name = card_name(card, self.settings.rules)
-        if need.seat is None:
+        if chance.seat is None:
             texts = [f"display gets {name}"] * 2
         else:
-            texts = [f"P{seat_label(need.seat)} gets {shown}" for shown in (name, "?")]
-        log = (*self.log, Card(need.seat, card, need.shuffles, *texts))
-        return self._replace(named=(*self.named, card), log=log)._go_on()
+            texts = [f"P{seat_label(chance.seat)} gets {shown}" for shown in (name, "?")]
+        log = (*self.log, DealtCard(chance.seat, card, chance.shuffles, *texts))
+        return self._replace(outcomes=(*self.outcomes, card), log=log)._advance()
 
-    def _go_on(self) -> "World":
+    def _advance(self) -> "Node":
         if self.state is None or self.action is None:
-            reached = self.dealer.deal(self.named)
+            reached = self.dealer.deal(self.outcomes)
         else:
-            reached = carry_out(self.state, self.action, self.named)
-        if isinstance(reached, Need):
+            reached = try_action(self.state, self.action, self.outcomes)
+        if isinstance(reached, ChanceEvent):
             piles = (
                 self.piles if reached.shuffles < len(self.piles) else (*self.piles, reached.pile)
             )
-            return self._replace(menu=NO_MENU, need=reached, piles=piles)
-        menu = self.settings.menu(reached)
-        return self._replace(state=reached, menu=menu, action=None, named=(), need=None)
+            return self._replace(partial=NO_CHOICE, chance=reached, piles=piles)
+        partial = self.settings.partial(reached)
+        return self._replace(state=reached, partial=partial, action=None, outcomes=(), chance=None)

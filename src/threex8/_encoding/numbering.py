@@ -67,7 +67,7 @@ class Numbering:
                 assert_never(action)
 
     def numbers_at(self, place: int, actions: Sequence[tx.Action], mover: int) -> list[int]:
-        """One place of each action's sequence. Plays can be thousands, so they skip making it."""
+        """Each action's number at one place. Plays, which can be thousands, take a shortcut."""
         return [
             action.cards[place]
             if type(action) is tx.Play and place < len(action.cards)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import threex8 as tx
 from threex8._checks.extras import needs_extra
-from threex8.adapters._numbering import longest_row
+from threex8._encoding.numbering import longest_row
 
 with needs_extra("pettingzoo"):
     import numpy as np

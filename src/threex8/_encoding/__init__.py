@@ -1,0 +1,1 @@
+"""The action numbers, observations and rewards that every interface for learners shares."""

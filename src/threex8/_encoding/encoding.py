@@ -1,0 +1,154 @@
+"""Actions as numbers and views as arrays, behind methods that check their arguments."""
+
+from collections.abc import Callable, Iterable
+from typing import SupportsIndex, final
+
+import threex8 as tx
+from threex8._checks.arguments import integer_in, items, require, wrong_type
+from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
+from threex8._encoding.layout import Layout, Mask, Observation, as_mask
+from threex8._encoding.numbering import Numbering
+from threex8._encoding.partial import PartialAction
+
+
+@final
+class Encoding:
+    """The action numbers and the observation for a player count and rules.
+
+    Each action is one sequence of numbers. A play picks its cards, lowest first, and then names a
+    row. A block picks its blocker and then names its target. Every other action is one number.
+    ``pending`` stands for the numbers chosen so far.
+
+    >>> encoding = Encoding(2)
+    >>> view = tx.view(tx.new_game(2, deck=range(120)), 0)
+    >>> encoding.encode(view, tx.Play([3, 5], row=0))
+    (3, 5, 120)
+    >>> [encoding.names[number] for number in encoding.mask(view, [3, 5]).nonzero()[0]]
+    ['pick 6', 'play to A', 'play to B', 'play to C', 'play to D']
+
+    Every method that takes a view raises :class:`~threex8.InvalidValueError` for a spectator's
+    view, for a view with other rules or another player count, and for numbers that are not legal.
+
+    :raises InvalidValueError: if the rules cannot be played by that many players.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+
+    def __init__(self, players: SupportsIndex = 2, *, rules: tx.Rules = tx.STANDARD) -> None:
+        self._players = integer_in(players, MIN_PLAYERS, MAX_PLAYERS, "players")
+        require(rules, tx.Rules, "rules")
+        check_deal(rules, self._players)
+        self._rules = rules
+        self._numbering = Numbering(self._players, rules)
+        self._layout = Layout(self._players, rules)
+        self._names = tuple(self._numbering.names)
+
+    def __repr__(self) -> str:
+        return f"Encoding({self._players}, rules={self._rules!r})"
+
+    @property
+    def players(self) -> int:
+        """The player count."""
+        return self._players
+
+    @property
+    def rules(self) -> tx.Rules:
+        """The rules."""
+        return self._rules
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What each action number means. Its length is the size of the action space."""
+        return self._names
+
+    @property
+    def observation_size(self) -> int:
+        """The length of an observation."""
+        return self._layout.size
+
+    def encode(self, view: tx.View, action: tx.Action) -> tuple[int, ...]:
+        """The numbers of an action.
+
+        :raises IllegalActionError: if the rules refuse the action.
+        """
+        self._check(view)
+        if violation := tx.why_illegal(view, action):
+            raise tx.IllegalActionError(violation)
+        return self._numbering.sequence(action, view.current)
+
+    def decode(self, view: tx.View, numbers: Iterable[SupportsIndex]) -> tx.Action | None:
+        """The action that the numbers make up, or None if they are only the start of one."""
+        reached = self._follow(view, numbers)
+        return None if isinstance(reached, PartialAction) else reached
+
+    def mask(self, view: tx.View, pending: Iterable[SupportsIndex] = ()) -> Mask:
+        """An ``int8`` array that is 1 for each number that leads on to a legal action."""
+        return as_mask(self._partial(view, pending).numbers(), len(self._names))
+
+    def observe(self, view: tx.View, pending: Iterable[SupportsIndex] = ()) -> Observation:
+        """A flat ``float32`` array of values from 0 to 1, relative to the view's seat."""
+        self._check(view)
+        pending = items(pending, "pending")
+        return self._layout.observe(view, self._partial(view, pending).pending if pending else ())
+
+    def sections(self, observation: Observation) -> dict[str, Observation]:
+        """The parts of an observation by name, each in its own shape. They share its memory.
+
+        :raises InvalidValueError: if the array is not of this encoding's size.
+        """
+        if not hasattr(observation, "shape"):
+            raise wrong_type("observation", "an array", observation)
+        if observation.shape != (self._layout.size,):
+            raise tx.InvalidValueError(
+                f"observation must have the shape ({self._layout.size},), not {observation.shape}"
+            )
+        return self._layout.sections(observation)
+
+    def decide(
+        self, view: tx.View, policy: Callable[[Observation, Mask], SupportsIndex]
+    ) -> tx.Action:
+        """Ask ``policy(observation, mask)`` for numbers until they make up an action.
+
+        This turns a trained agent into a bot.
+
+        >>> view = tx.view(tx.new_game(2, deck=range(120)), 0)
+        >>> Encoding(2).decide(view, lambda observation, mask: mask.argmax())
+        Play(cards=(3, 4, 5, 6), row=0)
+
+        :raises InvalidValueError: if the view's seat is not to move.
+        """
+        if not callable(policy):
+            raise wrong_type("policy", "a function", policy)
+        partial = self._partial(view, ())
+        if not partial.actions:
+            raise tx.InvalidValueError(f"seat {view.seat} is not to move")
+        while True:
+            observation = self._layout.observe(view, partial.pending)
+            number = policy(observation, as_mask(partial.numbers(), len(self._names)))
+            reached = partial.choose(self._numbering, number)
+            if not isinstance(reached, PartialAction):
+                return reached
+            partial = reached
+
+    def _check(self, view: tx.View) -> None:
+        require(view, tx.View, "view")
+        if view.seat is None:
+            raise tx.InvalidValueError("view must be a seat's, not a spectator's")
+        if (len(view.players), view.rules) != (self._players, self._rules):
+            raise tx.InvalidValueError(
+                f"{self!r} does not fit a view of {len(view.players)} players with {view.rules!r}"
+            )
+
+    def _follow(self, view: tx.View, numbers: Iterable[SupportsIndex]) -> PartialAction | tx.Action:
+        self._check(view)
+        reached: PartialAction | tx.Action = PartialAction.of(self._numbering, view)
+        for number in items(numbers, "the action numbers"):
+            if not isinstance(reached, PartialAction):
+                raise tx.InvalidValueError(f"the numbers go on after {reached} is complete")
+            reached = reached.choose(self._numbering, number)
+        return reached
+
+    def _partial(self, view: tx.View, pending: Iterable[SupportsIndex]) -> PartialAction:
+        reached = self._follow(view, pending)
+        if not isinstance(reached, PartialAction):
+            raise tx.InvalidValueError(f"pending is a whole action already: {reached}")
+        return reached
