@@ -13,8 +13,8 @@ from threex8._frontend.sampling import validate_view
 from threex8._frontend.views import PlayerView, View
 
 
-class _MisfitError(Exception):
-    """An event speaks of something that the view does not have."""
+class _MismatchError(Exception):
+    """An event does not match the view."""
 
 
 def advance(view: View, events: Iterable[ev.Event]) -> View:
@@ -34,24 +34,24 @@ def advance(view: View, events: Iterable[ev.Event]) -> View:
         raise InvalidValueError("events is empty, but every step has at least one")
     try:
         for event in events:
-            view = _after(view, event)
+            view = _apply_event(view, event)
         validate_view(view)
-    except (_MisfitError, InvalidStateError) as error:
+    except (_MismatchError, InvalidStateError) as error:
         raise InvalidValueError(f"the events do not follow from this view: {error}") from None
     return evolve(view, ply=view.ply + 1)
 
 
-def _after(view: View, event: ev.Event) -> View:
+def _apply_event(view: View, event: ev.Event) -> View:
     _expect(getattr(event, "player", view.current) == view.current, "it is another seat's turn")
     match event:
         case ev.CardsPlayed(player, cards, slot):
-            return _extend(_give_up(view, cards), slot, cards)
+            return _extend(_from_hand(view, cards), slot, cards)
         case ev.CardsShifted(player, cards, slot, to):
             rest = _without(_row(view, player, slot).cards, cards)
             return _extend(_set_row(view, player, slot, Row(rest)), to, cards)
         case ev.BlockerPlaced(_, card, target, slot):
             blocked = evolve(_row(view, target, slot), blocker=card)
-            return _set_row(_give_up(view, (card,)), target, slot, blocked)
+            return _set_row(_from_hand(view, (card,)), target, slot, blocked)
         case ev.BlockerLifted(player, card, slot):
             view = _set_row(view, player, slot, evolve(_row(view, player, slot), blocker=None))
             return evolve(view, removed=(*view.removed, card))
@@ -69,9 +69,9 @@ def _after(view: View, event: ev.Event) -> View:
             size = view.draw_pile_size - 1
             return evolve(view, display=(*view.display, card), draw_pile_size=size)
         case ev.CardDrawn(_, drawn):
-            return evolve(_receive(view, drawn, ()), draw_pile_size=view.draw_pile_size - 1)
+            return evolve(_to_hand(view, drawn, ()), draw_pile_size=view.draw_pile_size - 1)
         case ev.CardTaken(_, card):
-            return evolve(_receive(view, card, (card,)), display=_without(view.display, (card,)))
+            return evolve(_to_hand(view, card, (card,)), display=_without(view.display, (card,)))
         case ev.Reshuffled(count):
             return evolve(view, draw_pile_size=count, discard=(), shuffles=view.shuffles + 1)
         case ev.TurnEnded(_, next_player):
@@ -88,7 +88,7 @@ def _after(view: View, event: ev.Event) -> View:
 
 def _expect(condition: bool, otherwise: str) -> None:
     if not condition:
-        raise _MisfitError(otherwise)
+        raise _MismatchError(otherwise)
 
 
 def _without(cards: tuple[int, ...], gone: tuple[int, ...]) -> tuple[int, ...]:
@@ -117,7 +117,7 @@ def _extend(view: View, slot: int, cards: tuple[int, ...]) -> View:
     return _set_row(view, view.current, slot, evolve(row, cards=row.cards + cards))
 
 
-def _give_up(view: View, cards: tuple[int, ...]) -> View:
+def _from_hand(view: View, cards: tuple[int, ...]) -> View:
     mover = view.players[view.current]
     hand = None if mover.hand is None else _without(mover.hand, cards)
     known = [card for card in mover.known if card not in cards]
@@ -125,12 +125,12 @@ def _give_up(view: View, cards: tuple[int, ...]) -> View:
     return _set_player(view, view.current, PlayerView(hand, size, mover.rows, known))
 
 
-def _receive(view: View, card: int | None, known: tuple[int, ...]) -> View:
+def _to_hand(view: View, card: int | None, known: tuple[int, ...]) -> View:
     mover = view.players[view.current]
     hand = mover.hand
     if hand is not None:
         if card is None:
-            raise _MisfitError("they were redacted for another seat")
+            raise _MismatchError("they were redacted for another seat")
         hand += (card,)
     after = PlayerView(hand, mover.hand_size + 1, mover.rows, mover.known + known)
     return _set_player(view, view.current, after)

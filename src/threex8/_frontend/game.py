@@ -18,19 +18,19 @@ from threex8._frontend.stepping import step
 
 
 @attrs.frozen(eq=False, repr=False)
-class _Link:
-    """One state of a history. Games share links, so playing and undoing copy nothing."""
+class _Node:
+    """A node of a persistent linked list. Games share nodes, so play and undo copy nothing."""
 
     state: State
-    last: "tuple[_Link, Action] | None"  # the link before, and the action that led here
+    edge: "tuple[_Node, Action] | None"  # the parent node, and the action that led here
     comment: str = ""
 
-    def back_to_start(self) -> "Iterator[_Link]":
-        link = self
-        yield link
-        while link.last:
-            link = link.last[0]
-            yield link
+    def ancestry(self) -> "Iterator[_Node]":
+        node = self
+        yield node
+        while node.edge:
+            node = node.edge[0]
+            yield node
 
 
 @final
@@ -61,7 +61,7 @@ class Game:
     """The players' names by seat, or ``()``."""
     tags: Mapping[str, str]
     """Free facts about the game, read-only."""
-    _link: _Link
+    _node: _Node
 
     def __init__(
         self,
@@ -85,38 +85,38 @@ class Game:
             integer_in(place, 0, len(actions), "a comment's place"): text
             for place, text in _texts(comments, "comments").items()
         }
-        link = _Link(start, None, texts.get(0, ""))
+        node = _Node(start, None, texts.get(0, ""))
         for count, action in enumerate(actions, 1):
-            link = _Link(apply(link.state, action), (link, action), texts.get(count, ""))
-        self.__attrs_init__(start, names, MappingProxyType(tags), link)
+            node = _Node(apply(node.state, action), (node, action), texts.get(count, ""))
+        self.__attrs_init__(start, names, MappingProxyType(tags), node)
 
     @property
     def state(self) -> State:
         """The state after the last action."""
-        return self._link.state
+        return self._node.state
 
     @functools.cached_property
     def states(self) -> tuple[State, ...]:
         """Every state so far: ``states[n]`` is the one after ``n`` actions."""
-        return tuple(link.state for link in self._link.back_to_start())[::-1]
+        return tuple(node.state for node in self._node.ancestry())[::-1]
 
     @functools.cached_property
     def actions(self) -> tuple[Action, ...]:
         """Every action so far."""
-        return tuple(link.last[1] for link in self._link.back_to_start() if link.last)[::-1]
+        return tuple(node.edge[1] for node in self._node.ancestry() if node.edge)[::-1]
 
     @functools.cached_property
     def comments(self) -> Mapping[int, str]:
         """The comments by the number of actions before them, read-only."""
-        links = reversed(list(self._link.back_to_start()))
-        return MappingProxyType({n: link.comment for n, link in enumerate(links) if link.comment})
+        nodes = reversed(list(self._node.ancestry()))
+        return MappingProxyType({n: node.comment for n, node in enumerate(nodes) if node.comment})
 
     @property
     def events(self) -> tuple[Event, ...]:
         """What happened in the last action, not redacted. Empty at the start."""
-        if self._link.last is None:
+        if self._node.edge is None:
             return ()
-        before, action = self._link.last
+        before, action = self._node.edge
         return step(before.state, action)[1]
 
     @property
@@ -133,25 +133,25 @@ class Game:
 
         :raises IllegalActionError: if the rules refuse the action.
         """
-        return self._at(_Link(apply(self.state, action, seat=seat), (self._link, action)))
+        return self._at(_Node(apply(self.state, action, seat=seat), (self._node, action)))
 
     def undo(self) -> "Game":
         """This game without its last action and the comment on it.
 
         :raises InvalidValueError: if there is no action to undo.
         """
-        if self._link.last is None:
+        if self._node.edge is None:
             raise InvalidValueError("there is no action to undo")
-        return self._at(self._link.last[0])
+        return self._at(self._node.edge[0])
 
     def with_comment(self, text: str) -> "Game":
         """This game with a comment after its last action, in place of any that was there."""
         require(text, str, "a comment")
-        return self._at(attrs.evolve(self._link, comment=text))
+        return self._at(attrs.evolve(self._node, comment=text))
 
-    def _at(self, link: _Link) -> "Game":
+    def _at(self, node: _Node) -> "Game":
         game = object.__new__(Game)
-        game.__attrs_init__(self.start, self.names, self.tags, link)
+        game.__attrs_init__(self.start, self.names, self.tags, node)
         return game
 
     def __eq__(self, other: object) -> bool:
@@ -169,7 +169,7 @@ class Game:
         return f"<Game of {len(self.start.players)} players, {played} actions, {result}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Game"], tuple[State, tuple[Action, ...]]]:
-        # Pickling the links themselves would recurse once for each action.
+        # Pickling the nodes themselves would recurse once for each action.
         return functools.partial(Game, **self._notes()), (self.start, self.actions)
 
     def _notes(self) -> dict[str, Any]:

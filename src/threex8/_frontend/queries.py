@@ -13,7 +13,7 @@ from threex8._core.state import State
 if TYPE_CHECKING:
     from threex8._frontend.views import View
 
-_NO_SEAT = -1  # a spectator's, whose turn it never is
+_NO_SEAT = -1  # stands for a spectator, so that every action is out of turn
 
 
 def legal_actions(state: "State | View") -> tuple[Action, ...]:

@@ -1,4 +1,4 @@
-"""Filling in what a view does not show."""
+"""Determinization: making a full state from a view by dealing its hidden cards."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -39,7 +39,7 @@ def sample_state(view: View, rng: "random.Random") -> State:
     require(rng, random.Random, "rng")
     hidden = _hidden_cards(view)
     rng.shuffle(hidden)
-    return _fill_in(view, hidden, rng.getrandbits(SEED_BITS))
+    return _determinize(view, hidden, rng.getrandbits(SEED_BITS))
 
 
 def validate_view(view: View) -> None:
@@ -51,7 +51,7 @@ def validate_view(view: View) -> None:
             raise InvalidStateError("seats", f"players[{seat}].hand must be shown to it alone")
         if player.hand is not None and len(player.hand) != player.hand_size:
             raise InvalidStateError("conservation", f"players[{seat}].hand_size is not its hand's")
-    validate(_fill_in(view, _hidden_cards(view), seed=0))
+    validate(_determinize(view, _hidden_cards(view), seed=0))
 
 
 def _hidden_cards(view: View) -> list[int]:
@@ -63,7 +63,7 @@ def _hidden_cards(view: View) -> list[int]:
     return [card for card in view.rules.cards if card not in seen]
 
 
-def _fill_in(view: View, hidden: Sequence[int], seed: int) -> State:
+def _determinize(view: View, hidden: Sequence[int], seed: int) -> State:
     """Deal the hidden cards, in their order, to the hands and then the draw pile."""
     gaps = [each.hand_size - len(each.known) if each.hand is None else 0 for each in view.players]
     if min([*gaps, view.draw_pile_size]) < 0 or sum(gaps) + view.draw_pile_size != len(hidden):

@@ -30,7 +30,7 @@ def step(
 
 
 class ReportingTable(Table):
-    """A table that notes each move of cards as an event, so that `apply` need not."""
+    """A table that records each move of cards as an event. `apply` uses the plain, faster one."""
 
     events: list[ev.Event]
 
