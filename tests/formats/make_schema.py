@@ -10,7 +10,7 @@ import attrs
 import threex8 as tx
 from threex8 import codec
 from threex8._core.rules import LIMITS, MAX_BLOCKERS, MAX_PLAYERS, MIN_PLAYERS
-from threex8.codec._documents import VERSION
+from threex8._formats.versions import JSON
 from threex8.codec._fields import MAX_INTEGER, MAX_ITEMS, SEED_PATTERN
 
 UNIONS = {"Action": tx.Action, "Event": tx.Event, "Phase": tx.Phase}
@@ -53,18 +53,20 @@ def of_field(field):
 
 def of_class(cls, **constants):
     properties = {name: {"const": value} for name, value in constants.items()}
+    if "version" in constants and JSON.newest > 1:
+        properties["version"] = {"enum": list(range(1, JSON.newest + 1))}
     properties |= {field.name: of_field(field) for field in attrs.fields(cls)}
     return {
         "type": "object",
         "properties": properties,
-        "required": list(properties),
+        "required": [name for name in properties if name not in JSON.added_after(1)],
         "additionalProperties": False,
     }
 
 
 def build():
     whole = [tx.State, tx.View, tx.Rules, tx.Violation, *get_args(tx.Action | tx.Event)]
-    defs = {cls.__name__: of_class(cls, version=VERSION, type=cls.__name__) for cls in whole}
+    defs = {cls.__name__: of_class(cls, version=1, type=cls.__name__) for cls in whole}
     defs["Rules"]["required"] = ["version", "type"]
     defs |= {cls.__name__: of_class(cls, type=cls.__name__) for cls in get_args(tx.Phase)}
     defs |= {cls.__name__: of_class(cls) for cls in PARTS}
@@ -75,7 +77,7 @@ def build():
     defs["Integer"] = {"type": "integer", "minimum": -MAX_INTEGER, "maximum": MAX_INTEGER}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"threex8 JSON, version {VERSION}",
+        "title": f"threex8 JSON, version {JSON.newest}",
         "description": "The shape only: a state, a view or rules must also fit together.",
         "oneOf": [ref(name) for name in ("State", "View", "Action", "Event", "Violation", "Rules")],
         "$defs": defs,

@@ -14,16 +14,10 @@ from threex8._text.labels import ROW_LETTERS
 MIN_PLAYERS, MAX_PLAYERS = 2, 4  # U1
 MAX_BLOCKERS = 40
 MAX_ROW_SLOTS = len(ROW_LETTERS)
-LIMITS = {
-    "colours": (1, 20),
-    "cards_per_colour": (1, 12),  # n cards of one colour allow 2**n - 1 plays on a row
-    "row_length": (2, 40),
-    "rows_to_win": (1, MAX_ROW_SLOTS),
-    "row_slots": (1, MAX_ROW_SLOTS),
-    "hand_size": (0, 60),
-    "display_size": (0, 12),
-    "block_draws": (0, 12),
-}
+
+
+def _limits(lowest: int, highest: int) -> dict[str, tuple[int, int]]:
+    return {"limits": (lowest, highest)}
 
 
 def _number(value: SupportsIndex) -> int:
@@ -47,23 +41,24 @@ class Rules:
         not exist, or the cards are too few to deal to two players or for anyone to win.
     """
 
-    colours: int = attrs.field(default=11, converter=_number)
+    colours: int = attrs.field(default=11, converter=_number, metadata=_limits(1, 20))
     """How many colours there are: 1 to 20."""
-    cards_per_colour: int = attrs.field(default=10, converter=_number)
+    # The limit is low because n cards of one colour allow 2**n - 1 plays on a row.
+    cards_per_colour: int = attrs.field(default=10, converter=_number, metadata=_limits(1, 12))
     """How many number cards each colour has: 1 to 12."""
     blockers: tuple[Blocker, ...] = attrs.field(default=STANDARD_BLOCKERS, converter=_blockers)
     """The blocker cards, up to 40. They are numbered after the last number card."""
-    row_length: int = attrs.field(default=8, converter=_number)
+    row_length: int = attrs.field(default=8, converter=_number, metadata=_limits(2, 40))
     """How many cards complete a row: 2 to 40."""
-    rows_to_win: int = attrs.field(default=3, converter=_number)
+    rows_to_win: int = attrs.field(default=3, converter=_number, metadata=_limits(1, MAX_ROW_SLOTS))
     """How many completed rows win: 1 to ``row_slots``."""
-    row_slots: int = attrs.field(default=4, converter=_number)
+    row_slots: int = attrs.field(default=4, converter=_number, metadata=_limits(1, MAX_ROW_SLOTS))
     """How many slots each player has: 1 to 8."""
-    hand_size: int = attrs.field(default=4, converter=_number)
+    hand_size: int = attrs.field(default=4, converter=_number, metadata=_limits(0, 60))
     """How many cards each player is dealt: 0 to 60."""
-    display_size: int = attrs.field(default=3, converter=_number)
+    display_size: int = attrs.field(default=3, converter=_number, metadata=_limits(0, 12))
     """How many cards lie face up: 0 to 12."""
-    block_draws: int = attrs.field(default=2, converter=_number)
+    block_draws: int = attrs.field(default=2, converter=_number, metadata=_limits(0, 12))
     """How many cards a player draws after a block: 0 to 12."""
 
     def __attrs_post_init__(self) -> None:
@@ -85,11 +80,7 @@ class Rules:
         check_deal(self, MIN_PLAYERS)
 
     def __repr__(self) -> str:
-        changed = [
-            f"{field.name}={getattr(self, field.name)!r}"
-            for field in attrs.fields(Rules)
-            if getattr(self, field.name) != field.default
-        ]
+        changed = [f"{name}={value!r}" for name, value in changes(self).items()]
         return f"Rules({', '.join(changed)})"
 
     @property
@@ -139,6 +130,16 @@ class Rules:
             return ()
         self.blocker(row.blocker)  # refuses a number card
         return forbidden_after(self, row.blocker, row.cards[-1])
+
+
+# Every setting but the blockers is a number with limits. The formats and adapters read this table.
+LIMITS = {f.name: f.metadata["limits"] for f in attrs.fields(Rules) if f.name != "blockers"}
+
+
+def changes(rules: Rules) -> dict[str, object]:
+    """The settings that differ from the standard game."""
+    values = ((field, getattr(rules, field.name)) for field in attrs.fields(Rules))
+    return {field.name: value for field, value in values if value != field.default}
 
 
 def colour_of(rules: Rules, number: int) -> int:

@@ -11,12 +11,11 @@ from threex8._core.invariants import validate
 from threex8._core.reasons import Violation
 from threex8._core.rules import STANDARD, Rules
 from threex8._core.state import State
+from threex8._formats.versions import JSON
 from threex8._frontend.events import Event
 from threex8._frontend.sampling import validate_view
 from threex8._frontend.views import View
 from threex8.codec import _fields
-
-VERSION = 1
 
 Value: TypeAlias = State | View | Action | Event | Violation | Rules
 _CLASSES = {cls.__name__: cls for cls in get_args(Value)}
@@ -34,10 +33,16 @@ def classes_of(kind: object) -> Mapping[str, type]:
 
 
 def write(value: Value) -> dict[str, Any]:
-    """A value as dicts and lists."""
+    """A value as dicts and lists, in the oldest version that holds it."""
     for tag, cls in _CLASSES.items():
         if isinstance(value, cls):
-            return {"version": VERSION, "type": tag, **_fields.unstructure(value, cls)}
+            fields, rules = _fields.unstructure(value, cls), getattr(value, "rules", value)
+            version = 1
+            if isinstance(rules, Rules):
+                version = JSON.needed_for(rules)
+                for name in JSON.added_after(version):
+                    del fields.get("rules", fields)[name]
+            return {"version": version, "type": tag, **fields}
     raise wrong_type("value", _IN_WORDS, value)
 
 
@@ -45,12 +50,14 @@ def read(data: object, accepted: Mapping[str, type]) -> Any:
     """The valid value that dicts and lists stand for."""
     fields = dict(_fields.expect(data, dict))
     if list(accepted.values()) == [Rules]:
-        fields = {"version": VERSION, "type": "Rules", **fields}
-    _take_version(fields)
+        fields = {"version": 1, "type": "Rules", **fields}
+    # The version comes first, since a newer one may have other types and fields.
+    if "version" not in fields:
+        raise FormatError(f'missing field "version", which is {JSON.newest} for this format')
+    version = _fields.structure(fields.pop("version"), int, "version")
+    JSON.check(version)
     cls = _fields.take_type(fields, accepted)
-    if cls is Rules:  # people write these, and name only what they change
-        fields = _fields.unstructure(STANDARD, Rules) | fields
-    value: object = _fields.structure(fields, cls)
+    value: object = _fields.structure(_upgraded(fields, cls, version), cls)
     if isinstance(value, State):
         validate(value)
     elif isinstance(value, View):
@@ -58,15 +65,10 @@ def read(data: object, accepted: Mapping[str, type]) -> Any:
     return value
 
 
-def _take_version(fields: dict[str, Any]) -> None:
-    """This comes first, since a newer version may have other types and fields."""
-    if "version" not in fields:
-        raise FormatError(f'missing field "version", which is {VERSION} for this format')
-    version = _fields.structure(fields.pop("version"), int, "version")
-    if version > VERSION:
-        raise FormatError(
-            f"version {version} is newer than this threex8 can read (version {VERSION}): "
-            "upgrade threex8"
-        )
-    if version < VERSION:
-        raise FormatError(f"there is no version {version}: the first is 1")
+def _upgraded(fields: dict[str, Any], cls: type, version: int) -> dict[str, Any]:
+    """The fields of an older version as the newest version has them."""
+    if cls is Rules:  # people write these, and name only what they change
+        return _fields.unstructure(STANDARD, Rules) | fields
+    if isinstance(fields.get("rules"), dict):
+        return fields | {"rules": JSON.added_after(version) | fields["rules"]}
+    return fields

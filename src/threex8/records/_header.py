@@ -8,6 +8,7 @@ import threex8 as tx
 from threex8._checks.arguments import integer_in
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
 from threex8._core.shuffle import MAX_SEED, SEED_BITS
+from threex8._formats.versions import RECORDS
 from threex8._notation import spelling
 from threex8._text.labels import seat_label
 from threex8._text.quoting import quoted
@@ -15,10 +16,9 @@ from threex8.records import _house_rules, _position, _syntax
 from threex8.records._settings import one_number
 from threex8.records._syntax import Entry
 
-VERSION = 1
 MAX_SETUP = 50_000  # characters on the reserved lines, other than the names
 
-_FORMAT_LINE = f'[Format "3x8 {VERSION}"]'
+_FORMAT_LINE = '[Format "3x8 1"]'
 _RESERVED = re.compile("format|players|player[0-9]+|seed|rules|deck|position|winner", re.I | re.A)
 _PLAIN_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
 _REPEATABLE = ("Rules", "Position")
@@ -27,7 +27,8 @@ _REPEATABLE = ("Rules", "Position")
 def write(game: tx.Game) -> Iterator[str]:
     """The header's lines."""
     start = game.start
-    lines = [("Players", str(len(start.players)))]
+    lines = [("Format", f"3x8 {RECORDS.needed_for(start.rules)}")]
+    lines += [("Players", str(len(start.players)))]
     lines += [(f"Player{seat_label(seat)}", name) for seat, name in enumerate(game.names)]
     if game.state.winner is not None:
         lines.append(("Winner", seat_label(game.state.winner)))
@@ -37,7 +38,6 @@ def write(game: tx.Game) -> Iterator[str]:
     for name, value in game.tags.items():
         is_plain = _PLAIN_NAME.fullmatch(name) and not _RESERVED.fullmatch(name)
         lines.append((name if is_plain else _syntax.string(name), value))
-    yield _FORMAT_LINE
     for name, value in lines:
         yield f"[{name} {_syntax.string(value)}]"
 
@@ -155,11 +155,9 @@ def _value(line: Entry) -> str:
 def _check_version(line: Entry) -> None:
     match spelling.split(_value(line).lower()):
         case ["3", "x8", digits] if re.fullmatch("[1-9][0-9]{0,8}", digits):
-            if int(digits) > VERSION:
-                raise _syntax.refusal(
-                    line,
-                    f"version {digits} is newer than this threex8 can read (version {VERSION}): "
-                    "upgrade threex8",
-                )
+            try:
+                RECORDS.check(int(digits))
+            except tx.FormatError as error:
+                raise _syntax.refusal(line, str(error)) from None
         case _:
             raise _syntax.refusal(line, f"expected {_FORMAT_LINE}, found {quoted(_value(line))}")

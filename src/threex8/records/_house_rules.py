@@ -4,7 +4,7 @@ import re
 
 import threex8 as tx
 from threex8._checks.arguments import integer_in
-from threex8._core.rules import LIMITS, MAX_BLOCKERS
+from threex8._core.rules import LIMITS, MAX_BLOCKERS, changes
 from threex8._notation import spelling
 from threex8.records import _syntax
 from threex8.records._settings import Settings, one_number
@@ -15,8 +15,7 @@ _HALF = r"([0-9]+) forbids ([0-9 ]+)"
 
 def write(rules: tx.Rules) -> list[str]:
     """The value of each line: none for the standard game."""
-    changed = [name for name in LIMITS if getattr(rules, name) != getattr(tx.STANDARD, name)]
-    numbers = [f"{name}={getattr(rules, name)}" for name in changed]
+    numbers = [f"{name}={value}" for name, value in changes(rules).items() if name != "blockers"]
     blockers = []
     if rules.blockers != tx.STANDARD.blockers:
         numbers.append(f"blockers={len(rules.blockers)}")
@@ -28,7 +27,7 @@ def write(rules: tx.Rules) -> list[str]:
 
 
 def read(lines: list[Entry]) -> tx.Rules:
-    """The rules that the lines give."""
+    """The rules that the lines give. What is left out is standard, so old records upgrade."""
     if not lines:
         return tx.STANDARD
     settings = Settings("Rules", lines)
