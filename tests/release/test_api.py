@@ -96,6 +96,8 @@ def parameters(text):
 
 
 def accepts_every_call(old, new):
+    if not (old and new):  # a class may gain a constructor, but an attribute is no method
+        return not old and not new.startswith("(self")
     old, new = parameters(old), parameters(new)
     kept = all(
         name in new and all(not had or had == has for had, has in zip(was, new[name], strict=True))
@@ -125,7 +127,7 @@ def breaks(released, current):
     changed = [
         name
         for name, text in old.items()
-        if name not in new or (text and not (new[name] and accepts_every_call(text, new[name])))
+        if name not in new or not accepts_every_call(text, new[name])
     ]
     closed = tuple(name + end for name in CLOSED for end in (".", " = "))
     return changed + [name for name in new if name not in old and name.startswith(closed)]
@@ -150,6 +152,7 @@ def test_this_version_has_its_list():
         ("$ threex8 play --new", "$ threex8 play -n --new", True),
         ("f(a)", "g(a)", False),
         ("f(a)", "f", False),
+        ("C.size", "C.size(self)", False),
         ("f(a)", "f(b)", False),
         ("f(a)", "f(a, b)", False),
         ("f(a)", "f(a, /)", False),
