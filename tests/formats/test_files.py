@@ -79,12 +79,12 @@ def test_what_is_no_files_name(path):
 
 def test_windows_1252_that_looks_like_utf8_in_one_place(old):
     old.write_bytes("„Spaß“\r\n".encode("windows-1252"))
-    assert files.read_text(old) == "„Spaß“\n"
+    assert files.as_text(old.read_bytes(), limit=99) == "„Spaß“\n"
 
 
 def test_a_large_file_is_not_read_whole(old):
     old.write_text("😀" * 1000, encoding="utf-8")
-    assert len(files.read_text(old, limit=1000)) == 1000
+    assert len(files.as_text(files.read_bytes(old, limit=1000), limit=1000)) == 1000
     assert len(files.read_bytes(old, limit=10)) < 50
-    with pytest.raises(tx.FormatError, match=r"save\.3x8: .* size limit of 10 characters"):
-        files.read_text(old, limit=10)
+    with pytest.raises(tx.FormatError, match="size limit of 10 characters"):
+        files.as_text(files.read_bytes(old, limit=10), limit=10)

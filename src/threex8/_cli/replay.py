@@ -7,8 +7,8 @@ from pathlib import Path
 import threex8 as tx
 from threex8 import messages, records, render
 from threex8._checks.arguments import integer_in
+from threex8._formats import MAX_RECORD_SIZE
 from threex8._text import files
-from threex8.records._syntax import MAX_SIZE
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _load(file: str) -> tx.Game:
     if file == "-":
-        return records.loads(files.read_stream(sys.stdin.buffer, limit=MAX_SIZE))
+        return records.loads(files.read_stream(sys.stdin.buffer, limit=MAX_RECORD_SIZE))
     return records.load(file)
 
 

@@ -41,15 +41,6 @@ def as_text(content: str | bytes | bytearray, *, limit: int) -> str:
     return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: AnyPath, *, limit: int = 1_000_000) -> str:
-    """A file's text, as `as_text` gives it. Errors name the file."""
-    data = read_bytes(path, limit=limit)
-    try:
-        return as_text(data, limit=limit)
-    except FormatError as error:
-        raise FormatError(f"{os.fspath(path)}: {error}") from None
-
-
 def write_text(path: AnyPath, text: str) -> None:
     """Write UTF-8. Whatever happens, the file is afterwards either the old one or the new one.
 

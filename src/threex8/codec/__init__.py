@@ -35,7 +35,7 @@ def dumps(value: Value, *, pretty: bool = False) -> str:
     """
     require(pretty, bool, "pretty")
     data = to_data(value)
-    return _text.laid_out(data) if pretty else json.dumps(data, separators=(",", ":"))
+    return _text.pretty(data) if pretty else json.dumps(data, separators=(",", ":"))
 
 
 @overload

@@ -1,4 +1,4 @@
-"""A whole value, with the version and the type that say how to read its fields."""
+"""A JSON document: a value's fields, with its version and its type tag."""
 
 from collections.abc import Mapping
 from types import UnionType
@@ -19,7 +19,7 @@ from threex8.codec import _fields
 
 Value: TypeAlias = State | View | Action | Event | Violation | Rules
 _CLASSES = {cls.__name__: cls for cls in get_args(Value)}
-_IN_WORDS = "a State, View, Action, Event, Violation or Rules"
+_KINDS = "a State, View, Action, Event, Violation or Rules"
 
 
 def classes_of(kind: object) -> Mapping[str, type]:
@@ -28,7 +28,7 @@ def classes_of(kind: object) -> Mapping[str, type]:
         return _CLASSES
     classes = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
     if not all(cls in _CLASSES.values() for cls in classes):
-        raise WrongTypeError(f"kind must be the class of {_IN_WORDS}, or a union of such classes")
+        raise WrongTypeError(f"kind must be the class of {_KINDS}, or a union of such classes")
     return {cls.__name__: cls for cls in classes}
 
 
@@ -43,7 +43,7 @@ def write(value: Value) -> dict[str, Any]:
                 for name in JSON.added_after(version):
                     del fields.get("rules", fields)[name]
             return {"version": version, "type": tag, **fields}
-    raise wrong_type("value", _IN_WORDS, value)
+    raise wrong_type("value", _KINDS, value)
 
 
 def read(data: object, accepted: Mapping[str, type]) -> Any:

@@ -36,7 +36,7 @@ _REASONS = {reason.value: reason for reason in Reason}
 
 
 class _ItemError(Exception):
-    """An index in an array, and the fault of the item there."""
+    """The index of an invalid item in an array, and that item's error."""
 
 
 def unstructure(value: object, cls: type) -> dict[str, Any]:

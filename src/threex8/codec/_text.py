@@ -1,4 +1,4 @@
-"""JSON text: parsing it within limits, and laying it out for people."""
+"""JSON text: parsing it within limits, and pretty-printing it."""
 
 import json
 import re
@@ -38,22 +38,22 @@ def parse(text: str | bytes | bytearray) -> object:
         raise FormatError(f"not JSON at {place}: {_explanation(error)}") from None
 
 
-def laid_out(data: Any, indent: str = "", lead: int = 0) -> str:
-    """Whatever fits stays on one line, as does a list of cards: so each blocker gets a line."""
+def pretty(data: Any, indent: str = "", lead: int = 0) -> str:
+    """Indented JSON, in which a list of cards, and whatever fits the width, stays on one line."""
     flat, inner = json.dumps(data), indent + "  "
     if indent and (lead + len(flat) < _WIDTH or "{" not in flat):
         return flat
     if isinstance(data, list):
-        lines = [inner + laid_out(item, inner, len(inner)) for item in data]
+        lines = [inner + pretty(item, inner, len(inner)) for item in data]
     else:
         heads = [f"{inner}{json.dumps(name)}: " for name in data]
         pairs = zip(heads, data.values(), strict=True)
-        lines = [head + laid_out(item, inner, len(head)) for head, item in pairs]
+        lines = [head + pretty(item, inner, len(head)) for head, item in pairs]
     return "\n".join([flat[0], ",\n".join(lines), indent + flat[-1]])
 
 
 def _check_depth(text: str) -> None:
-    """Python's parser recurses, so it must not see deep text."""
+    """Refuse deep nesting, on which Python's parser would hit the recursion limit."""
     depth = 0
     for token in _STRING_OR_BRACKET.findall(text):
         depth += _DEPTH_CHANGE.get(token, 0)
@@ -62,7 +62,7 @@ def _check_depth(text: str) -> None:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Parsers disagree on which of two equal names counts, so neither does."""
+    """Refuse duplicate keys, since parsers disagree on which one counts."""
     fields: dict[str, Any] = {}
     for name, value in pairs:
         if name in fields:

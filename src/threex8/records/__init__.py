@@ -4,8 +4,9 @@ import os
 
 import threex8 as tx
 from threex8._checks.arguments import require
+from threex8._formats import MAX_RECORD_SIZE
 from threex8._text import files
-from threex8.records import _header, _reading, _syntax, _turns
+from threex8.records import _header, _parser, _turns
 from threex8.records._errors import RecordError
 
 __all__ = ["RecordError", "dump", "dumps", "load", "loads"]
@@ -29,7 +30,7 @@ def dumps(game: tx.Game) -> str:
     parts = ["\n".join(_header.write(game)), "\n".join(_turns.write(game))]
     text = "\n\n".join(filter(None, parts)) + "\n"
     try:
-        _reading.Reading(text)
+        _parser.Parser(text)
     except RecordError as error:
         raise tx.InvalidValueError(f"this game could not be loaded again: {error}") from None
     return text
@@ -46,7 +47,7 @@ def loads(text: str | bytes | bytearray) -> tx.Game:
         is past a limit.
     :raises WrongTypeError: if it is given neither text nor bytes.
     """
-    return _reading.Reading(text).finish()
+    return _parser.Parser(text).replay()
 
 
 def dump(game: tx.Game, path: str | os.PathLike[str]) -> None:
@@ -66,7 +67,7 @@ def load(path: str | os.PathLike[str]) -> tx.Game:
     :raises RecordError: as :func:`loads` does. The message begins with the file's name.
     :raises WrongTypeError: if it is given no path.
     """
-    data = files.read_bytes(path, limit=_syntax.MAX_SIZE)
+    data = files.read_bytes(path, limit=MAX_RECORD_SIZE)
     try:
         return loads(data)
     except RecordError as error:

@@ -14,7 +14,7 @@ from threex8._text.labels import seat_label
 from threex8._text.quoting import quoted
 from threex8.records import _house_rules, _position, _syntax
 from threex8.records._settings import one_number
-from threex8.records._syntax import Entry
+from threex8.records._syntax import Token, error_at, errors_at
 
 MAX_SETUP = 50_000  # characters on the reserved lines, other than the names
 
@@ -43,7 +43,7 @@ def write(game: tx.Game) -> Iterator[str]:
 
 
 def _start_lines(start: tx.State) -> list[tuple[str, str]]:
-    """The least that gives this start: the seed alone, a deck, or the whole position."""
+    """The shortest description of this start: the seed alone, a deck, or the whole position."""
     players, rules = len(start.players), start.rules
     hands = [card for player in start.players for card in player.hand]
     deck = [*start.display, *hands, *start.draw_pile]
@@ -56,40 +56,40 @@ def _start_lines(start: tx.State) -> list[tuple[str, str]]:
 
 
 class Header:
-    """A header's lines, sorted by name. Making it checks the version, and no other value."""
+    """A header's lines by name. The constructor checks the version, and no other value."""
 
-    def __init__(self, lines: list[Entry]) -> None:
-        self._lines: dict[str, list[Entry]] = {}
+    def __init__(self, lines: list[Token]) -> None:
+        self._lines: dict[str, list[Token]] = {}
         self._tags: dict[str, str] = {}
         self._setup = 0
         for line in lines:
             self._add(line)
 
-    def _add(self, line: Entry) -> None:
+    def _add(self, line: Token) -> None:
         if not _RESERVED.fullmatch(line["name"]):
             name = _syntax.text_of_string(line["name"])
             if name in self._tags:
-                raise _syntax.refusal(line, f"the tag {quoted(name)} appears twice")
+                raise error_at(line, f"the tag {quoted(name)} appears twice")
             self._tags[name] = _value(line)
             return
         name = line["name"].capitalize()
         if name in self._lines and name not in _REPEATABLE:
-            raise _syntax.refusal(line, f"{quoted(name)} appears twice")
+            raise error_at(line, f"{quoted(name)} appears twice")
         self._lines.setdefault(name, []).append(line)
         self._setup += 0 if name[-1].isdigit() else len(line["tag"])
         if self._setup > MAX_SETUP:
-            raise _syntax.refusal(line, f"the set-up is past the limit of {MAX_SETUP:,} characters")
+            raise error_at(line, f"the set-up is past the limit of {MAX_SETUP:,} characters")
         if name == "Format":
             _check_version(line)  # at once, since a newer version may go on differently
 
-    def game(self, following: Entry) -> tx.Game:
-        """The game before its first action. What is missing is blamed on the entry that follows."""
+    def game(self, following: Token) -> tx.Game:
+        """The game before its first action. A missing line is reported at ``following``."""
         if "Format" not in self._lines:
-            raise _syntax.refusal(following, f"expected a 3x8 record's header, with {_FORMAT_LINE}")
+            raise error_at(following, f"expected a 3x8 record's header, with {_FORMAT_LINE}")
         named = {self._seat_named(name): name for name in self._lines if name[-1].isdigit()}
         players = self._players(named, following)
         if "Seed" not in self._lines:
-            raise _syntax.refusal(following, 'the header has no seed, such as [Seed "7"]')
+            raise error_at(following, 'the header has no seed, such as [Seed "7"]')
         names = [
             _value(self._lines[named[seat]][0]) if seat in named else "" for seat in range(players)
         ]
@@ -109,20 +109,20 @@ class Header:
     @contextlib.contextmanager
     def _words(self, name: str) -> Iterator[list[str]]:
         line = self._lines[name][0]
-        with _syntax.blamed_on(line, name):
+        with errors_at(line, name):
             yield spelling.split(_value(line))
 
     def _seat_named(self, name: str) -> int:
-        with _syntax.blamed_on(self._lines[name][0], quoted(name)):
+        with errors_at(self._lines[name][0], quoted(name)):
             if name.startswith("Player0"):
                 raise tx.FormatError("the players are Player1, Player2 and so on")
             return spelling.seat(name.removeprefix("Player"))
 
-    def _players(self, named: dict[int, str], following: Entry) -> int:
+    def _players(self, named: dict[int, str], following: Token) -> int:
         last = max(named, default=0)
         if "Players" not in self._lines:
             if last + 1 < MIN_PLAYERS:
-                raise _syntax.refusal(following, 'the header has no players, such as [Players "2"]')
+                raise error_at(following, 'the header has no players, such as [Players "2"]')
             return last + 1
         with self._words("Players") as words:
             players = integer_in(one_number(words), MIN_PLAYERS, MAX_PLAYERS, "their number")
@@ -148,16 +148,16 @@ class Header:
             return tx.new_game(players, seed=seed, rules=rules)
 
 
-def _value(line: Entry) -> str:
+def _value(line: Token) -> str:
     return _syntax.text_of_string(line["value"])
 
 
-def _check_version(line: Entry) -> None:
+def _check_version(line: Token) -> None:
     match spelling.split(_value(line).lower()):
         case ["3", "x8", digits] if re.fullmatch("[1-9][0-9]{0,8}", digits):
             try:
                 RECORDS.check(int(digits))
             except tx.FormatError as error:
-                raise _syntax.refusal(line, str(error)) from None
+                raise error_at(line, str(error)) from None
         case _:
-            raise _syntax.refusal(line, f"expected {_FORMAT_LINE}, found {quoted(_value(line))}")
+            raise error_at(line, f"expected {_FORMAT_LINE}, found {quoted(_value(line))}")

@@ -6,9 +6,8 @@ import threex8 as tx
 from threex8._checks.arguments import integer_in
 from threex8._core.rules import LIMITS, MAX_BLOCKERS, changes
 from threex8._notation import spelling
-from threex8.records import _syntax
 from threex8.records._settings import Settings, one_number
-from threex8.records._syntax import Entry
+from threex8.records._syntax import Token, errors_at
 
 _HALF = r"([0-9]+) forbids ([0-9 ]+)"
 
@@ -26,7 +25,7 @@ def write(rules: tx.Rules) -> list[str]:
     return ["; ".join(numbers), *blockers] if numbers else []
 
 
-def read(lines: list[Entry]) -> tx.Rules:
+def read(lines: list[Token]) -> tx.Rules:
     """The rules that the lines give. What is left out is standard, so old records upgrade."""
     if not lines:
         return tx.STANDARD
@@ -36,8 +35,8 @@ def read(lines: list[Entry]) -> tx.Rules:
     # Without a count, the standard blockers hold wherever no other is given.
     defaults = tx.STANDARD.blockers if count is None else (None,) * count
     given = [settings.take(f"X{n}", _read_blocker, default) for n, default in enumerate(defaults)]
-    settings.refuse_the_rest()
-    with _syntax.blamed_on(lines[0], "Rules"):
+    settings.reject_unknown()
+    with errors_at(lines[0], "Rules"):
         if None in given:
             raise tx.FormatError(f"blockers is {count}, but X{given.index(None)} is missing")
         return tx.Rules(blockers=filter(None, given), **numbers)

@@ -7,9 +7,8 @@ from typing import assert_never
 import threex8 as tx
 from threex8._notation import spelling
 from threex8._text.labels import row_label, seat_label
-from threex8.records import _syntax
 from threex8.records._settings import Settings, one_number
-from threex8.records._syntax import Entry
+from threex8.records._syntax import Token, errors_at
 
 _PILES = ("display", "draw_pile", "discard", "removed")
 
@@ -50,7 +49,7 @@ def write(state: tx.State) -> list[str]:
     return list(filter(None, values))
 
 
-def read(lines: list[Entry], players: int, seed: int, rules: tx.Rules) -> tx.State:
+def read(lines: list[Token], players: int, seed: int, rules: tx.Rules) -> tx.State:
     """The valid state that the lines give."""
     settings = Settings("Position", lines)
     cards, row = partial(read_cards, rules), partial(_read_row, rules)
@@ -75,8 +74,8 @@ def read(lines: list[Entry], players: int, seed: int, rules: tx.Rules) -> tx.Sta
         shuffles=settings.take("shuffles", one_number, 0),
         **{pile: settings.take(pile, cards, ()) for pile in _PILES},
     )
-    settings.refuse_the_rest()
-    with _syntax.blamed_on(lines[0], "Position"):
+    settings.reject_unknown()
+    with errors_at(lines[0], "Position"):
         tx.validate(state)
     return state
 

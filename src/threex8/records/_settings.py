@@ -7,7 +7,7 @@ from typing import TypeVar
 from threex8._notation import spelling
 from threex8._text.quoting import quoted, suggestion
 from threex8.records import _syntax
-from threex8.records._syntax import Entry
+from threex8.records._syntax import Token, error_at, errors_at
 
 _T = TypeVar("_T")
 _D = TypeVar("_D")
@@ -16,10 +16,10 @@ _D = TypeVar("_D")
 class Settings:
     """The settings on all header lines of one name. Each is taken once, by its name."""
 
-    def __init__(self, header: str, lines: Iterable[Entry]) -> None:
+    def __init__(self, header: str, lines: Iterable[Token]) -> None:
         self._header = header
-        self._asked_for: list[str] = []
-        self._left: dict[str, tuple[Entry, str, list[str]]] = {}
+        self._known: list[str] = []
+        self._unread: dict[str, tuple[Token, str, list[str]]] = {}
         for line in lines:
             for setting in _syntax.text_of_string(line["value"]).split(";"):
                 if spelling.split(setting):
@@ -27,28 +27,26 @@ class Settings:
 
     def take(self, name: str, read: Callable[[list[str]], _T], default: _D) -> _T | _D:
         """What ``read`` makes of a setting's words, or the default if there is no such setting."""
-        self._asked_for.append(name)
-        if _key(name) not in self._left:
+        self._known.append(name)
+        if _key(name) not in self._unread:
             return default
-        line, _, words = self._left.pop(_key(name))
-        with _syntax.blamed_on(line, f"{self._header}, {name}"):
+        line, _, words = self._unread.pop(_key(name))
+        with errors_at(line, f"{self._header}, {name}"):
             return read(words)
 
-    def refuse_the_rest(self) -> None:
-        """A setting that nobody took is a mistake."""
-        for line, name, _ in self._left.values():
-            hint = suggestion(name, self._asked_for)
-            raise _syntax.refusal(line, f"{self._header} has no setting {quoted(name)}{hint}")
+    def reject_unknown(self) -> None:
+        """Raise if a setting was never taken, since its name is then unknown."""
+        for line, name, _ in self._unread.values():
+            hint = suggestion(name, self._known)
+            raise error_at(line, f"{self._header} has no setting {quoted(name)}{hint}")
 
-    def _add(self, line: Entry, setting: str) -> None:
+    def _add(self, line: Token, setting: str) -> None:
         name, equals, value = setting.strip().partition("=")
         if not equals:
-            raise _syntax.refusal(
-                line, f"{self._header}: expected name=value, found {quoted(name)}"
-            )
-        if _key(name) in self._left:
-            raise _syntax.refusal(line, f"{self._header} sets {quoted(name.strip())} twice")
-        self._left[_key(name)] = line, name.strip(), spelling.split(value)
+            raise error_at(line, f"{self._header}: expected name=value, found {quoted(name)}")
+        if _key(name) in self._unread:
+            raise error_at(line, f"{self._header} sets {quoted(name.strip())} twice")
+        self._unread[_key(name)] = line, name.strip(), spelling.split(value)
 
 
 def one_number(words: list[str]) -> int:

@@ -7,7 +7,7 @@ from threex8._notation import actions
 from threex8._text.labels import seat_label
 from threex8._text.quoting import quoted
 from threex8.records import _syntax
-from threex8.records._syntax import Entry
+from threex8.records._syntax import Token, error_at
 
 
 def write(game: tx.Game) -> Iterator[str]:
@@ -25,70 +25,70 @@ def write(game: tx.Game) -> Iterator[str]:
             parts = []
 
 
-def read(game: tx.Game, entries: list[Entry]) -> tx.Game:
-    """The game after the entries. Comments with no action between them become one."""
+def read(game: tx.Game, tokens: list[Token]) -> tx.Game:
+    """The game after the tokens. Comments with no action between them become one."""
     comments: list[str] = []
     known: dict[str, tx.Action] = {}
     begun = False  # whether the turn has had an action
     ended = False  # whether a turn has ended on this line
-    for entry in entries:
-        state, kind = game.state, entry.lastgroup
-        ended = ended and "\n" not in entry["gap"]
-        if (text := _syntax.text_of_comment(entry)) is not None:
+    for token in tokens:
+        state, kind = game.state, token.lastgroup
+        ended = ended and "\n" not in token["gap"]
+        if (text := _syntax.text_of_comment(token)) is not None:
             comments.append(text)
-            ended = ended and "\n" not in entry[0]
+            ended = ended and "\n" not in token[0]
             continue
         if comments and kind in ("action", "end"):
             game, comments = game.with_comment("\n".join(comments)), []
         if kind == "action":
-            words = entry["action"].rstrip()
+            words = token["action"].rstrip()
             if words not in known:
-                known[words] = _parsed(entry, words, state.rules)
+                known[words] = _parsed(token, words, state.rules)
             if ended:
                 over = f"turn {state.turn} is over before {quoted(words)}"
-                raise _syntax.refusal(entry, f"{over}, and the next turn needs its own line")
-            game = _played(game, entry, known[words])
+                raise error_at(token, f"{over}, and the next turn needs its own line")
+            game = _played(game, token, known[words])
             ended = game.state.turn != state.turn
             begun = not ended
         elif kind == "turn":
-            _check_turn(entry, state, begun)
+            _check_turn(token, state, begun)
             ended = False
         elif kind == "player":
-            _check_player(entry, state)
+            _check_player(token, state)
         elif kind == "tag":
-            raise _syntax.refusal(entry, "a header line follows the turns: a record holds one game")
+            raise error_at(token, "a header line follows the turns: a record holds one game")
     return game
 
 
-def _parsed(entry: Entry, words: str, rules: tx.Rules) -> tx.Action:
+def _parsed(token: Token, words: str, rules: tx.Rules) -> tx.Action:
     try:
         return actions.read(words, rules)
     except tx.FormatError as error:
-        raise _syntax.refusal(entry, str(error)) from None
+        raise error_at(token, str(error)) from None
 
 
-def _played(game: tx.Game, entry: Entry, action: tx.Action) -> tx.Game:
+def _played(game: tx.Game, token: Token, action: tx.Action) -> tx.Game:
     try:
         return game.play(action)
     except tx.IllegalActionError as error:
         words, who = actions.write(action, game.start.rules), seat_label(game.state.current)
         reason = f'player {who} cannot "{words}". {error} (rule {error.rule})'
-        raise _syntax.refusal(entry, reason, error.violation) from None
+        raise error_at(token, reason, error.violation) from None
 
 
-def _check_turn(entry: Entry, state: tx.State, begun: bool) -> None:
+def _check_turn(token: Token, state: tx.State, begun: bool) -> None:
     if state.is_over:
-        raise _syntax.refusal(entry, f"the game is over: player {seat_label(state.current)} won")
-    if entry["turn"].lstrip("0") == str(state.turn + 1):
+        raise error_at(token, f"the game is over: player {seat_label(state.current)} won")
+    if token["turn"].lstrip("0") == str(state.turn + 1):
         return
     if not begun:
-        raise _syntax.refusal(entry, f"expected turn {state.turn + 1}, not {quoted(entry['turn'])}")
+        raise error_at(token, f"expected turn {state.turn + 1}, not {quoted(token['turn'])}")
     to_do = {tx.Shifting: "shift or skip", tx.Drawing: "draw"}.get(type(state.phase), "act")
     who = seat_label(state.current)
-    raise _syntax.refusal(entry, f"turn {state.turn + 1} is not over: player {who} must {to_do}")
+    raise error_at(token, f"turn {state.turn + 1} is not over: player {who} must {to_do}")
 
 
-def _check_player(entry: Entry, state: tx.State) -> None:
-    if entry["player"] != seat_label(state.current):
-        found = quoted(f"P{entry['player']}")
-        raise _syntax.refusal(entry, f"it is P{seat_label(state.current)}'s turn, not {found}")
+def _check_player(token: Token, state: tx.State) -> None:
+    if token["player"] != seat_label(state.current):
+        found = quoted(f"P{token['player']}")
+        raise error_at(token, f"it is P{seat_label(state.current)}'s turn, not {found}")
