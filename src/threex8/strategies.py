@@ -1,6 +1,6 @@
 """Hypothesis strategies, for testing code that is built on threex8. Needs the extra ``strategies``.
 
-Games are steered: the players mostly build rows, so that games end and rare things happen. Which
+Play is biased towards building rows, so that games end and rare rules come up. Which
 examples a strategy gives is not fixed between releases.
 """
 
@@ -21,7 +21,7 @@ with needs_extra("strategies"):
 __all__ = ["games", "illegal_actions", "legal_actions", "rules", "states"]
 
 _T = TypeVar("_T")
-_LONGEST_GAME = 1_000_000
+_MAX_ACTIONS = 1_000_000
 
 
 def rules() -> st.SearchStrategy[tx.Rules]:
@@ -52,7 +52,7 @@ def games(
         players = integer_in(players, MIN_PLAYERS, MAX_PLAYERS, "players")
         if isinstance(rules, tx.Rules):
             check_deal(rules, players)
-    limit = integer_in(max_actions, 0, _LONGEST_GAME, "max_actions")
+    limit = integer_in(max_actions, 0, _MAX_ACTIONS, "max_actions")
     return _games(_any_rules() if rules is None else rules, players, limit)
 
 
@@ -86,7 +86,7 @@ def illegal_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
     :raises WrongTypeError: if it is given neither a state nor a view.
     """
     legal = frozenset(tx.legal_actions(state))
-    return _attempts(state).filter(lambda action: action not in legal)
+    return _candidate_actions(state).filter(lambda action: action not in legal)
 
 
 @st.composite
@@ -123,12 +123,12 @@ def _drawn(draw: st.DrawFn, value: _T | st.SearchStrategy[_T]) -> _T:
     return draw(value) if isinstance(value, st.SearchStrategy) else value
 
 
-def _attempts(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
-    def around(size: int) -> st.SearchStrategy[int]:
+def _candidate_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
+    def index_near(size: int) -> st.SearchStrategy[int]:
         return st.sampled_from([*range(size), *range(size), -1, size])
 
     hand = state.hand if isinstance(state, tx.View) else state.players[state.current].hand
-    any_card, slot = around(len(state.rules.cards)), around(state.rules.row_slots)
+    any_card, slot = index_near(len(state.rules.cards)), index_near(state.rules.row_slots)
     held = st.sampled_from(hand) if hand else any_card
     neighbours = st.builds(
         lambda first, count: hand[first : first + count],
@@ -144,9 +144,9 @@ def _attempts(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
     return st.one_of(
         st.builds(tx.Play, neighbours, slot),
         st.builds(tx.Play, st.lists(held | any_card, max_size=3), slot),
-        st.builds(tx.Block, held | any_card, around(len(state.players)), slot),
+        st.builds(tx.Block, held | any_card, index_near(len(state.players)), slot),
         st.sampled_from([tx.Block(max(hand, default=0), *row) for row in open_rows or [(0, 0)]]),
-        st.builds(tx.Shift, around(state.rules.row_length + 1), slot),
+        st.builds(tx.Shift, index_near(state.rules.row_length + 1), slot),
         st.builds(tx.Take, any_card),
         st.builds(tx.DiscardRow, slot),
         st.sampled_from([tx.GrowHand(), tx.Pass(), tx.SkipShift(), tx.Draw()]),

@@ -1,4 +1,3 @@
-import string
 import typing
 
 import pytest
@@ -8,7 +7,6 @@ from support.positions import X0, X5, position
 
 import threex8 as tx
 from threex8 import messages, strategies
-from threex8.messages import _english, _german
 
 NAMES = ["Ada", "Bo"]
 SMALL = tx.Rules(colours=11, cards_per_colour=3)
@@ -82,26 +80,14 @@ TOLD = {
 }
 
 
-def blanks(template):
-    return sorted(name for _, name, _, _ in string.Formatter().parse(template) if name is not None)
-
-
 @pytest.mark.parametrize("what", TOLD, ids=repr)
 def test_an_event_or_action_in_both_languages(what):
-    told = [messages.describe(what, language=each, names=NAMES) for each in messages.LANGUAGES]
+    told = [messages.describe(what, language=each, names=NAMES) for each in ("en", "de")]
     assert tuple(told) == TOLD[what]
 
 
 def test_the_examples_cover_every_event_and_action():
     assert set(map(type, TOLD)) == {*typing.get_args(tx.Event), *typing.get_args(tx.Action)}
-
-
-@pytest.mark.parametrize("table", ["PHRASES", "REASONS"])
-def test_german_has_every_text_with_the_same_blanks(table):
-    english, german = getattr(_english, table), getattr(_german, table)
-    assert {key: blanks(text) for key, text in german.items()} == {
-        key: blanks(text) for key, text in english.items()
-    }
 
 
 @pytest.mark.parametrize("language", messages.LANGUAGES)

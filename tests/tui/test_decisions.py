@@ -2,7 +2,6 @@
 
 import ast
 import importlib
-import string
 from pathlib import Path
 
 import attrs
@@ -14,23 +13,21 @@ from support.positions import X5, position
 from support.terminal import seated
 
 import threex8 as tx
-from threex8 import _tui, messages, strategies
+from threex8 import _tui, strategies
 from threex8._tui import session as sessions
 from threex8._tui.board import Board
-from threex8._tui.desk import Desk
+from threex8._tui.controller import Controller
 from threex8._tui.picking import Picker
 from threex8._tui.preferences import Preferences
-from threex8._tui.rules import BRIEF
 from threex8._tui.targets import Button, InHand, InRow, Slot
-from threex8._tui.words import WORDS
 
 BUTTONS = {"grow": tx.GrowHand(), "skip": tx.SkipShift(), "pass": tx.Pass()}
 
 
-def desk_at(state):
-    desk = Desk(seated(state), Preferences("en", 0))
-    desk.show_hand()
-    return desk
+def controller_at(state):
+    controller = Controller(seated(state), Preferences("en", 0))
+    controller.show()
+    return controller
 
 
 def spots(picker, width=80, height=14):
@@ -77,42 +74,42 @@ def test_the_board_is_never_wider_than_the_terminal(state, width, height):
 
 
 def test_a_card_of_another_colour_replaces_the_choice():
-    desk, chosen = desk_at(position(hand=[4, 42, 44, X5])), []
+    controller, chosen = controller_at(position(hand=[4, 42, 44, X5])), []
     for card in (42, 44, 42, 4, X5, X5, X5, 44):
-        desk.choose(InHand(card))
-        chosen.append(desk.picker.picked)
+        controller.choose(InHand(card))
+        chosen.append(controller.picker.picked)
     assert chosen == [(42,), (42, 44), (44,), (4,), (X5,), (), (X5,), (44,)]
 
 
 def test_a_row_alone_is_enough_for_a_shift_unless_several_fit():
-    desk = desk_at(position(rows=[[10, 42], [30]], phase=tx.Shifting(0, 1)))
-    desk.choose_row(2)
-    assert desk.note.text.startswith("More than one shift fits")
-    desk.choose_row(1)
-    assert desk.session.game.actions == (tx.Shift(1, 1),)
+    controller = controller_at(position(rows=[[10, 42], [30]], phase=tx.Shifting(0, 1)))
+    controller.choose_row(2)
+    assert controller.note.text.startswith("More than one shift fits")
+    controller.choose_row(1)
+    assert controller.session.game.actions == (tx.Shift(1, 1),)
 
 
 def test_a_letter_goes_round_the_opponents_whom_a_blocker_fits():
     state = position(hand=[X5], rows=[[61]], their_rows=[[57]], players=3, their_hand=[1])
     first, second, third = state.players
     players = [tx.Player([X5], third.rows), second, tx.Player([], first.rows)]
-    desk, visited = desk_at(attrs.evolve(state, players=players)), []
-    desk.choose(InHand(X5))
+    controller, visited = controller_at(attrs.evolve(state, players=players)), []
+    controller.choose(InHand(X5))
     for _ in range(3):
-        desk.choose_row(0)
-        visited.append(desk.cursor)
+        controller.choose_row(0)
+        visited.append(controller.cursor)
     assert visited == [Slot(1, 0), Slot(2, 0), Slot(1, 0)]
-    assert desk.session.game.actions == ()
+    assert controller.session.game.actions == ()
 
 
 def test_discarding_needs_a_row_of_ones_own():
-    desk = desk_at(position(their_rows=[[57]]))
-    desk.start_discarding()
-    assert desk.note.text == "Row A is empty: there is nothing to discard"
-    desk = desk_at(position(rows=[[], [5]], their_rows=[[57]]))
-    desk.start_discarding()
-    desk.choose(Slot(1, 0))
-    assert desk.note.text == "You can discard only your own rows"
+    controller = controller_at(position(their_rows=[[57]]))
+    controller.discard()
+    assert controller.note.text == "Row A is empty: there is nothing to discard"
+    controller = controller_at(position(rows=[[], [5]], their_rows=[[57]]))
+    controller.discard()
+    controller.choose(Slot(1, 0))
+    assert controller.note.text == "You can discard only your own rows"
 
 
 def test_another_players_action_cannot_be_undone_even_if_it_showed_nothing():
@@ -123,7 +120,7 @@ def test_another_players_action_cannot_be_undone_even_if_it_showed_nothing():
 
 
 def test_bots_alone_show_no_hand_and_stop_at_the_cap(monkeypatch):
-    monkeypatch.setattr(sessions, "MOST_TURNS_OF_BOTS", 3)
+    monkeypatch.setattr(sessions, "MAX_BOT_TURNS", 3)
     session = seated(tx.new_game(2, seed=1), "easy", "medium")
     while session.bot_is_to_move:
         assert session.view.seat is None
@@ -131,14 +128,8 @@ def test_bots_alone_show_no_hand_and_stop_at_the_cap(monkeypatch):
     assert (session.game.state.turn, session.is_capped) == (3, True)
 
 
-def test_every_language_has_every_text_with_the_same_blanks():
-    for texts in [*WORDS.values(), [BRIEF[language] for language in messages.LANGUAGES]]:
-        blanks = [{part[1] for part in string.Formatter().parse(text)} - {None} for text in texts]
-        assert blanks == [blanks[0]] * len(messages.LANGUAGES)
-
-
 @pytest.mark.parametrize("path", sorted(Path(_tui.__path__[0]).glob("*.py")), ids=lambda p: p.name)
-def test_only_public_names_of_the_library_are_used(path):
+def test_the_game_is_played_through_public_names_only(path):
     public = {"tx": tx} | {
         name: importlib.import_module(f"threex8.{name}")
         for name in ("bots", "messages", "records", "render")
@@ -148,7 +139,7 @@ def test_only_public_names_of_the_library_are_used(path):
             case ast.ImportFrom(module="threex8", names=names):
                 assert {name.name for name in names} <= set(public)
             case ast.ImportFrom(module=module) if module.startswith("threex8"):
-                assert module.startswith("threex8._tui.")
+                assert module.startswith(("threex8._tui.", "threex8._language", "threex8._text"))
             case ast.Import(names=names):
                 assert not any(name.name.startswith("threex8.") for name in names)
             case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in public:

@@ -10,7 +10,7 @@ from support.terminal import in_a_loop, playing, seated
 import threex8 as tx
 from threex8 import records
 from threex8._tui import seats
-from threex8._tui.setup import Plan
+from threex8._tui.setup import GameOptions
 from threex8._tui.targets import Button, InHand, InRow, OnDisplay, Pile, Slot
 
 START = position(
@@ -215,7 +215,7 @@ async def test_the_winning_move():
 @in_a_loop
 async def test_a_whole_game_from_the_first_screen_by_following_hints(saves, monkeypatch):
     monkeypatch.setitem(seats.BOTS, "hard", seats.BOTS["medium"])  # quicker
-    async with playing(Plan(rules=tx.Rules(row_length=4, rows_to_win=1), seed=1)) as player:
+    async with playing(GameOptions(rules=tx.Rules(row_length=4, rows_to_win=1), seed=1)) as player:
         await player.press("enter")
         session = player.app.session
         while True:
@@ -231,7 +231,7 @@ async def test_a_whole_game_from_the_first_screen_by_following_hints(saves, monk
 
 @in_a_loop
 async def test_seats_and_names_are_chosen_with_the_keyboard():
-    async with playing(Plan()) as player:
+    async with playing(GameOptions()) as player:
         await player.press("up", "up", "enter", "up", "enter", "tab", *"Lara")
         await player.press("shift+tab", "shift+tab", "shift+tab", "shift+tab", *"Quinn", "tab")
         await player.press("l")
@@ -252,7 +252,7 @@ async def test_each_button_of_the_form(with_mouse):
             await player.press("enter")
         await player.sees(words)
 
-    async with asyncio.timeout(120), playing(Plan()) as player:
+    async with asyncio.timeout(120), playing(GameOptions()) as player:
         await push("#language", "Wer spielt mit?")
         await push("#rules", "In deinem Zug")
         await player.pilot.click()
@@ -266,7 +266,7 @@ async def test_each_button_of_the_form(with_mouse):
 @in_a_loop
 async def test_the_chosen_line_of_a_list_shows_without_colour(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with playing(Plan()) as player:
+    async with playing(GameOptions()) as player:
         await player.press("up", "enter", "up")
         parts = [part for line in player.app.screen._compositor.render_strips() for part in line]
         marked = [part.text for part in parts if part.style and part.style.underline]
@@ -275,7 +275,7 @@ async def test_the_chosen_line_of_a_list_shows_without_colour(monkeypatch):
 
 @in_a_loop
 async def test_too_many_players_for_the_rules_are_told_so():
-    async with playing(Plan(["person"] * 4, rules=tx.Rules(hand_size=40))) as player:
+    async with playing(GameOptions(["person"] * 4, rules=tx.Rules(hand_size=40))) as player:
         await player.press("enter")
         assert "too few cards" in player.screen
         assert player.app.session is None
@@ -315,7 +315,7 @@ async def test_a_failed_save_is_shown_and_made_up_for(tmp_path):
     async with playing(seated(START, "person", "easy", path=path)) as player:
         await player.press("enter", "d")
         assert "NOT SAVED" in player.screen
-        assert str(path) in player.app.farewell()
+        assert str(path) in player.app.exit_message()
         path.parent.mkdir()
         await player.press("s")
         assert "NOT SAVED" not in player.screen

@@ -2,14 +2,12 @@
 
 import argparse
 import os
-import select
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from support.play import steered_game
+from support.pseudo_terminal import real_terminal
 from support.terminal import in_a_loop, playing
 
 import threex8 as tx
@@ -152,35 +150,16 @@ def test_a_mistake_gets_one_line_and_changes_no_file(argv, words, tmp_path, monk
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_a_killed_game_goes_on_in_a_real_terminal_without_colour(saves):
-    def run(argv, script, kill):
-        ours, theirs = os.openpty()
-        command, shown = [sys.executable, "-m", "threex8", "play", *argv], b""
-        settings = {"TERM": "xterm-256color", "NO_COLOR": "1", "COLUMNS": "80", "LINES": "24"}
-        process = subprocess.Popen(
-            command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | settings
-        )
-        try:
-            for awaited, keys in script:
-                deadline = time.monotonic() + 120
-                while awaited not in shown:
-                    assert time.monotonic() < deadline, shown
-                    shown += os.read(ours, 65536) if select.select([ours], [], [], 1)[0] else b""
-                os.write(ours, keys)
-            assert kill or process.wait(120) == 0
-        finally:
-            process.kill()
-            process.wait()
-            os.close(ours)
-            os.close(theirs)
-        return shown
-
-    burst = [(b"Goal", b"59 bs"), (b"to draw", b"")]  # keys that come at once keep their order
-    run(["--seats", "person,easy", "--seed", "7"], burst, kill=True)
-    shown = run([], [(b"to draw", b"q"), (b"saved in", b"")], kill=False)
+    with real_terminal("--seats", "person,easy", "--seed", "7", NO_COLOR="1") as terminal:
+        terminal.answer(b"Goal", b"59 bs")  # keys that come at once keep their order
+        terminal.answer(b"to draw")
+    with real_terminal(NO_COLOR="1") as terminal:
+        terminal.answer(b"to draw", b"q")
+        terminal.answer(b"saved in")
+        assert terminal.status() == 0
     assert [records.load(path).actions for path in saves.glob("*.3x8")] == [
         (tx.Play([59], 1), tx.SkipShift())
     ]
-    assert b"38;" not in shown
-    assert b"48;" not in shown
+    assert b"38;" not in terminal.shown
+    assert b"48;" not in terminal.shown

@@ -7,7 +7,7 @@ import threex8 as tx
 from threex8 import messages
 from threex8.bots import HeuristicBot
 
-_MOST_TURNS = 1000  # D6: the rules set no limit, so whatever runs bots must
+_MAX_TURNS = 1000  # D6: the rules set no limit, so whatever runs bots must
 _SHORT_SEEDS = 1_000_000  # easy to type again; nothing is secret in a demo
 
 
@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     seed = random.randrange(_SHORT_SEEDS) if arguments.seed is None else arguments.seed
     game = tx.Game(tx.new_game(arguments.players, seed=seed))
     bot, rng = HeuristicBot(), random.Random(seed)
-    while not game.state.is_over and game.state.turn < _MOST_TURNS:
+    while not game.state.is_over and game.state.turn < _MAX_TURNS:
         game = game.play(bot(tx.view(game.state, game.state.current), rng))
     print(f"threex8 demo --players {arguments.players} --seed {seed}\n")
     print(messages.narrate(game, language=arguments.language, reveal=True))

@@ -62,11 +62,11 @@ def run(arguments: argparse.Namespace) -> int:
     app = make_app(arguments)
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or _is_dumb():
         raise tx.InvalidValueError("this needs a terminal; 'threex8 demo' prints a game as text")
-    # The screen waits this long for a thinking bot's thread, many times for each key.
+    # A thinking bot holds the GIL for this long, and the screen needs it many times for each key.
     sys.setswitchinterval(0.0005)
     app.run()
-    if farewell := app.farewell():
-        print(farewell)
+    if exit_message := app.exit_message():
+        print(exit_message)
     return app.return_code or int(app.session is not None and bool(app.session.save_error))
 
 
@@ -99,12 +99,12 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
 
     rules = tx.STANDARD if arguments.rules is None else codec.load(arguments.rules, tx.Rules)
     names = arguments.names or []
-    kinds = arguments.seats or (["person"] * len(names) if names[1:] else setup.Plan().kinds)
+    kinds = arguments.seats or (["person"] * len(names) if names[1:] else setup.GameOptions().kinds)
     if len(names) > len(kinds):
         raise tx.InvalidValueError(f"there are {len(kinds)} seats but {len(names)} names")
     names += [""] * (len(kinds) - len(names))
     dealt = seats.deal(kinds, names, rules=rules, seed=arguments.seed)  # also checks the options
-    start = dealt if arguments.seats else setup.Plan(kinds, names, rules, arguments.seed)
+    start = dealt if arguments.seats else setup.GameOptions(kinds, names, rules, arguments.seed)
     return app.PlayApp(start, shown, file=file, note=note)
 
 

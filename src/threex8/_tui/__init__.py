@@ -1,1 +1,1 @@
-"""The terminal game. It uses only the library's public names, as any other frontend would."""
+"""The terminal game. It plays through the library's public names, as any other frontend would."""

@@ -9,11 +9,11 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 import threex8 as tx
-from threex8._tui.desk import Desk
+from threex8._tui.controller import Controller
 from threex8._tui.preferences import Preferences
 from threex8._tui.saves import Save
 from threex8._tui.session import Session
-from threex8._tui.setup import Plan, SetupScreen
+from threex8._tui.setup import GameOptions, SetupScreen
 from threex8._tui.table import TableScreen
 from threex8._tui.theme import THEME
 from threex8._tui.words import say
@@ -32,7 +32,7 @@ class PlayApp(App[None]):
 
     def __init__(
         self,
-        start: Session | tx.Game | Plan,
+        start: Session | tx.Game | GameOptions,
         preferences: Preferences,
         *,
         file: Path | None = None,
@@ -46,16 +46,16 @@ class PlayApp(App[None]):
     def on_mount(self) -> None:
         self.register_theme(THEME)
         self.theme = THEME.name
-        if isinstance(self._start, Plan):
+        if isinstance(self._start, GameOptions):
             form = SetupScreen(self._start, self._preferences, self._note, is_first=True)
-            self.push_screen(form, self._dealt)
+            self.push_screen(form, self._start_game)
         elif isinstance(self._start, Session):
-            self._sit_down(self._start, "" if self._start.game.state.is_over else "resumed")
+            self._open_table(self._start, "" if self._start.game.state.is_over else "resumed")
         else:
-            self._dealt(self._start)
+            self._start_game(self._start)
 
-    def farewell(self) -> str:
-        """Where the game is saved, for after the screen is given back."""
+    def exit_message(self) -> str:
+        """Where the game is saved, to be printed when the application has ended."""
         session, language = self.session, self._preferences.language
         if session is None:
             return ""
@@ -73,23 +73,24 @@ class PlayApp(App[None]):
             note = say(language, "not_saved", reason=session.save_error)
         else:
             note = say(language, "kept", file=session.save.path.name)
-        plan = Plan(session.kinds, game.names, game.start.rules)
-        self.push_screen(SetupScreen(plan, self._preferences, note, is_first=False), self._dealt)
+        options = GameOptions(session.kinds, game.names, game.start.rules)
+        form = SetupScreen(options, self._preferences, note, is_first=False)
+        self.push_screen(form, self._start_game)
 
-    def _dealt(self, game: tx.Game | None) -> None:
+    def _start_game(self, game: tx.Game | None) -> None:
         if game is not None:
             session = Session(game, Save(self._file))
             session.store()
-            self._sit_down(session, "welcome")
+            self._open_table(session, "welcome")
         elif self.session is None:
             self.exit()
 
-    def _sit_down(self, session: Session, greeting: str) -> None:
-        desk, rules = Desk(session, self._preferences), session.game.start.rules
+    def _open_table(self, session: Session, greeting: str) -> None:
+        controller, rules = Controller(session, self._preferences), session.game.start.rules
         if greeting:
-            desk.tell(greeting, rows=rules.rows_to_win, length=rules.row_length)
+            controller.notify(greeting, rows=rules.rows_to_win, length=rules.row_length)
         if self.session is None:
-            self.push_screen(TableScreen(desk))
+            self.push_screen(TableScreen(controller))
         else:
-            self.switch_screen(TableScreen(desk))
+            self.switch_screen(TableScreen(controller))
         self.session = session

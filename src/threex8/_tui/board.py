@@ -13,12 +13,12 @@ from threex8._tui.theme import DARK, GO, GOLD, LINE, MUTED, PAPER
 from threex8._tui.tiles import Tile, below, beside, cut, flow, words
 from threex8._tui.words import say
 
-_NARROWEST_PANEL, _WIDE_PANEL = 39, 58
+_MIN_PANEL, _WIDE_PANEL = 39, 58
 
 
 @attrs.frozen
 class Board:
-    """All that the picture of the table depends on."""
+    """The inputs of the table's picture."""
 
     picker: Picker
     cursor: Target | None
@@ -34,23 +34,23 @@ class Board:
     def draw(self, width: int, height: int) -> Tile:
         """The largest drawing that fits the height, or else the smallest."""
         rules = self.view.rules
-        abreast = 2 if width >= 2 * _NARROWEST_PANEL else 1
+        columns = 2 if width >= 2 * _MIN_PANEL else 1
         flat, large = Cards(rules), Cards(rules, tall=True, wide=True)
-        in_rows = attrs.evolve(large, wide=width // abreast >= _WIDE_PANEL)
-        lines_of_panels = -(-len(self.view.players) // abreast)
+        in_rows = attrs.evolve(large, wide=width // columns >= _WIDE_PANEL)
+        lines_of_panels = -(-len(self.view.players) // columns)
         has_room = lines_of_panels * (3 * rules.row_slots + 2) + 6 <= height
         for row_cards in [in_rows, flat] if has_room else [flat]:
-            panels = self._panels(row_cards, width, abreast)
+            panels = self._panels(row_cards, width, columns)
             for cards in (large, attrs.evolve(large, wide=False)):
-                tile = below([self._middle(cards, width), panels, self._hand(cards, width)])
+                tile = below([self._piles(cards, width), panels, self._hand(cards, width)])
                 if tile.height <= height:
                     return tile
-        return below([self._middle(flat, width), panels, self._hand(flat, width)])
+        return below([self._piles(flat, width), panels, self._hand(flat, width)])
 
     def _say(self, key: str, **blanks: object) -> str:
         return say(self.language, key, **blanks)
 
-    def _middle(self, cards: Cards, width: int) -> Tile:
+    def _piles(self, cards: Cards, width: int) -> Tile:
         view = self.view
 
         def title(name: str, targets: Sequence[Target]) -> Tile:
@@ -58,23 +58,23 @@ class Board:
             text = f" {'▸' if marked else ' '}{name} "
             return cards.level(words(text, f"bold {GO}" if marked else MUTED))
 
-        pile = cards.back(cursor=self.cursor == Pile())
+        pile = title(f"{self._say('draw_pile')} ({view.draw_pile_size})", [Pile()])
         shown = [OnDisplay(card) for card in view.display]
+        pile = beside([pile, cards.back(cursor=self.cursor == Pile())])
+        discard = f"{self._say('discard_pile')} ({len(view.discard)})"
         return flow(
             [
-                beside([title(self._say("pile", n=view.draw_pile_size), [Pile()]), pile]).as_target(
-                    Pile()
-                ),
+                pile.as_target(Pile()),
                 title(self._say("display"), shown),
                 *(cards.card(one.card, cursor=self.cursor == one).as_target(one) for one in shown),
-                cards.level(words(f"  {self._say('discard_pile', n=len(view.discard))}", MUTED)),
+                cards.level(words(f"  {discard}", MUTED)),
             ],
             width,
         )
 
-    def _panels(self, cards: Cards, width: int, abreast: int) -> Tile:
+    def _panels(self, cards: Cards, width: int, columns: int) -> Tile:
         seats = range(len(self.view.players))
-        return flow([self._panel(cards, seat, width // abreast) for seat in seats], width)
+        return flow([self._panel(cards, seat, width // columns) for seat in seats], width)
 
     def _panel(self, cards: Cards, seat: int, width: int) -> Tile:
         view, player, room = self.view, self.view.players[seat], width - 2
@@ -116,7 +116,7 @@ class Board:
         if row.completed:
             inside = cards.level(words(f" ✓ {self._say('completed')}", f"bold {GOLD}"))
         else:
-            laid = [self._laid(cards, card) for card in row.cards]
+            laid = [self._row_card(cards, card) for card in row.cards]
             if row.blocker is not None:
                 laid.append(cards.blocker(row))
             free = self.view.rules.row_length - len(laid)
@@ -126,7 +126,7 @@ class Board:
             inside = flow(laid + places, room)
         return beside([cards.level(label), inside.padded(room)]).as_target(slot)
 
-    def _laid(self, cards: Cards, card: int) -> Tile:
+    def _row_card(self, cards: Cards, card: int) -> Tile:
         picker, target = self.picker, InRow(card)
         if card not in picker.source or picker.discarding:
             return cards.card(card)
@@ -136,9 +136,8 @@ class Board:
     def _hand(self, cards: Cards, width: int) -> Tile:
         picker = self.picker
         if self.view.seat is None:
-            return cards.level(
-                words(f"  {self._say('hidden')}" if self.hands_hidden else "", MUTED)
-            )
+            notice = f"  {self._say('hidden')}" if self.hands_hidden else ""
+            return cards.level(words(notice, MUTED))
         label = cards.level(words(f"  {self._say('hand')} ", MUTED))
         held = [
             cards.card(
@@ -149,11 +148,9 @@ class Board:
             ).as_target(InHand(card))
             for card in self.view.hand
         ]
-        rules = self.view.rules
-        colours = [
-            None if rules.is_blocker(card) else rules.colour(card) for card in self.view.hand
-        ]
+        rules, hand = self.view.rules, self.view.hand
+        colours = [None if rules.is_blocker(card) else rules.colour(card) for card in hand]
         for place in range(len(held) - 1):
-            if colours[place] != colours[place + 1]:  # a gap shows that without colour, too
+            if colours[place] != colours[place + 1]:  # a gap marks the colours under NO_COLOR
                 held[place] = held[place].padded(held[place].width + 1)
         return beside([label, flow(held, width - label.width)])

@@ -1,5 +1,6 @@
-"""The widget that shows a tile, and the cursor's way across tiles."""
+"""The widget that shows a tile, and how the cursor moves between its targets."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from rich.segment import Segment
@@ -10,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from threex8._tui.targets import Target
-from threex8._tui.tiles import Spot, Tile
+from threex8._tui.tiles import Hotspot, Tile
 
 
 class Canvas(Widget):
@@ -21,19 +22,17 @@ class Canvas(Widget):
     tile = Tile(0, [])
     _clicked: Target | None = None
 
+    @dataclasses.dataclass
     class Clicked(Message):
         """A target was clicked."""
 
-        def __init__(self, target: Target) -> None:
-            super().__init__()
-            self.target = target
+        target: Target
 
-    class Pointed(Message):
+    @dataclasses.dataclass
+    class Hovered(Message):
         """The mouse is over a target, or over none."""
 
-        def __init__(self, target: Target | None) -> None:
-            super().__init__()
-            self.target = target
+        target: Target | None
 
     def show(self, tile: Tile) -> None:
         """Replace what is shown."""
@@ -57,10 +56,10 @@ class Canvas(Widget):
             self.post_message(self.Clicked(target))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        self.post_message(self.Pointed(self._under(event)))
+        self.post_message(self.Hovered(self._under(event)))
 
     def on_leave(self) -> None:
-        self.post_message(self.Pointed(None))
+        self.post_message(self.Hovered(None))
 
     def _under(self, event: events.MouseEvent) -> Target | None:
         hits = (target for target, region in self.tile.spots if region.contains(event.x, event.y))
@@ -68,7 +67,7 @@ class Canvas(Widget):
 
 
 def neighbour(
-    stops: Sequence[Spot], cursor: Target | None, across: int, down: int
+    stops: Sequence[Hotspot], cursor: Target | None, across: int, down: int
 ) -> Target | None:
     """The next stop in reading order, or the nearest one on the next line. Both wrap round."""
     stops = sorted(stops, key=lambda stop: (stop[1].y, stop[1].x))

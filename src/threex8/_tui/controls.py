@@ -6,7 +6,7 @@ import threex8 as tx
 from threex8 import messages
 from threex8._tui.picking import Picker
 from threex8._tui.session import Session
-from threex8._tui.targets import Button, Target
+from threex8._tui.targets import ACTIONS, Button, Target
 from threex8._tui.theme import DARK, GO, GOLD, MUTED, PAPER, RAISED, STOP
 from threex8._tui.tiles import Tile, below, beside, cut, flow, paragraph, words
 from threex8._tui.words import say
@@ -40,7 +40,7 @@ class Note:
 
 @attrs.frozen
 class Controls:
-    """All that these lines depend on."""
+    """The inputs of the lines above and below the table."""
 
     session: Session
     picker: Picker
@@ -60,7 +60,7 @@ class Controls:
         return beside([left, words(cut(f" {status}", room), f"bold {PAPER}").padded(room), right])
 
     def prompt(self, width: int, note: Note, tick: int | None) -> Tile:
-        """What to do, the last answer, and the buttons. With a tick, somebody is thinking."""
+        """What to do, the last answer, and the buttons. A tick is the spinner's frame."""
         spinner = "" if tick is None else f" {_SPINNER[tick % len(_SPINNER)]}"
         style = f"bold {GOLD if self.picker.view.is_over else PAPER}"
         answer = (f"✗ {note.text}", f"bold {STOP}") if note.is_refusal else (note.text, GO)
@@ -74,12 +74,11 @@ class Controls:
 
     def footer(self, width: int) -> Tile:
         """The keys that always work."""
-        keys = [
-            beside(
-                [words(f" {KEYS[name]} ", f"bold {GOLD}"), words(f"{self._say(name)} ", MUTED)]
-            ).as_target(Button(name))
-            for name in _ALWAYS
-        ]
+        keys = []
+        for name in _ALWAYS:
+            label = words(self._say(f"button_{name}") + " ", MUTED)
+            key = words(f" {KEYS[name]} ", f"bold {GOLD}")
+            keys.append(beside([key, label]).as_target(Button(name)))
         return flow(keys, width)
 
     def _say(self, key: str, **blanks: object) -> str:
@@ -90,7 +89,7 @@ class Controls:
     def _instruction(self) -> str:
         picker, view = self.picker, self.picker.view
         if view.is_over:
-            return self._say("won")
+            return self._say("winner")
         if self.session.waits_for_person:
             return self._say("hand_over")
         if not picker.legal:
@@ -98,7 +97,7 @@ class Controls:
         if picker.discarding:
             return self._say("do_discard")
         if isinstance(view.phase, tx.Drawing):
-            return self._say("do_draw_1" if view.phase.owed == 1 else "do_draw", n=view.phase.owed)
+            return self._say("do_draw", count=view.phase.owed)
         if picker.picked:
             cards = " ".join(messages.card_name(card, rules=view.rules) for card in picker.picked)
             if not any(map(picker.is_marked, picker.slots)):
@@ -119,16 +118,14 @@ class Controls:
             return ["cancel"]
         offered = {
             "show": self.session.waits_for_person,
-            "grow": tx.GrowHand() in legal,
-            "skip": tx.SkipShift() in legal,
-            "pass": tx.Pass() in legal,
+            **{button.name: action in legal for button, action in ACTIONS.items()},
             "discard": any(isinstance(action, tx.DiscardRow) for action in legal),
             "cancel": bool(picker.picked),
         }
         return [name for name, is_offered in offered.items() if is_offered]
 
     def _button(self, name: str) -> Tile:
-        key, label = KEYS[name], self._say(name)
+        key, label = KEYS[name], self._say(f"button_{name}")
         if self.cursor == Button(name):
             face = words(f"[{key} {label}]", f"bold {DARK} on {GOLD}")
         else:

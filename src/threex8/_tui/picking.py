@@ -1,9 +1,9 @@
 """From clicks to actions. What is legal is always the library's answer, never worked out here."""
 
 import threex8 as tx
-from threex8._tui.targets import Button, InHand, InRow, OnDisplay, Pile, Slot, Target
+from threex8._tui.targets import ACTIONS, Button, InHand, InRow, OnDisplay, Pile, Slot, Target
 
-_NOT_TOGETHER = (tx.Reason.MIXED_COLOURS, tx.Reason.NOT_A_NUMBER)
+_CLASHES = (tx.Reason.MIXED_COLOURS, tx.Reason.NOT_A_NUMBER)
 
 
 class Picker:
@@ -51,7 +51,7 @@ class Picker:
             case InHand(card) if self.is_choosing:
                 together = tx.Play({*self.picked} ^ {card}, 0)
                 violation = tx.why_illegal(self.view, together)
-                clashes = violation is not None and violation.reason in _NOT_TOGETHER
+                clashes = violation is not None and violation.reason in _CLASHES
                 self.picked = (card,) if clashes else together.cards
             case InRow(card) if not self.discarding:
                 tail = self.source[self.source.index(card) :]
@@ -73,7 +73,7 @@ class Picker:
             case Slot(seat, row):
                 return self._action_on(seat, row)
             case _:
-                return None
+                return ACTIONS.get(target) if isinstance(target, Button) else None
 
     def is_marked(self, target: Target) -> bool:
         """Whether choosing this row, pile or card of the display leads to a legal action."""
@@ -83,7 +83,7 @@ class Picker:
         return is_meant and self.action_for(target) in self.legal
 
     def is_stop(self, target: Target) -> bool:
-        """Whether the cursor goes there."""
+        """Whether the target is a tab stop of the cursor."""
         match target:
             case Button():
                 return True
@@ -101,10 +101,7 @@ class Picker:
             return Button("skip")
         stops: list[Target] = [InHand(card) for card in view.hand if card in self.usable]
         stops += filter(self.is_marked, [Pile(), *map(OnDisplay, view.display)])
-        if tx.GrowHand() in self.legal:
-            stops.append(Button("grow"))
-        if tx.Pass() in self.legal:
-            stops.append(Button("pass"))
+        stops += filter(self.is_marked, ACTIONS)
         return stops[0] if stops else Button("discard") if self.legal else None
 
     def prepare(self, action: tx.Action) -> Target:
@@ -128,12 +125,8 @@ class Picker:
                 return OnDisplay(card)
             case tx.Draw():
                 return Pile()
-            case tx.GrowHand():
-                return Button("grow")
-            case tx.SkipShift():
-                return Button("skip")
-            case tx.Pass():
-                return Button("pass")
+            case _:
+                return next(button for button, its in ACTIONS.items() if its == action)
 
     def _action_on(self, seat: int, row: int) -> tx.Action | None:
         is_own = seat == self.view.seat

@@ -9,6 +9,7 @@ import platformdirs
 
 import threex8 as tx
 from threex8 import records
+from threex8._text import files
 
 
 def folder() -> Path:
@@ -43,8 +44,9 @@ class Save:
         if self._in_own_folder:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         path = self.path if self._may_write() else self._free_name()
-        records.dump(game, path)
-        self.path, self._content = path, records.dumps(game).encode()
+        text = records.dumps(game)
+        files.write_text(path, text)
+        self.path, self._content = path, text.encode()
 
     def _may_write(self) -> bool:
         if not os.path.lexists(self.path):

@@ -12,7 +12,7 @@ BOTS: dict[str, bots.Bot] = {
     "hard": bots.SearchBot(),
 }
 KINDS = (PERSON, *BOTS)
-LONGEST_NAME = 24
+MAX_NAME_LENGTH = 24
 
 
 def deal(
@@ -30,7 +30,7 @@ def deal(
 
 def shown_name(name: str) -> str:
     """A name from a record or the command line, short and safe to show. It may be empty."""
-    return name.strip() and messages.player_name(0, names=[name])[:LONGEST_NAME]
+    return name.strip() and messages.player_name(0, names=[name])[:MAX_NAME_LENGTH]
 
 
 def kinds_of(game: tx.Game) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""A game at one screen: whose hand is shown, what has been told, and saving as it goes."""
+"""A game at one screen: whose hand is shown, the log, and saving after each action."""
 
 import functools
 import random
@@ -10,8 +10,8 @@ from threex8._tui.saves import Save
 from threex8._tui.seats import BOTS, PERSON, kinds_of, shown_name
 from threex8._tui.words import say
 
-MOST_TURNS_OF_BOTS = 1000  # the rules set no limit, and without people nobody would give up
-_TURNS_IN_THE_LOG = 200
+MAX_BOT_TURNS = 1000  # D6: the rules set no limit, and bots alone would never stop
+_LOG_TURNS = 200
 
 
 class Session:
@@ -25,7 +25,7 @@ class Session:
         self._shown: int | None = None  # of several people, the one who asked to see their hand
         self._turns: dict[int, tuple[tx.Event, ...]] = {}
         for state, action in zip(game.states, game.actions, strict=False):
-            self._note(state.turn, tx.step(state, action)[1])
+            self._add_events(state.turn, tx.step(state, action)[1])
 
     @property
     def view(self) -> tx.View:
@@ -41,7 +41,7 @@ class Session:
     @property
     def is_capped(self) -> bool:
         """Whether bots alone have played for too long."""
-        return not self.people and self.game.state.turn >= MOST_TURNS_OF_BOTS
+        return not self.people and self.game.state.turn >= MAX_BOT_TURNS
 
     @property
     def bot_is_to_move(self) -> bool:
@@ -63,7 +63,7 @@ class Session:
         ]
 
     def decision(self) -> Callable[[], tx.Action]:
-        """The work of the bot to move, or of a hint, to be done in another thread."""
+        """A call that gives the bot's move or the tip, to be run in another thread."""
         state = self.game.state
         bot = BOTS.get(self.kinds[state.current], BOTS["hard"])
         rng = random.Random(f"{state.seed}/{state.ply}")  # so a resumed game goes on the same
@@ -73,13 +73,13 @@ class Session:
         """Carry out a legal action, and save."""
         turn = self.game.state.turn
         self.game = self.game.play(action)
-        self._note(turn, self.game.events)
+        self._add_events(turn, self.game.events)
         if self.game.state.turn != turn:
             self._shown = None
         self.store()
 
     def why_no_undo(self) -> str | None:
-        """The key of the words that say so, or None if the last action can be taken back."""
+        """The catalogue key of the reason, or None if the last action can be taken back."""
         game = self.game
         if game.state == game.start or game.state.is_over:
             return "undo_nothing"
@@ -107,16 +107,16 @@ class Session:
     def log(self, language: str) -> list[tuple[int, str]]:
         """The number and the story of each recent turn, as the viewer saw it."""
         options = (self.view.seat, language, self.game.start.rules, tuple(self.names(language)))
-        turns = list(self._turns.items())[-_TURNS_IN_THE_LOG:]
-        told = [(turn + 1, _told(events, *options)) for turn, events in turns]
-        return [(number, story) for number, story in told if story]
+        turns = list(self._turns.items())[-_LOG_TURNS:]
+        entries = [(turn + 1, _summary(events, *options)) for turn, events in turns]
+        return [(number, story) for number, story in entries if story]
 
-    def _note(self, turn: int, events: tuple[tx.Event, ...]) -> None:
+    def _add_events(self, turn: int, events: tuple[tx.Event, ...]) -> None:
         self._turns[turn] = self._turns.get(turn, ()) + events
 
 
 @functools.lru_cache(maxsize=4096)
-def _told(
+def _summary(
     events: tuple[tx.Event, ...],
     seat: int | None,
     language: str,

@@ -16,17 +16,17 @@ from threex8._tui.canvas import Canvas
 from threex8._tui.cards import Cards
 from threex8._tui.preferences import Preferences
 from threex8._tui.rules import RulesScreen
-from threex8._tui.seats import KINDS, LONGEST_NAME, PERSON, deal, shown_name
+from threex8._tui.seats import KINDS, MAX_NAME_LENGTH, PERSON, deal, shown_name
 from threex8._tui.tiles import beside
-from threex8._tui.words import say
+from threex8._tui.words import next_language, say
 
 _NOBODY = "nobody"
 _SEATS, _NEEDED = 4, 2
-_EMBLEM = (3, 17, 25, 38, 44, 59, 62, 76)  # a completed row
+_LOGO = (3, 17, 25, 38, 44, 59, 62, 76)  # a completed row
 
 
 @attrs.frozen
-class Plan:
+class GameOptions:
     """What the form starts with, and what it does not ask."""
 
     kinds: Sequence[str] = (PERSON, "easy")
@@ -74,16 +74,18 @@ class SetupScreen(Screen[tx.Game | None]):
     SetupScreen Button { min-width: 10; margin-right: 1; }
     """
 
-    def __init__(self, plan: Plan, preferences: Preferences, note: str, *, is_first: bool) -> None:
+    def __init__(
+        self, options: GameOptions, preferences: Preferences, note: str, *, is_first: bool
+    ) -> None:
         super().__init__()
-        self._plan, self._preferences, self._note = plan, preferences, note
-        self._leave = "quit" if is_first else "back"
-        self._kinds = [*plan.kinds, *[_NOBODY] * (_SEATS - len(plan.kinds))]
-        self._names = [*map(shown_name, plan.names), *[""] * (_SEATS - len(plan.names))]
+        self._options, self._preferences, self._note = options, preferences, note
+        self._leave = "button_quit" if is_first else "button_back"
+        self._kinds = [*options.kinds, *[_NOBODY] * (_SEATS - len(options.kinds))]
+        self._names = [*map(shown_name, options.names), *[""] * (_SEATS - len(options.names))]
 
     def compose(self) -> ComposeResult:
-        rules, emblem = self._plan.rules, Canvas()
-        emblem.tile = beside(map(Cards(tx.STANDARD, tall=True, wide=True).card, _EMBLEM))
+        rules, emblem = self._options.rules, Canvas()
+        emblem.tile = beside(map(Cards(tx.STANDARD, tall=True, wide=True).card, _LOGO))
         tagline = self._say("tagline", rows=rules.rows_to_win, length=rules.row_length)
         with VerticalScroll(can_focus=False) as form:
             form.border_title = "3×8"
@@ -99,15 +101,15 @@ class SetupScreen(Screen[tx.Game | None]):
                     yield Input(
                         name,
                         self._say("name"),
-                        max_length=LONGEST_NAME,
+                        max_length=MAX_NAME_LENGTH,
                         compact=True,
                         disabled=kind == _NOBODY,
                     )
             yield Label(self._note, id="note", classes="text", markup=False)
             with Horizontal():
-                yield Button(self._say("start"), "primary", id="start", compact=True)
-                yield Button(self._say("rules"), id="rules", compact=True)
-                yield Button(self._say("language"), id="language", compact=True)
+                yield Button(self._say("button_start"), "primary", id="start", compact=True)
+                yield Button(self._say("button_rules"), id="rules", compact=True)
+                yield Button(self._say("button_language"), id="language", compact=True)
                 yield Button(self._say(self._leave), id="leave", compact=True)
 
     @on(Select.Changed)
@@ -124,9 +126,9 @@ class SetupScreen(Screen[tx.Game | None]):
         taken = [seat for seat, kind in enumerate(self._kinds) if kind != _NOBODY]
         kinds, names = [self._kinds[seat] for seat in taken], [self._names[seat] for seat in taken]
         try:
-            game = deal(kinds, names, rules=self._plan.rules, seed=self._plan.seed)
+            game = deal(kinds, names, rules=self._options.rules, seed=self._options.seed)
         except tx.InvalidValueError:
-            self.query_one("#note", Label).update(self._say("too_many"))
+            self.query_one("#note", Label).update(self._say("deck_too_small"))
         else:
             self._close(game)
 
@@ -137,12 +139,12 @@ class SetupScreen(Screen[tx.Game | None]):
 
     @on(Button.Pressed, "#rules")
     def action_rules(self) -> None:
-        self.app.push_screen(RulesScreen(self._plan.rules, self._preferences.language))
+        self.app.push_screen(RulesScreen(self._options.rules, self._preferences.language))
 
     @on(Button.Pressed, "#language")
     async def action_language(self) -> None:
         self._read_form()
-        self._preferences.next_language()
+        self._preferences.language = next_language(self._preferences.language)
         await self.recompose()
         self.query_one("#start").focus()
 

@@ -4,6 +4,8 @@ from typing import TypeAlias
 
 import attrs
 
+import threex8 as tx
+
 
 @attrs.frozen
 class InHand:
@@ -41,9 +43,14 @@ class Slot:
 
 @attrs.frozen
 class Button:
-    """A button, by the name of the screen's ``action_`` method and of its words."""
+    """A button, by the name of its label and of the method that answers it."""
 
     name: str
 
 
 Target: TypeAlias = InHand | InRow | OnDisplay | Pile | Slot | Button
+ACTIONS: dict[Button, tx.Action] = {
+    Button("grow"): tx.GrowHand(),
+    Button("skip"): tx.SkipShift(),
+    Button("pass"): tx.Pass(),
+}

@@ -8,19 +8,20 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Region
 
+from threex8._text.wrapping import wrap
 from threex8._tui.targets import Target
 
 Line = list[Segment]
-Spot = tuple[Target, Region]
+Hotspot = tuple[Target, Region]
 
 
 @attrs.frozen
 class Tile:
-    """Lines of equal width. Of spots that overlap, the first is on top."""
+    """Lines of equal width. Where hotspots overlap, the first one counts."""
 
     width: int
     lines: Sequence[Line]
-    spots: Sequence[Spot] = ()
+    spots: Sequence[Hotspot] = ()
 
     @property
     def height(self) -> int:
@@ -38,13 +39,13 @@ class Tile:
         lines = [[*line, Segment(" " * (width - self.width))] for line in self.lines]
         return Tile(width, lines + [[Segment(" " * width)]] * (height - self.height), self.spots)
 
-    def spots_at(self, x: int, y: int) -> list[Spot]:
-        """The spots, were the tile moved."""
+    def spots_at(self, x: int, y: int) -> list[Hotspot]:
+        """The hotspots, shifted by an offset."""
         return [(target, region.translate((x, y))) for target, region in self.spots]
 
 
 def words(text: str, style: str = "") -> Tile:
-    """One line. No character of it has a special meaning."""
+    """One line of literal text, not markup."""
     return Tile(cell_len(text), [[Segment(text, Style.parse(style) if style else None)]])
 
 
@@ -80,16 +81,8 @@ def below(tiles: Iterable[Tile]) -> Tile:
 
 
 def flow(tiles: Iterable[Tile], room: int) -> Tile:
-    """Like words: from left to right, and on a new line where the room ends."""
-    lines: list[list[Tile]] = []
-    used = 0
-    for tile in tiles:
-        if not lines or used + tile.width > room:
-            lines.append([])
-            used = 0
-        lines[-1].append(tile)
-        used += tile.width
-    return below(map(beside, lines))
+    """From left to right, wrapped to a width."""
+    return below(map(beside, wrap(tiles, lambda tile: tile.width, room)))
 
 
 def paragraph(text: str, style: str, room: int) -> Tile:

@@ -5,6 +5,7 @@ have no full stop, so that they also fit a button or a status line. The wording 
 releases: programs should match on :class:`~threex8.Reason` and on events, not on these texts.
 """
 
+from threex8._language import CATALOGUES
 from threex8.messages._names import (
     blocker_text,
     card_name,
@@ -15,7 +16,6 @@ from threex8.messages._names import (
 )
 from threex8.messages._sentences import describe, explain, status
 from threex8.messages._story import narrate, summarise
-from threex8.messages._voice import VOCABULARIES
 
 __all__ = [
     "LANGUAGES",
@@ -32,5 +32,5 @@ __all__ = [
     "summarise",
 ]
 
-LANGUAGES: tuple[str, ...] = tuple(VOCABULARIES)
+LANGUAGES: tuple[str, ...] = tuple(CATALOGUES)
 """What ``language=`` accepts: ``("en", "de")``."""

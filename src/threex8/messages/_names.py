@@ -5,8 +5,8 @@ from typing import SupportsIndex
 
 from threex8._checks.arguments import integer, integer_in, items
 from threex8._core.rules import MAX_PLAYERS, STANDARD, Rules
+from threex8._language import Localiser
 from threex8._text.labels import ROW_LETTERS, row_label
-from threex8.messages._voice import Voice
 
 
 def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
@@ -17,7 +17,7 @@ def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
 
     :raises InvalidValueError: if the rules have no such card.
     """
-    return Voice("en", rules).card(integer_in(card, 0, rules.cards[-1], "a card"))
+    return Localiser("en", rules).card(integer_in(card, 0, rules.cards[-1], "a card"))
 
 
 def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = STANDARD) -> str:
@@ -28,8 +28,8 @@ def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = ST
 
     :raises InvalidValueError: if the card is no blocker, or the language is unknown.
     """
-    voice, number = Voice(language, rules), integer(card, "a card")
-    return f"{voice.card(number)} {voice.halves(number)}"
+    locale, number = Localiser(language, rules), integer(card, "a card")
+    return f"{locale.card(number)} {locale.halves(number)}"
 
 
 def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:
@@ -40,7 +40,7 @@ def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:
 
     :raises InvalidValueError: if no rules have such a colour, or the language is unknown.
     """
-    names: tuple[str, ...] = Voice(language).vocabulary.COLOURS
+    names: tuple[str, ...] = Localiser(language).catalogue.COLOURS
     return names[integer_in(colour, 0, len(names) - 1, "a colour")]
 
 
@@ -54,8 +54,8 @@ def colour_range(colours: Iterable[SupportsIndex], *, rules: Rules = STANDARD) -
 
     :raises InvalidValueError: if the rules have no such colour.
     """
-    voice, given = Voice("en", rules), items(colours, "colours")
-    return voice.range([integer_in(colour, 0, rules.colours - 1, "a colour") for colour in given])
+    locale, given = Localiser("en", rules), items(colours, "colours")
+    return locale.range([integer_in(colour, 0, rules.colours - 1, "a colour") for colour in given])
 
 
 def row_name(slot: SupportsIndex) -> str:
@@ -67,11 +67,11 @@ def row_name(slot: SupportsIndex) -> str:
 
 
 def player_name(seat: SupportsIndex, *, language: str = "en", names: Iterable[str] = ()) -> str:
-    """What the other functions call a seat: its name as one harmless line, or else its number.
+    """What the other functions call a seat: its name without control codes, or its number.
 
     >>> player_name(0), player_name(1, names=["Ada", "Bo"]), player_name(1, names=["Bo", "Bo"])
     ('Player 1', 'Bo', 'Bo (2)')
 
     :raises InvalidValueError: if no game has such a seat, or the language is unknown.
     """
-    return Voice(language, names=names).player(integer_in(seat, 0, MAX_PLAYERS - 1, "seat"))
+    return Localiser(language, names=names).player(integer_in(seat, 0, MAX_PLAYERS - 1, "seat"))

@@ -6,10 +6,10 @@ from typing import assert_never
 import threex8 as tx
 from threex8._checks.arguments import require, wrong_type
 from threex8._core.reasons import fill_in
+from threex8._language import Localiser
 from threex8._text.labels import row_label
-from threex8.messages._voice import Voice
 
-Deed = (
+PlayerEvent = (
     tx.CardsPlayed
     | tx.CardsShifted
     | tx.BlockerPlaced
@@ -41,9 +41,9 @@ def explain(violation: tx.Violation, *, language: str = "en", rules: tx.Rules = 
     :raises WrongTypeError: if an argument has the wrong type.
     """
     require(violation, tx.Violation, "violation")
-    voice = Voice(language, rules)
-    template = voice.vocabulary.REASONS[violation.reason]
-    return fill_in(template, violation, [voice.card(card) for card in violation.cards])
+    locale = Localiser(language, rules)
+    template = locale.catalogue.REASONS[violation.reason]
+    return fill_in(template, violation, [locale.card(card) for card in violation.cards])
 
 
 def describe(
@@ -68,11 +68,11 @@ def describe(
     :raises InvalidValueError: if the language is unknown.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    voice = Voice(language, rules, names)
+    locale = Localiser(language, rules, names)
     if isinstance(what, tx.Event):
-        return _event(voice, what)
+        return _event(locale, what)
     if isinstance(what, tx.Action):
-        return _action(voice, what)
+        return _action(locale, what)
     raise wrong_type("what is described", "one event or action", what)
 
 
@@ -86,53 +86,37 @@ def status(view: tx.View | tx.State, *, language: str = "en", names: Iterable[st
     :raises WrongTypeError: if an argument has the wrong type.
     """
     require(view, tx.View | tx.State, "view")
-    voice = Voice(language, view.rules, names).seated(len(view.players))
-    return what_is_next(voice, view.current, view.phase)
+    locale = Localiser(language, view.rules, names).for_players(len(view.players))
+    return locale.status(view.current, view.phase)
 
 
-def what_is_next(voice: Voice, seat: int, phase: tx.Phase) -> str:
-    """The sentence for a seat's phase."""
-    player = voice.player(seat)
-    match phase:
-        case tx.Choosing():
-            return voice.say("choosing", player=player)
-        case tx.Shifting(row):
-            return voice.say("shifting", player=player, row=row_label(row))
-        case tx.Drawing(owed):
-            return voice.say("drawing", player=player, cards=voice.say("cards", count=owed))
-        case tx.Over():
-            return voice.say("over", player=player)
-        case _:
-            assert_never(phase)
-
-
-def predicate(voice: Voice, deed: Deed) -> str:
-    """What a player does, without the player."""
-    say = voice.say
-    match deed:
+def verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
+    """What a player does, as a sentence without its subject."""
+    say = locale.say
+    match move:
         case tx.CardsPlayed(_, cards, row):
-            return say("plays", cards=voice.cards_listed(cards), row=row_label(row))
+            return say("plays", cards=locale.cards_listed(cards), row=row_label(row))
         case tx.CardsShifted(_, cards, row, to):
-            moved = voice.cards_listed(cards)
+            moved = locale.cards_listed(cards)
             return say("shifts", cards=moved, row=row_label(row), to=row_label(to))
         case tx.BlockerPlaced(_, card, seat, row):
-            target = voice.player(seat)
-            return say("blocks", target=target, row=row_label(row), card=voice.card(card))
+            target = locale.player(seat)
+            return say("blocks", target=target, row=row_label(row), card=locale.card(card))
         case tx.BlockerLifted(_, card, row):
-            return say("lifts", card=voice.card(card), row=row_label(row))
+            return say("lifts", card=locale.card(card), row=row_label(row))
         case tx.RowCompleted(_, _, row):
             return say("completes", row=row_label(row))
         case tx.RowDiscarded(_, cards, row, blocker):
             gone = cards if blocker is None else (*cards, blocker)
-            return say("discards", row=row_label(row), cards=voice.cards(gone))
+            return say("discards", row=row_label(row), cards=locale.cards(gone))
         case tx.DisplayDiscarded(_, cards):
-            return say("grows", cards=voice.cards(cards)) if cards else say("grows_only")
+            return say("grows", cards=locale.cards(cards)) if cards else say("grows_only")
         case tx.CardDrawn(_, drawn):
             if drawn is None:
                 return say("draws_unseen", count=1)
-            return say("draws", cards=voice.card(drawn))
+            return say("draws", cards=locale.card(drawn))
         case tx.CardTaken(_, card):
-            return say("takes", cards=voice.card(card))
+            return say("takes", cards=locale.card(card))
         case tx.DrawsLapsed(_, count):
             return say("misses", count=count)
         case tx.Passed():
@@ -140,35 +124,35 @@ def predicate(voice: Voice, deed: Deed) -> str:
         case tx.GameWon():
             return say("wins")
         case _:
-            assert_never(deed)
+            assert_never(move)
 
 
-def _event(voice: Voice, event: tx.Event) -> str:
+def _event(locale: Localiser, event: tx.Event) -> str:
     match event:
         case tx.DisplayRefilled(card):
-            return voice.say("refilled", card=voice.card(card))
+            return locale.say("refilled", card=locale.card(card))
         case tx.Reshuffled(count):
-            return voice.say("reshuffled", cards=voice.say("cards", count=count))
+            return locale.say("reshuffled", cards=locale.say("cards", count=count))
         case tx.TurnEnded(seat, following):
-            player, next_player = voice.player(seat), voice.player(following)
-            return voice.say("turn_ended", player=player, next_player=next_player)
+            player, next_player = locale.player(seat), locale.player(following)
+            return locale.say("turn_ended", player=player, next_player=next_player)
         case tx.PhaseChanged(seat, phase):
-            return what_is_next(voice, seat, phase)
+            return locale.status(seat, phase)
         case _:
-            return f"{voice.player(event.player)} {predicate(voice, event)}"
+            return f"{locale.player(event.player)} {verb_phrase(locale, event)}"
 
 
-def _action(voice: Voice, action: tx.Action) -> str:
-    say = voice.say
+def _action(locale: Localiser, action: tx.Action) -> str:
+    say = locale.say
     match action:
         case tx.Play(cards, row):
             key = "play" if cards else "play_nothing"
-            return say(key, cards=voice.cards_listed(cards), row=row_label(row))
+            return say(key, cards=locale.cards_listed(cards), row=row_label(row))
         case tx.GrowHand():
             return say("grow")
         case tx.Block(card, seat, row):
-            target = voice.player(seat)
-            return say("block", target=target, row=row_label(row), card=voice.card(card))
+            target = locale.player(seat)
+            return say("block", target=target, row=row_label(row), card=locale.card(card))
         case tx.Pass():
             return say("pass")
         case tx.Shift(count, to):
@@ -178,7 +162,7 @@ def _action(voice: Voice, action: tx.Action) -> str:
         case tx.Draw():
             return say("draw")
         case tx.Take(card):
-            return say("take", card=voice.card(card))
+            return say("take", card=locale.card(card))
         case tx.DiscardRow(row):
             return say("discard", row=row_label(row))
         case _:

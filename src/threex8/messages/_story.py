@@ -5,9 +5,9 @@ from itertools import groupby
 
 import threex8 as tx
 from threex8._checks.arguments import instances, require, wrong_type
+from threex8._language import Localiser, sanitised
 from threex8._text.labels import row_label
-from threex8.messages._sentences import Deed, predicate, what_is_next
-from threex8.messages._voice import Voice, plain
+from threex8.messages._sentences import PlayerEvent, verb_phrase
 
 
 def summarise(
@@ -30,13 +30,13 @@ def summarise(
     :raises InvalidValueError: if the language is unknown.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    voice = Voice(language, rules, names)
+    locale = Localiser(language, rules, names)
     turns: list[list[tx.Event]] = [[]]
     for event in instances(events, tx.Event, "events"):
         turns[-1].append(event)
         if isinstance(event, tx.TurnEnded):
             turns.append([])
-    return "\n".join(line for turn in turns if (line := _turn(voice, turn)))
+    return "\n".join(line for turn in turns if (line := _turn(locale, turn)))
 
 
 def narrate(game: tx.Game, *, language: str = "en", reveal: bool = False) -> str:
@@ -55,7 +55,7 @@ def narrate(game: tx.Game, *, language: str = "en", reveal: bool = False) -> str
     if not isinstance(game, tx.Game):
         raise wrong_type("game", "a Game", game)
     require(reveal, bool, "reveal")
-    voice, end = Voice(language, game.start.rules, game.names), game.state
+    locale, end = Localiser(language, game.start.rules, game.names), game.state
     last_turn = game.states[-2].turn if game.actions else end.turn
     width = len(str(last_turn + 1))
     lines = list(_comment(game, 0, indent=0))
@@ -63,63 +63,63 @@ def narrate(game: tx.Game, *, language: str = "en", reveal: bool = False) -> str
         places = list(group)
         events = [event for n in places for event in tx.step(game.states[n], game.actions[n])[1]]
         seen = events if reveal else [tx.redact(event, None) for event in events]
-        told = _turn(voice, [event for event in seen if not isinstance(event, tx.GameWon)])
+        told = _turn(locale, [event for event in seen if not isinstance(event, tx.GameWon)])
         if told:
             lines.append(f"{turn + 1:{width}}. {told}.")
         lines += [line for n in places for line in _comment(game, n + 1, indent=width + 2)]
     if end.winner is None:
-        lines.append(voice.say("unfinished", status=what_is_next(voice, end.current, end.phase)))
+        lines.append(locale.say("unfinished", status=locale.status(end.current, end.phase)))
     else:
-        lines.append(voice.say("won", player=voice.player(end.winner), turn=end.turn + 1))
+        lines.append(locale.say("won", player=locale.player(end.winner), turn=end.turn + 1))
     return "\n".join(lines)
 
 
 def _comment(game: tx.Game, place: int, indent: int) -> Iterator[str]:
     for line in game.comments.get(place, "").splitlines():
-        yield f"{' ' * indent}# {plain(line)}".rstrip()
+        yield f"{' ' * indent}# {sanitised(line)}".rstrip()
 
 
-def _turn(voice: Voice, events: Sequence[tx.Event]) -> str:
-    """One sentence. Only a caller's own choice of events has more than one player in a turn."""
-    deeds = [event for event in events if isinstance(event, Deed)]
+def _turn(locale: Localiser, events: Sequence[tx.Event]) -> str:
+    """One sentence. A turn has several players only if the caller left out a `TurnEnded`."""
+    moves = [event for event in events if isinstance(event, PlayerEvent)]
     parts = [
-        f"{voice.player(seat)} {voice.listed(list(_clauses(voice, own)))}"
-        for seat, own in groupby(deeds, lambda deed: deed.player)
+        f"{locale.player(seat)} {locale.listed(list(_clauses(locale, own)))}"
+        for seat, own in groupby(moves, lambda move: move.player)
     ]
     if any(isinstance(event, tx.Reshuffled) for event in events):
-        note = voice.say("reshuffled_briefly")
+        note = locale.say("reshuffled_briefly")
         parts.append(note if parts else note[0].upper() + note[1:])
     return "; ".join(parts)
 
 
-def _clauses(voice: Voice, deeds: Iterable[Deed]) -> Iterator[str]:
+def _clauses(locale: Localiser, moves: Iterable[PlayerEvent]) -> Iterator[str]:
     """Draws of one kind that follow each other share a clause."""
-    for kind, run in groupby(deeds, _kind_of_draw):
+    for kind, run in groupby(moves, _kind_of_draw):
         if kind is None:
-            yield from (_briefly(voice, deed) for deed in run)
+            yield from (_short_verb_phrase(locale, move) for move in run)
         else:
-            cards = [deed.card for deed in run if isinstance(deed, tx.CardDrawn | tx.CardTaken)]
-            seen = voice.cards(card for card in cards if card is not None)
-            yield voice.say(kind, cards=seen, count=len(cards))
+            cards = [move.card for move in run if isinstance(move, tx.CardDrawn | tx.CardTaken)]
+            seen = locale.cards(card for card in cards if card is not None)
+            yield locale.say(kind, cards=seen, count=len(cards))
 
 
-def _kind_of_draw(deed: Deed) -> str | None:
-    if isinstance(deed, tx.CardDrawn):
-        return "draws_unseen" if deed.card is None else "draws"
-    return "takes_briefly" if isinstance(deed, tx.CardTaken) else None
+def _kind_of_draw(move: PlayerEvent) -> str | None:
+    if isinstance(move, tx.CardDrawn):
+        return "draws_unseen" if move.card is None else "draws"
+    return "takes_briefly" if isinstance(move, tx.CardTaken) else None
 
 
-def _briefly(voice: Voice, deed: Deed) -> str:
-    match deed:
+def _short_verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
+    match move:
         case tx.CardsPlayed(_, cards, row):
-            return voice.say("plays", cards=voice.cards(cards), row=row_label(row))
+            return locale.say("plays", cards=locale.cards(cards), row=row_label(row))
         case tx.CardsShifted(_, cards, _, to):
-            return voice.say("shifts_briefly", cards=voice.cards(cards), to=row_label(to))
+            return locale.say("shifts_briefly", cards=locale.cards(cards), to=row_label(to))
         case tx.BlockerLifted(_, card, _):
-            return voice.say("lifts_briefly", card=voice.card(card))
+            return locale.say("lifts_briefly", card=locale.card(card))
         case tx.DisplayDiscarded(_, cards):
-            return voice.say("grows_briefly" if cards else "grows_only")
+            return locale.say("grows_briefly" if cards else "grows_only")
         case tx.DrawsLapsed():
-            return voice.say("misses_briefly")
+            return locale.say("misses_briefly")
         case _:
-            return predicate(voice, deed)
+            return verb_phrase(locale, move)

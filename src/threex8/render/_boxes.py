@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
+from threex8._text.wrapping import wrap
+
 
 @attrs.frozen
 class Box:
@@ -47,7 +49,7 @@ def centred(words: str, x: float, y: float, size: float, fill: str) -> str:
 
 
 def text_width(words: str, size: float) -> float:
-    """A generous guess, as the viewer chooses the font."""
+    """An upper estimate, since the viewer's system chooses the font."""
     return round(size * sum(map(_letter_width, words)))
 
 
@@ -93,15 +95,8 @@ def below(boxes: Iterable[Box], gap: float) -> Box:
 
 
 def flow(boxes: Sequence[Box], room: float, gap: float, line_gap: float) -> Box:
-    """Like words: from left to right, and on a new line where the room ends."""
-    lines: list[list[Box]] = []
-    used = 0.0
-    for box in boxes:
-        if not lines or used + box.width > room:
-            lines.append([])
-            used = 0
-        lines[-1].append(box)
-        used += box.width + gap
+    """From left to right, wrapped to a width."""
+    lines = wrap(boxes, lambda box: box.width + gap, room + gap)
     return below([beside(line, gap) for line in lines], line_gap)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import threex8 as tx
+from threex8._language import Localiser
 from threex8._text.labels import row_label
-from threex8.messages._voice import Voice
 from threex8.render._boxes import Box, beside, centred, flow, rect, tag, text_width, write
 from threex8.render._emblems import emblem
 from threex8.render._palette import DARK, FELT, GOLD, HOLLOW, LINE, MUTED, PAPER, STOP, paint
@@ -12,19 +12,19 @@ from threex8.render._palette import DARK, FELT, GOLD, HOLLOW, LINE, MUTED, PAPER
 WIDTH, HEIGHT, GAP = 52, 70, 5
 SMALL_WIDTH, SMALL_HEIGHT = 26, 32
 LETTER_WIDTH = 18
-_EDGE = 2.5  # of paper, around a card's face
+_EDGE = 2.5  # the white border of a card
 _BACK, _BACK_LINES = "#2f5d6d", "#7fa9b7"
 _RANGE_SIZE, _CHIP = 11.5, 14
 
 
-def card(voice: Voice, number: int) -> Box:
+def card(locale: Localiser, number: int) -> Box:
     """A card, face up. A blocker lies on its side, to show both halves."""
-    if voice.rules.is_blocker(number):
-        return _blocker(voice, number)
-    colour = voice.rules.colour(number)
+    if locale.rules.is_blocker(number):
+        return _blocker(locale, number)
+    colour = locale.rules.colour(number)
     face, ink = paint(colour)
     digits = centred(str(number), WIDTH / 2, 34, 25 if number < 100 else 21, ink)
-    return _paper(WIDTH, face, digits + emblem(colour, WIDTH / 2, 51, 16, ink))
+    return _card_base(WIDTH, face, digits + emblem(colour, WIDTH / 2, 51, 16, ink))
 
 
 def back() -> Box:
@@ -33,7 +33,7 @@ def back() -> Box:
         tag("circle", cx=WIDTH / 2, cy=HEIGHT / 2 + step, r=10, fill="none", stroke_width=2)
         for step in (-13, 0, 13)
     ]
-    return _paper(WIDTH, _BACK, tag("g", "".join(rings), stroke=_BACK_LINES))
+    return _card_base(WIDTH, _BACK, tag("g", "".join(rings), stroke=_BACK_LINES))
 
 
 def place(mark: str = "") -> Box:
@@ -42,29 +42,29 @@ def place(mark: str = "") -> Box:
     return Box(WIDTH, HEIGHT, outline + (mark and centred(mark, WIDTH / 2, 41, 17, LINE)))
 
 
-def small_card(voice: Voice, number: int | None) -> Box:
+def small_card(locale: Localiser, number: int | None) -> Box:
     """A small card for another seat's hand: face up if everyone knows it, else None."""
     if number is None:
         face, words = _BACK, ""
     else:
-        is_blocker = voice.rules.is_blocker(number)
-        face, ink = (DARK, PAPER) if is_blocker else paint(voice.rules.colour(number))
-        name = voice.card(number)
+        is_blocker = locale.rules.is_blocker(number)
+        face, ink = (DARK, PAPER) if is_blocker else paint(locale.rules.colour(number))
+        name = locale.card(number)
         words = centred(name, SMALL_WIDTH / 2, 20.5, 13 if len(name) < 3 else 10.5, ink)
     edge = _BACK_LINES if number is None else PAPER
     shape = rect(0.5, 0.5, SMALL_WIDTH - 1, SMALL_HEIGHT - 1, rx=4, fill=face, stroke=edge)
     return Box(SMALL_WIDTH, SMALL_HEIGHT, shape + words)
 
 
-def row(voice: Voice, slot: int, shown: tx.Row, places: int, *, marked: bool = False) -> Box:
-    """A slot with its letter, its cards and the places still to fill, so many to a line."""
-    room, length = places * (WIDTH + GAP) - GAP, voice.rules.row_length
+def row(locale: Localiser, slot: int, shown: tx.Row, places: int, *, marked: bool = False) -> Box:
+    """A slot with its letter, its cards and the places still to fill, ``places`` to a line."""
+    room, length = places * (WIDTH + GAP) - GAP, locale.rules.row_length
     if shown.completed:
-        cards = _completed(voice, shown, min(places, length) * (WIDTH + GAP) - GAP)
+        cards = _completed(locale, shown, min(places, length) * (WIDTH + GAP) - GAP)
     else:
-        laid = [card(voice, number) for number in shown.cards]
+        laid = [card(locale, number) for number in shown.cards]
         if shown.blocker is not None:
-            laid.append(_placed_blocker(voice, shown.blocker, voice.rules.forbidden_colours(shown)))
+            laid.append(_row_blocker(locale, shown.blocker, locale.rules.forbidden_colours(shown)))
         # A long row of house rules shows only the free places of the line that it has reached.
         reach = min(length, max(-(-len(laid) // places), 1) * places)
         free = [place(str(n) if n == length else "") for n in range(len(laid) + 1, reach + 1)]
@@ -74,60 +74,60 @@ def row(voice: Voice, slot: int, shown: tx.Row, places: int, *, marked: bool = F
     return beside([Box(LETTER_WIDTH, HEIGHT, letter), cards], GAP)
 
 
-def _completed(voice: Voice, shown: tx.Row, room: float) -> Box:
-    words = voice.say("completed")
+def _completed(locale: Localiser, shown: tx.Row, room: float) -> Box:
+    words = locale.say("completed")
     width = max(room, WIDTH + 58 + text_width(words, 17))
     band = rect(0.5, 0.5, width - 1, HEIGHT - 1, rx=7, fill=GOLD, fill_opacity=0.12)
     seal = tag("circle", cx=WIDTH + 28, cy=HEIGHT / 2, r=13, fill=GOLD)
-    tick = tag(
-        "path", d=f"M{WIDTH + 22} 35.5l4.5 4.5 8-9", fill="none", stroke=FELT, stroke_width=3
-    )
+    stroke = f"M{WIDTH + 22} 35.5l4.5 4.5 8-9"
+    tick = tag("path", d=stroke, fill="none", stroke=FELT, stroke_width=3)
     caption = write(words, WIDTH + 50, 41, 17, GOLD, font_weight=600)
-    kept = small_card(voice, shown.cards[0]).at(13, 19) if shown.cards else ""
-    return Box(width, HEIGHT, band + _paper(WIDTH, _BACK, kept).markup + seal + tick + caption)
+    kept = small_card(locale, shown.cards[0]).at(13, 19) if shown.cards else ""
+    return Box(width, HEIGHT, band + _card_base(WIDTH, _BACK, kept).markup + seal + tick + caption)
 
 
-def _paper(width: float, face: str, content: str) -> Box:
+def _card_base(width: float, face: str, content: str) -> Box:
     shadow = rect(0, 2, width, HEIGHT, rx=7, fill="#000", fill_opacity=0.3)
     edge = rect(0, 0, width, HEIGHT, rx=7, fill=PAPER)
     inside = rect(_EDGE, _EDGE, width - 2 * _EDGE, HEIGHT - 2 * _EDGE, rx=5, fill=face)
     return Box(width, HEIGHT, shadow + edge + inside + content)
 
 
-def _placed_blocker(voice: Voice, number: int, forbids: Sequence[int]) -> Box:
+def _row_blocker(locale: Localiser, number: int, forbids: Sequence[int]) -> Box:
     """On a row, only the half that applies matters."""
-    width = _width_for(voice, forbids)
+    width = _width_for(locale, forbids)
     middle = width / 2
-    top = _no_entry(middle - 12, 17, 7) + centred(voice.card(number), middle + 9, 21, 11, MUTED)
-    return _paper(width, DARK, top + _forbidden(voice, forbids, middle, 42))
+    top = _no_entry(middle - 12, 17, 7) + centred(locale.card(number), middle + 9, 21, 11, MUTED)
+    return _card_base(width, DARK, top + _forbidden(locale, forbids, middle, 42))
 
 
-def _blocker(voice: Voice, number: int) -> Box:
+def _blocker(locale: Localiser, number: int) -> Box:
     """Each half has its background above, and what it forbids below."""
     x, parts = _EDGE, []
-    for half in voice.rules.blocker(number).halves:
-        width = _width_for(voice, half.forbids)
+    for half in locale.rules.blocker(number).halves:
+        width = _width_for(locale, half.forbids)
         middle, (face, ink) = x + width / 2, paint(half.background)
         parts += [
             rect(x + 1.5, _EDGE + 1.5, width - 3, 17, rx=3.5, fill=face),
-            centred(_dashed(voice, [half.background]), middle, 16.5, 10.5, ink),
-            _forbidden(voice, half.forbids, middle, 47),
+            centred(_range_label(locale, [half.background]), middle, 16.5, 10.5, ink),
+            _forbidden(locale, half.forbids, middle, 47),
         ]
         x += width
     middle = (x + _EDGE) / 2
-    parts += [_no_entry(middle - 10, 29, 5), centred(voice.card(number), middle + 7, 33, 11, MUTED)]
-    return _paper(x + _EDGE, DARK, "".join(parts))
+    name = centred(locale.card(number), middle + 7, 33, 11, MUTED)
+    parts += [_no_entry(middle - 10, 29, 5), name]
+    return _card_base(x + _EDGE, DARK, "".join(parts))
 
 
-def _width_for(voice: Voice, forbids: Sequence[int]) -> float:
+def _width_for(locale: Localiser, forbids: Sequence[int]) -> float:
     return max(
-        WIDTH, text_width(_dashed(voice, forbids), _RANGE_SIZE) + 5, len(forbids) * _CHIP + 8
+        WIDTH, text_width(_range_label(locale, forbids), _RANGE_SIZE) + 5, len(forbids) * _CHIP + 8
     )
 
 
-def _forbidden(voice: Voice, colours: Sequence[int], middle: float, baseline: float) -> str:
+def _forbidden(locale: Localiser, colours: Sequence[int], middle: float, baseline: float) -> str:
     """The forbidden numbers, and under them a chip of each colour."""
-    parts = [centred(_dashed(voice, colours), middle, baseline, _RANGE_SIZE, PAPER)]
+    parts = [centred(_range_label(locale, colours), middle, baseline, _RANGE_SIZE, PAPER)]
     for index, colour in enumerate(colours):
         x, (face, ink) = middle + (index - len(colours) / 2) * _CHIP, paint(colour)
         parts.append(rect(x + 0.5, baseline + 4.5, _CHIP - 1, _CHIP - 1, rx=3, fill=face))
@@ -141,5 +141,5 @@ def _no_entry(x: float, y: float, radius: float) -> str:
     return tag("g", ring + bar, fill="none", stroke=STOP, stroke_width=radius / 3)
 
 
-def _dashed(voice: Voice, colours: Sequence[int]) -> str:
-    return voice.range(colours).replace("-", "–")
+def _range_label(locale: Localiser, colours: Sequence[int]) -> str:
+    return locale.range(colours).replace("-", "–")

@@ -8,9 +8,8 @@ import attrs
 
 import threex8 as tx
 from threex8._checks.arguments import cards_in_order, instances, integer_in
+from threex8._language import Localiser
 from threex8._text.labels import ROW_LETTERS, row_label
-from threex8.messages._sentences import what_is_next
-from threex8.messages._voice import Voice
 from threex8.render import _cards
 from threex8.render._boxes import (
     Box,
@@ -27,12 +26,12 @@ from threex8.render._boxes import (
 from threex8.render._cards import GAP, WIDTH
 from threex8.render._palette import FELT, GOLD, MUTED, PANEL, PAPER
 from threex8.render._pictures import Svg
-from threex8.render._text import headline, row_text, table_lines, voice_for
+from threex8.render._text import headline, localiser_for, row_text, table_lines
 
 _FONTS = "'Avenir Next', 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
 _MARGIN, _PADDING, _GUTTER = 22, 14, 14
-_FEWEST_PLACES, _MOST_PLACES = 6, 10  # on one line of a row
-_CARDS_A_LINE = 12
+_MIN_PLACES, _MAX_PLACES = 6, 10  # on one line of a row
+_CARDS_PER_LINE = 12
 
 
 def svg(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> Svg:
@@ -46,13 +45,14 @@ def svg(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> Sv
     :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
-    voice = voice_for(view, language, names)
-    panels = _panels(voice, view)
-    parts = [_heading(voice, view, panels.width), _middle(voice, view, panels.width), panels]
+    locale = localiser_for(view, language, names)
+    panels = _panels(locale, view)
+    width = panels.width
+    parts = [_heading(locale, view, width), _piles(locale, view, width), panels]
     if view.seat is not None:
-        parts.append(_hand(voice, view.seat, view.hand, panels.width))
-    description = "\n".join(table_lines(voice, view))
-    return _document(voice, below(parts, _GUTTER + 2), _MARGIN, headline(voice, view), description)
+        parts.append(_hand(locale, view.seat, view.hand, width))
+    title, description = headline(locale, view), "\n".join(table_lines(locale, view))
+    return _document(locale, below(parts, _GUTTER + 2), _MARGIN, title, description)
 
 
 def svg_rows(rows: Iterable[tx.Row], *, language: str = "en", rules: tx.Rules = tx.STANDARD) -> Svg:
@@ -64,20 +64,20 @@ def svg_rows(rows: Iterable[tx.Row], *, language: str = "en", rules: tx.Rules = 
         fit its row, or the language is unknown.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    voice, rows = Voice(language, rules), instances(rows, tx.Row, "rows")
+    locale, rows = Localiser(language, rules), instances(rows, tx.Row, "rows")
     integer_in(len(rows), 1, len(ROW_LETTERS), "the number of rows")
     for slot, row in enumerate(rows):
         if row.blocker is not None and not rules.forbidden_colours(row):
             raise tx.InvalidValueError(f"the blocker does not fit row {row_label(slot)}")
     # One line for each row, even for one that has outgrown its length before the shift.
     longest = max(len(row.cards) + (row.blocker is not None) for row in rows)
-    places = max(_places(rules), min(longest, _CARDS_A_LINE))
-    drawn = [_cards.row(voice, slot, row, places) for slot, row in enumerate(rows)]
+    places = max(_places(rules), min(longest, _CARDS_PER_LINE))
+    drawn = [_cards.row(locale, slot, row, places) for slot, row in enumerate(rows)]
     title = "; ".join(
-        f"{voice.say('row', row=row_label(slot))}: {row_text(voice, row)}"
+        f"{locale.say('row', row=row_label(slot))}: {row_text(locale, row)}"
         for slot, row in enumerate(rows)
     )
-    return _document(voice, below(drawn, GAP + 2), _PADDING, title)
+    return _document(locale, below(drawn, GAP + 2), _PADDING, title)
 
 
 def svg_cards(cards: Iterable[SupportsIndex], *, rules: tx.Rules = tx.STANDARD) -> Svg:
@@ -88,16 +88,16 @@ def svg_cards(cards: Iterable[SupportsIndex], *, rules: tx.Rules = tx.STANDARD) 
     :raises InvalidValueError: if a card does not exist.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    voice, chosen = Voice("en", rules), cards_in_order(cards)
-    drawn = _spread(voice, chosen, _CARDS_A_LINE * (WIDTH + GAP))
-    return _document(voice, drawn, _PADDING, voice.cards(chosen))
+    locale, chosen = Localiser("en", rules), cards_in_order(cards)
+    drawn = _card_grid(locale, chosen, _CARDS_PER_LINE * (WIDTH + GAP))
+    return _document(locale, drawn, _PADDING, locale.cards(chosen))
 
 
-def _document(voice: Voice, content: Box, margin: float, title: str, description: str = "") -> Svg:
+def _document(locale: Localiser, content: Box, margin: float, title: str, desc: str = "") -> Svg:
     page = framed(content, margin, rx=margin, fill=FELT)
     words = tag("title", html.escape(title))
-    if description:
-        words += tag("desc", html.escape(description))
+    if desc:
+        words += tag("desc", html.escape(desc))
     markup = tag(
         "svg",
         words + page.markup,
@@ -106,60 +106,60 @@ def _document(voice: Voice, content: Box, margin: float, title: str, description
         width=page.width,
         height=page.height,
         role="img",
-        lang=voice.language,
+        lang=locale.language,
         font_family=_FONTS,
     )
     return Svg(markup.encode("ascii", "xmlcharrefreplace").decode("ascii"))
 
 
 def _places(rules: tx.Rules) -> int:
-    return min(max(rules.row_length, _FEWEST_PLACES), _MOST_PLACES)
+    return min(max(rules.row_length, _MIN_PLACES), _MAX_PLACES)
 
 
-def _spread(voice: Voice, cards: Sequence[int], room: float) -> Box:
-    return flow([_cards.card(voice, card) for card in cards], room, GAP, GAP + 2)
+def _card_grid(locale: Localiser, cards: Sequence[int], room: float) -> Box:
+    return flow([_cards.card(locale, card) for card in cards], room, GAP, GAP + 2)
 
 
-def _heading(voice: Voice, view: tx.View, width: float) -> Box:
-    mover = voice.player(view.current)
-    status = what_is_next(voice, view.current, view.phase)
+def _heading(locale: Localiser, view: tx.View, width: float) -> Box:
+    mover = locale.player(view.current)
+    status = locale.status(view.current, view.phase)
     room = width - text_width(status.removeprefix(mover), 21) - 100
     status = status.replace(mover, shortened(mover, 21, room), 1)
-    turn = voice.say("turn", turn=view.turn + 1)
+    turn = locale.say("turn", turn=view.turn + 1)
     left = write(status, 2, 21, 21, PAPER, font_weight=700)
     return Box(width, 26, left + write(turn, width - 2, 21, 15, MUTED, text_anchor="end"))
 
 
-def _middle(voice: Voice, view: tx.View, width: float) -> Box:
+def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
     """What belongs to nobody: the piles, the display, and blockers that have left the game."""
 
     def titled(key: str, content: Box, count: int | None = None) -> Box:
-        title = voice.say(key) if count is None else f"{voice.say(key)} · {count}"
+        title = locale.say(key) if count is None else f"{locale.say(key)} · {count}"
         return below([label(title, 13, MUTED), content], 5)
 
-    display = [_cards.card(voice, card) for card in view.display]
+    display = [_cards.card(locale, card) for card in view.display]
     display += [_cards.place()] * (view.rules.display_size - len(display))
     pile = _cards.back() if view.draw_pile_size else _cards.place()
-    top = _cards.card(voice, view.discard[-1]) if view.discard else _cards.place()
+    top = _cards.card(locale, view.discard[-1]) if view.discard else _cards.place()
     groups = [titled("draw_pile", pile, view.draw_pile_size)]
     if display:
         groups.append(titled("display", flow(display, width - 4, GAP, GAP)))
     groups.append(titled("discard_pile", top, len(view.discard)))
     if view.removed:
-        gone = [_cards.small_card(voice, card) for card in view.removed]
+        gone = [_cards.small_card(locale, card) for card in view.removed]
         groups.append(titled("removed", flow(gone, width / 3, 3, 3)))
     return beside([Box(2, 0), flow(groups, width - 2, 36, _GUTTER)], 0)
 
 
-def _panels(voice: Voice, view: tx.View) -> Box:
-    """The players in seat order, two abreast."""
+def _panels(locale: Localiser, view: tx.View) -> Box:
+    """The players in seat order, in two columns."""
     seats, places = range(len(view.players)), _places(view.rules)
-    rows = [_rows(voice, view, seat, places) for seat in seats]
+    rows = [_rows(locale, view, seat, places) for seat in seats]
     usual = _cards.LETTER_WIDTH + places * (WIDTH + GAP)
     width = max(usual, *(box.width for box in rows))
     insides = [
-        below([_name(voice, view, seat, width), rows[seat], _held(voice, view, seat, width)], 10)
-        for seat in seats
+        below([_name(locale, view, seat, width), box, _fan(locale, view, seat, width)], 10)
+        for seat, box in enumerate(rows)
     ]
     lines = []
     for pair in (seats[first : first + 2] for first in seats[::2]):
@@ -179,10 +179,10 @@ def _panels(voice: Voice, view: tx.View) -> Box:
     return below(lines, _GUTTER)
 
 
-def _name(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
+def _name(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
     """The name, and a dot for each row that it takes to win."""
     goal, completed = view.rules.rows_to_win, view.players[seat].completed_rows
-    name = shortened(voice.player(seat), 18, width - 20 * goal - 10)
+    name = shortened(locale.player(seat), 18, width - 20 * goal - 10)
     parts = [write(name, 0, 17, 18, PAPER, font_weight=700)]
     for index in range(goal):
         fill, edge = (GOLD, GOLD) if index < completed else ("none", MUTED)
@@ -191,28 +191,27 @@ def _name(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
     return Box(width, 22, "".join(parts))
 
 
-def _rows(voice: Voice, view: tx.View, seat: int, places: int) -> Box:
+def _rows(locale: Localiser, view: tx.View, seat: int, places: int) -> Box:
     shifting = view.phase.row if isinstance(view.phase, tx.Shifting) else None
     rows = [
-        _cards.row(voice, slot, row, places, marked=(seat, slot) == (view.current, shifting))
+        _cards.row(locale, slot, row, places, marked=(seat, slot) == (view.current, shifting))
         for slot, row in enumerate(view.players[seat].rows)
     ]
     return below(rows, GAP + 2)
 
 
-def _held(voice: Voice, view: tx.View, seat: int, width: float) -> Box:
+def _fan(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
     """A hand as everyone sees it: the cards taken from the display, and the backs of the others."""
     player = view.players[seat]
     cards = [*player.known, *[None] * (player.hand_size - len(player.known))]
-    count = write(
-        f"{voice.say('hand')} · {player.hand_size}", width, 21, 13, MUTED, text_anchor="end"
-    )
+    size = f"{locale.say('hand')} · {player.hand_size}"
+    count = write(size, width, 21, 13, MUTED, text_anchor="end")
     indent = _cards.LETTER_WIDTH + GAP
-    fan = flow([_cards.small_card(voice, card) for card in cards], width - indent - 80, 3, 3)
+    fan = flow([_cards.small_card(locale, card) for card in cards], width - indent - 80, 3, 3)
     return Box(width, max(fan.height, _cards.SMALL_HEIGHT), fan.at(indent, 0) + count)
 
 
-def _hand(voice: Voice, seat: int, hand: Sequence[int], width: float) -> Box:
-    title = shortened(voice.say("hand_of", player=voice.player(seat)), 13, width - 4)
-    cards = _spread(voice, hand, width - 2) if hand else _cards.place()
+def _hand(locale: Localiser, seat: int, hand: Sequence[int], width: float) -> Box:
+    title = shortened(locale.say("hand_of", player=locale.player(seat)), 13, width - 4)
+    cards = _card_grid(locale, hand, width - 2) if hand else _cards.place()
     return beside([Box(2, 0), below([label(title, 13, MUTED), cards], 5)], 0)

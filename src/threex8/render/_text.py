@@ -5,9 +5,9 @@ from itertools import groupby
 
 import threex8 as tx
 from threex8._checks.arguments import wrong_type
+from threex8._language import Localiser
 from threex8._text.labels import row_label
-from threex8.messages._sentences import what_is_next
-from threex8.messages._voice import Voice
+from threex8._text.wrapping import wrap
 from threex8.render._pictures import Text
 
 _WIDTH = 79
@@ -39,78 +39,74 @@ def text(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> T
     :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
-    return Text("\n".join(table_lines(voice_for(view, language, names), view)))
+    return Text("\n".join(table_lines(localiser_for(view, language, names), view)))
 
 
-def voice_for(view: tx.View, language: str, names: Iterable[str]) -> Voice:
+def localiser_for(view: tx.View, language: str, names: Iterable[str]) -> Localiser:
     """Check what a picture of the table is made from."""
     if not isinstance(view, tx.View):
         raise wrong_type("view", "a View, from threex8.view(state, seat)", view)
-    return Voice(language, view.rules, names).seated(len(view.players))
+    return Localiser(language, view.rules, names).for_players(len(view.players))
 
 
-def headline(voice: Voice, view: tx.View) -> str:
+def headline(locale: Localiser, view: tx.View) -> str:
     """The turn, and what comes next."""
-    turn = voice.say("turn", turn=view.turn + 1)
-    return f"{turn}: {what_is_next(voice, view.current, view.phase)}"
+    turn = locale.say("turn", turn=view.turn + 1)
+    return f"{turn}: {locale.status(view.current, view.phase)}"
 
 
-def table_lines(voice: Voice, view: tx.View) -> Iterator[str]:
+def table_lines(locale: Localiser, view: tx.View) -> Iterator[str]:
     """Every line of the table."""
-    say, rules = voice.say, view.rules
-    yield headline(voice, view)
+    say, rules = locale.say, view.rules
+    yield headline(locale, view)
     if rules.cards_per_colour != 10:  # then the tens do not tell a card's colour
-        ranges = [voice.range([colour]) for colour in range(rules.colours)]
+        ranges = [locale.range([colour]) for colour in range(rules.colours)]
         yield from _wrapped(f"{say('colours')}:", " | ".join(ranges))
-    yield from _wrapped(f"{say('display')}:", voice.cards(view.display) or "-")
-    yield from _blockers(voice, view.display)
+    yield from _wrapped(f"{say('display')}:", locale.cards(view.display) or "-")
+    yield from _blockers(locale, view.display)
     yield f"{say('draw_pile')}: {say('cards', count=view.draw_pile_size)}"
     yield f"{say('discard_pile')}: {say('cards', count=len(view.discard))}"
     if view.removed:
-        yield from _wrapped(f"{say('removed')}:", voice.cards(view.removed))
+        yield from _wrapped(f"{say('removed')}:", locale.cards(view.removed))
     for seat, player in enumerate(view.players):
         completed = player.completed_rows
         yield ""
-        yield f"{voice.player(seat)}: {say('progress', count=completed, goal=rules.rows_to_win)}"
+        yield f"{locale.player(seat)}: {say('progress', count=completed, goal=rules.rows_to_win)}"
         for slot, row in enumerate(player.rows):
-            yield from _wrapped(f"  {row_label(slot)} ", row_text(voice, row))
-        yield from _hand(voice, player)
+            yield from _wrapped(f"  {row_label(slot)} ", row_text(locale, row))
+        yield from _hand(locale, player)
 
 
-def row_text(voice: Voice, row: tx.Row) -> str:
+def row_text(locale: Localiser, row: tx.Row) -> str:
     """A slot on one line."""
-    cards = voice.cards(row.cards) or "-"
+    cards = locale.cards(row.cards) or "-"
     if row.completed:
-        return f"{voice.say('completed')} ({cards})"
+        return f"{locale.say('completed')} ({cards})"
     if row.blocker is None:
         return cards
-    forbidden = voice.range(voice.rules.forbidden_colours(row))
-    return f"{cards} [{voice.say('forbids', card=voice.card(row.blocker), range=forbidden)}]"
+    forbidden = locale.range(locale.rules.forbidden_colours(row))
+    return f"{cards} [{locale.say('forbids', card=locale.card(row.blocker), range=forbidden)}]"
 
 
-def _hand(voice: Voice, player: tx.PlayerView) -> Iterator[str]:
-    rules = voice.rules
+def _hand(locale: Localiser, player: tx.PlayerView) -> Iterator[str]:
+    rules = locale.rules
     if player.hand:
         groups = groupby(player.hand, lambda card: rules.is_blocker(card) or [rules.colour(card)])
-        held = " | ".join(voice.cards(cards) for _, cards in groups)
+        held = " | ".join(locale.cards(cards) for _, cards in groups)
     else:
-        held = voice.say("cards", count=player.hand_size)
-    known = f" ({voice.say('known', cards=voice.cards(player.known))})" if player.known else ""
-    yield from _wrapped(f"  {voice.say('hand')}:", held + known)
-    yield from _blockers(voice, player.hand or player.known)
+        held = locale.say("cards", count=player.hand_size)
+    known = f" ({locale.say('known', cards=locale.cards(player.known))})" if player.known else ""
+    yield from _wrapped(f"  {locale.say('hand')}:", held + known)
+    yield from _blockers(locale, player.hand or player.known)
 
 
-def _blockers(voice: Voice, cards: Iterable[int]) -> Iterator[str]:
+def _blockers(locale: Localiser, cards: Iterable[int]) -> Iterator[str]:
     """What is printed on each blocker among the cards."""
-    for card in filter(voice.rules.is_blocker, cards):
-        yield from _wrapped(f"{_INDENT}{voice.card(card)}", voice.halves(card))
+    for card in filter(locale.rules.is_blocker, cards):
+        yield from _wrapped(f"{_INDENT}{locale.card(card)}", locale.halves(card))
 
 
 def _wrapped(label: str, words: str) -> Iterator[str]:
-    line = label
-    for word in words.split():
-        if len(line) + 1 + len(word) > _WIDTH:
-            yield line
-            line = " " * len(label)
-        line += f" {word}"
-    yield line
+    lines = wrap([f" {word}" for word in words.split()], len, _WIDTH - len(label))
+    for number, line in enumerate(lines):
+        yield (" " * len(label) if number else label) + "".join(line)

@@ -2,16 +2,16 @@
 
 import threex8 as tx
 from threex8 import messages
-from threex8._tui.controls import Note
+from threex8._tui.controls import Controls, Note
 from threex8._tui.picking import Picker
 from threex8._tui.preferences import Preferences
 from threex8._tui.session import Session
-from threex8._tui.targets import InHand, InRow, OnDisplay, Slot, Target
-from threex8._tui.words import say
+from threex8._tui.targets import ACTIONS, Button, InHand, InRow, OnDisplay, Slot, Target
+from threex8._tui.words import next_language, say
 
 
-class Desk:
-    """The picked cards, the cursor and the last answer. Each starts afresh when the game moves."""
+class Controller:
+    """The picked cards, the cursor and the note. Every action resets them."""
 
     def __init__(self, session: Session, preferences: Preferences) -> None:
         self.session, self.preferences = session, preferences
@@ -23,14 +23,23 @@ class Desk:
         self.note = Note("")
         self._typed = ""
 
-    def tell(self, key: str, *, refusal: bool = False, **blanks: object) -> None:
-        """Answer in the game's own words."""
+    @property
+    def controls(self) -> Controls:
+        """The lines above and below the table."""
+        return Controls(self.session, self.picker, self.cursor, self.preferences.language)
+
+    def language(self) -> None:
+        """Go on to the next language."""
+        self.preferences.language = next_language(self.preferences.language)
+
+    def notify(self, key: str, *, refusal: bool = False, **blanks: object) -> None:
+        """Set the note to a phrase of the catalogue."""
         self.note = Note(say(self.preferences.language, key, **blanks), refusal)
 
-    def answer(self, pointed: Target | None) -> Note:
+    def answer(self, hovered: Target | None) -> Note:
         """The note, or the text of the blocker under the mouse or, failing both, the cursor."""
         view, language = self.picker.view, self.preferences.language
-        targets = [] if self.note.is_refusal else [pointed]
+        targets = [] if self.note.is_refusal else [hovered]
         targets += [] if self.note.text else [self.cursor]
         # The mouse may still rest where the last player's hand was.
         shown = set(filter(view.rules.is_blocker, view.hand + view.display))
@@ -40,17 +49,19 @@ class Desk:
         return self.note
 
     def choose(self, target: Target) -> None:
-        """A card, a row or the pile is clicked, or chosen with the cursor."""
+        """Something is clicked, or chosen with the cursor or its key."""
         self.note, self._typed = Note(""), ""
-        if self.picker.pick(target):
+        if isinstance(target, Button) and target not in ACTIONS:
+            getattr(self, target.name)()
+        elif self.picker.pick(target):
             self.cursor = target if self.picker.is_stop(target) else self.cursor
         elif (action := self.picker.action_for(target)) is not None:
             self.attempt(action)
         elif self.picker.discarding:
-            self.tell("own_rows_only", refusal=True)
+            self.notify("own_rows_only", refusal=True)
         else:
             self.cursor = InRow(max(self.picker.usable))
-            self.tell("which_cards")
+            self.notify("which_cards")
 
     def choose_row(self, row: int) -> None:
         """A row's letter is pressed. With a blocker picked, it means an opponent's row."""
@@ -62,7 +73,7 @@ class Desk:
         if len(marked) > 1:
             following = marked.index(self.cursor) + 1 if self.cursor in marked else 0
             self.cursor = marked[following % len(marked)]
-            self.tell("which_player")
+            self.notify("which_player")
         else:
             self.choose((marked or slots)[0])
 
@@ -93,7 +104,7 @@ class Desk:
         """Whether the viewer may not do this. If so, the note says why."""
         view, language = self.picker.view, self.preferences.language
         if self.session.waits_for_person:
-            self.tell("show_first", refusal=True)
+            self.notify("show_first", refusal=True)
         elif violation := tx.why_illegal(view, action):
             self.note = Note(messages.explain(violation, language=language, rules=view.rules), True)
         else:
@@ -106,9 +117,9 @@ class Desk:
         self.session.play(action)
         self._start()
         if self.session.save.path != path:
-            self.tell("moved", file=self.session.save.path.name)
+            self.notify("moved", file=self.session.save.path.name)
 
-    def start_discarding(self) -> None:
+    def discard(self) -> None:
         """The next row that is chosen is discarded. Asking again cancels that."""
         picker = self.picker
         rows = [action.row for action in picker.legal if isinstance(action, tx.DiscardRow)]
@@ -122,7 +133,7 @@ class Desk:
         self.picker.clear()
         self.move_to(self.cursor if isinstance(self.cursor, InHand) else self.picker.first_stop())
 
-    def show_hand(self) -> None:
+    def show(self) -> None:
         """The person to move has the screen."""
         if self.session.waits_for_person:
             self.session.show_hand()
@@ -131,11 +142,11 @@ class Desk:
     def undo(self) -> None:
         """Take the last action back, or say why not."""
         if reason := self.session.why_no_undo():
-            self.tell(reason, refusal=True)
+            self.notify(reason, refusal=True)
         else:
             self.session.undo()
             self._start()
-            self.tell("undone")
+            self.notify("undone")
 
     def suggest(self, action: tx.Action) -> None:
         """Name an action, and prepare it so that Enter carries it out."""
@@ -143,4 +154,4 @@ class Desk:
         names = self.session.names(language)
         self.move_to(self.picker.prepare(action))
         words = messages.describe(action, language=language, rules=rules, names=names)
-        self.tell("hinted", action=words)
+        self.notify("hinted", action=words)

@@ -1,0 +1,175 @@
+"""English, the catalogue that the others translate."""
+
+from threex8._core.reasons import Reason, sentence
+
+NAME = "English"
+
+
+def plural(count: int) -> str:
+    """The count's plural category, as the Unicode CLDR names them."""
+    return "one" if count == 1 else "other"
+
+
+REASONS = {reason: sentence(reason) for reason in Reason}
+
+COLOURS = (
+    *("purple", "yellow", "mint", "orange", "light green", "petrol", "red", "dark blue", "grey"),
+    *("pink", "light blue", "brown", "lilac", "olive", "beige", "wine red", "turquoise"),
+    *("dark green", "magenta", "white"),
+)
+
+PHRASES = {
+    "and": "{} and {}",
+    "player": "Player {number}",
+    "cards": "{count} cards",
+    "cards_one": "1 card",
+    # What a player does. The name comes first, and several of these make one sentence.
+    "plays": "plays {cards} to row {row}",
+    "shifts": "shifts {cards} from row {row} to row {to}",
+    "shifts_briefly": "shifts {cards} to row {to}",
+    "blocks": "blocks {target}'s row {row} with {card}",
+    "lifts": "lifts the blocker {card} off row {row}",
+    "lifts_briefly": "lifts {card}",
+    "completes": "completes row {row}",
+    "discards": "discards row {row} ({cards})",
+    "grows": "grows their hand and discards the display ({cards})",
+    "grows_only": "grows their hand",
+    "grows_briefly": "renews the display",
+    "draws": "draws {cards}",
+    "draws_unseen": "draws {count} cards",
+    "draws_unseen_one": "draws a card",
+    "takes": "takes {cards} from the display",
+    "takes_briefly": "takes {cards}",
+    "misses": "misses {count} draws, as no card is left",
+    "misses_one": "misses a draw, as no card is left",
+    "misses_briefly": "finds nothing left to draw",
+    "passes": "passes",
+    "wins": "wins",
+    # What happens by itself.
+    "refilled": "{card} is turned up on the display",
+    "reshuffled": "The discard pile ({cards}) is shuffled into a new draw pile",
+    "reshuffled_briefly": "the discard pile is reshuffled",
+    "turn_ended": "{player} is done, and it is {next_player}'s turn",
+    # What comes next.
+    "choosing": "{player} is to move",
+    "shifting": "{player} may shift cards from row {row}",
+    "drawing": "{player} is to draw {cards}",
+    "over": "{player} has won",
+    # Actions.
+    "play": "Play {cards} to row {row}",
+    "play_nothing": "Play no card to row {row}",
+    "grow": "Grow your hand",
+    "block": "Block {target}'s row {row} with {card}",
+    "pass": "Pass",
+    "shift": "Shift the last {count} cards to row {row}",
+    "shift_one": "Shift the last card to row {row}",
+    "skip": "Do not shift",
+    "draw": "Draw from the pile",
+    "take": "Take {card} from the display",
+    "discard": "Discard row {row}",
+    # The end of a story.
+    "won": "{player} wins in turn {turn}.",
+    "unfinished": "The game is unfinished: {status}.",
+    # Labels of pictures.
+    "turn": "Turn {turn}",
+    "draw_pile": "Draw pile",
+    "display": "Display",
+    "discard_pile": "Discard pile",
+    "removed": "Out of the game",
+    "hand": "Hand",
+    "hand_of": "{player}'s hand",
+    "known": "known: {cards}",
+    "colours": "Colours",
+    "row": "Row {row}",
+    "completed": "completed",
+    "progress": "{count} of {goal} completed",
+    "forbids": "{card} forbids {range}",
+    "half": "on {background} forbids {range}",
+    # The terminal game: the table.
+    "hidden": "All hands are hidden.",
+    "you": "{name} (you)",
+    "log": "What happened",
+    "name_easy": "Easy bot",
+    "name_medium": "Medium bot",
+    "name_hard": "Hard bot",
+    # The terminal game: what to do now.
+    "do_pick": "Pick cards of one colour, or a blocker: click, or use ← → and Enter.",
+    "do_play": "Play {cards} to a row marked ▸: click it or press its letter.",
+    "do_block": "Put {cards} on a row marked ▸: click it or press its letter.",
+    "do_shift": "Shift {cards} to a row marked ▸: click it or press its letter.",
+    "do_discard": "Discard which row? Click one marked ▸, or press its letter.",
+    "do_draw": "Draw {count} cards, one at a time, from the draw pile or the display.",
+    "do_draw_one": "Draw a card from the draw pile or the display.",
+    "do_pass": "You can do nothing but pass.",
+    "may_shift": "Shift the end of that row? Pick the first card to move, or press s to go on.",
+    "no_shift": "No other row can take these cards. Press s to go on.",
+    "fits_nowhere": "No row takes {cards}.",
+    "nothing_fits": "None of your cards fits. Choose one of these instead:",
+    "thinking": "{name} is thinking",
+    "hand_over": "Hand the screen to {name}. The others look away.",
+    "winner": "★ {name} wins! ★",
+    "capped": "The bots get nowhere, so the game stays unfinished.",
+    # The terminal game: answers.
+    "welcome": "Goal: rows of {length} ascending cards, {rows} to win. For the rules, press ?",
+    "resumed": "Your saved game goes on. Press n for a new one.",
+    "hinted": "Tip: {action} (Enter)",
+    "hint_coming": "Looking for a good move",
+    "undone": "Taken back.",
+    "undo_nothing": "There is no move of yours to take back",
+    "undo_cheats": "A hidden card has been seen since, so undoing would be cheating",
+    "which_cards": "More than one shift fits there: pick the first card to move.",
+    "which_player": "That fits more than one player: press the letter again, or Enter.",
+    "own_rows_only": "You can discard only your own rows",
+    "show_first": "Press v to see your hand",
+    "not_saved": "NOT SAVED: {reason}",
+    "saved_in": "The game is saved in {path}",
+    "moved": "Another program changed the file. This game is now saved as {file}",
+    "unreadable": "The last save cannot be read, and is left as it is. {reason}",
+    # The terminal game: buttons.
+    "button_grow": "Grow hand: new display, 1 card",
+    "button_skip": "Do not shift",
+    "button_pass": "Pass",
+    "button_discard": "Discard a row",
+    "button_cancel": "Cancel",
+    "button_show": "I am {name}: show my hand",
+    "button_hint": "Tip",
+    "button_undo": "Undo",
+    "button_rules": "Rules and keys",
+    "button_language": "{next_language}",
+    "button_new": "New game",
+    "button_quit": "Quit",
+    "button_start": "Deal",
+    "button_back": "Back",
+    "close": "↑ ↓ scroll · Esc closes",
+    # The terminal game: a new game.
+    "who_plays": "Who plays?",
+    "seat": "Seat {number}",
+    "name": "name (optional)",
+    "kind_person": "Person",
+    "kind_easy": "Bot: easy",
+    "kind_medium": "Bot: medium",
+    "kind_hard": "Bot: hard",
+    "kind_nobody": "Nobody",
+    "tagline": "Lay rows of {length} ascending cards. The first with {rows} wins.",
+    "kept": "The present game stays saved as {file}",
+    "deck_too_small": "These rules have too few cards for so many players.",
+    # The terminal game: the rules in brief, in Textual's markup.
+    "rules_page": """\
+[b $primary]Goal[/]  Be the first to complete rows of {length} ascending cards: {rows} to win.
+Gaps and mixed colours are fine. You have {slots} places for rows, full or not.
+
+[b $primary]In your turn, do one of these[/]
+[b]Play[/] cards of one colour onto the end of a row, or start a new one. Then you may \
+[b]shift[/] the end of that row, or all of it, to another. Draw as many cards as you played.
+[b]Grow your hand[/]: the display is replaced, and you draw one card.
+[b]Block[/] an opponent's row that ends in one of your blocker's two colours, and draw {draws}. \
+The numbers after ⊘ cannot join that row. Any other card that fits lifts the blocker.
+
+Draw from the pile or the display. In your turn you may also [b]discard[/] rows, for free. \
+Start rows low, and join short ones by shifting.
+
+[b $primary]Keys[/]  Or click anything.
+[b]← → ↑ ↓[/] move   [b]Enter Space[/] choose   [b]Esc[/] cancel   [b]PgUp PgDn[/] log
+[b]a b c d[/] a row   [b]0-9[/] go to the card with that number   [b]p[/] draw pile
+Every move is saved, so you can quit at any time.""",
+}
