@@ -1,56 +1,65 @@
 """The page, in headless Chromium."""
 
 import json
+import mimetypes
 import re
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect
-from support.positions import X1, X2, X3, X8, position
+from support.positions import X1, X2, X3, X5, X8, X9, done, position
+from support.relay import Relay
 
 import threex8 as tx
-from threex8 import codec, messages, records
+from threex8 import messages, records
 
-PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
+expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+
+PHONE, DESKTOP = (360, 640), (1280, 800)
 NAMES = ["Ada", "<img src=x onerror=alert()>"]
-PATIENCE = 60_000  # milliseconds, for a loaded machine
-expect.set_options(timeout=PATIENCE)
-CLICK_SOON = f"""async ([ply, targets]) => {{
-  const deadline = Date.now() + {PATIENCE};
-  while (+document.body.dataset.ply !== ply) {{
-    if (Date.now() > deadline) throw new Error(`the page never got to ply ${{ply}}`);
+CLICK_SOON = """async ([revision, targets]) => {
+  const deadline = Date.now() + 60000;
+  while (document.body.dataset.revision !== revision) {
+    if (Date.now() > deadline) throw new Error(`the page never got to ${revision}`);
     await new Promise((wake) => setTimeout(wake, 5));
-  }}
+  }
   for (const target of targets) document.querySelector(target).click();
-}}"""
+}"""
 
 
-@pytest.fixture
-def open_page(browser):
-    """Open a link. The page keeps what it receives in `frames_seen`, and must have no faults."""
-    pages, faults = [], []
-
-    def opened(host, token, size):
-        page = browser.new_page(viewport=size, reduced_motion="reduce")
-        pages.append(page)
-        page.set_default_timeout(PATIENCE)
-        page.frames_seen = []
-        note = page.frames_seen.append
-        page.on("websocket", lambda socket: socket.on("framereceived", lambda text: note(text)))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda r: r.url.startswith(f"http://{host}/") or faults.append(r.url))
-        page.on("dialog", lambda box: box.accept() if box.type == "confirm" else faults.append(box))
-        page.goto(f"http://{host}/#{token}")
-        return page
-
-    yield opened
-    for page in pages:
-        page.close()
-    assert faults == []
+def await_ply(page, ply, game=1):
+    expect(page.locator("body")).to_have_attribute("data-revision", f"{game}/{ply}")
 
 
-def await_ply(page, ply):
-    expect(page.locator("body")).to_have_attribute("data-ply", str(ply))
+class Finger:
+    """Real touches or mouse clicks. They carry their own times, so a slow machine changes none."""
+
+    def __init__(self, page, *, mouse=False):
+        self.page, self.mouse, self.now = page, mouse, time.time()
+        self.send = page.context.new_cdp_session(page).send
+
+    def tap(self, *targets):
+        for target in targets:
+            self.page.locator(target).scroll_into_view_if_needed()
+            box = self.page.locator(target).bounding_box()
+            self.place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+            self.again(seconds_later=1)
+
+    def again(self, *, seconds_later):
+        self.now += seconds_later
+        if self.mouse:
+            for kind in ("mousePressed", "mouseReleased"):
+                click = {"type": kind, "button": "left", "clickCount": 1, "timestamp": self.now}
+                self.send("Input.dispatchMouseEvent", click | self.place)
+        else:
+            for kind, points in (("touchStart", [self.place]), ("touchEnd", [])):
+                touch = {"type": kind, "touchPoints": points, "timestamp": self.now}
+                self.send("Input.dispatchTouchEvent", touch)
+
+
+def picked(page):
+    return page.locator('[aria-pressed="true"]')
 
 
 def clicks(state, action):
@@ -95,11 +104,14 @@ def check_secrecy(frames, game, seat):
         assert "seed" not in frame
         assert str(game.start.seed) not in frame
         message = json.loads(frame)
+        if not message:  # a heartbeat
+            continue
         if "faces" in message:  # the same for every game
             assert (set(message), len(message["faces"])) == ({"names", "faces"}, 120)
             continue
-        assert set(message) == {"view", "events", "actions", "forbidden", "status", "log"}
-        assert codec.from_data(message["view"], tx.View).seat == seat
+        parts = {"revision", "view", "events", "actions", "forbidden", "status", "log", "ready"}
+        assert set(message) == parts
+        assert message["view"]["seat"] == seat
         del message["view"]["rules"]
         ply = message["view"]["ply"]
         plies.add(ply)
@@ -110,76 +122,269 @@ def check_secrecy(frames, game, seat):
     assert len(plies) > len(game.states) // 2
 
 
-def test_two_pages_play_a_whole_game_and_learn_no_secret(serve, open_page):
+def test_two_pages_play_a_whole_game_learn_no_secret_and_start_the_next(serve, open_page, tmp_path):
     game = records.load(Path(__file__).with_name("game.3x8"))  # its seed has 39 digits
-    table, host, tokens = serve(game.start, NAMES)
-    pages = [open_page(host, tokens[0], PHONE), open_page(host, tokens[1], DESKTOP)]
-    tried = set()
+    site = serve(game.start, NAMES)
+    pages = [open_page(site, 0, size=PHONE), open_page(site, 1, size=DESKTOP)]
+    fingers, tried = [Finger(pages[0]), Finger(pages[1], mouse=True)], set()
     for state, action in zip(game.states, game.actions, strict=False):
-        if state.ply % 70 == 0:
+        if state.ply == 70:
             for page in pages:
                 await_ply(page, state.ply)
                 page.reload()
-                await_ply(page, state.ply)
         page, targets = pages[state.current], clicks(state, action)
-        if (state.current, type(action)) in tried:  # the mouse is slow, so once a kind will do
-            page.evaluate(CLICK_SOON, [state.ply, targets])
+        if (state.current, type(action)) in tried:  # real input is slow, so once a kind will do
+            page.evaluate(CLICK_SOON, [f"1/{state.ply}", targets])
         else:
             tried.add((state.current, type(action)))
-            for target in targets:
-                page.click(f'[data-ply="{state.ply}"] {target}')
+            await_ply(page, state.ply)
+            fingers[state.current].tap(*targets)
 
     assert len(set(map(type, game.actions))) == 8
-    for seat, page in enumerate(pages):
-        await_ply(page, game.state.ply)
-        expect(page.locator("#status")).to_have_text(messages.status(game.state, names=NAMES))
+    for seat, status in enumerate(["You have won!", "Ada has won"]):
+        page = pages[seat]
+        expect(page.locator("#status")).to_have_text(status)
         shown = page.locator("#hand .card").evaluate_all("all => all.map(c => +c.dataset.card)")
         assert tuple(shown) == game.state.players[seat].hand
-        check_secrecy(page.frames_seen, game, seat)
-    assert table.state == game.state
+        check_secrecy(page.heard, game, seat)
+
+    fingers[0].tap("#next")
+    expect(pages[0].locator("#hint")).to_have_text("Waiting for the others…")
+    expect(pages[1].locator("#status")).to_have_text("Ada has won")
+    fingers[1].tap("#next")
+    for page in pages:
+        await_ply(page, 0, game=2)
+        expect(page.locator("#hand .card")).to_have_count(4)
+    assert records.load(tmp_path / "game-1.3x8").actions == game.actions
 
 
-def test_a_crowded_table_fits_a_small_phone_and_a_refusal_is_explained(serve, open_page):
-    rows = [[1, 2, 3, 4, 100, 101, 102], tx.Row([5, 6, 7, 8, 9, 10, 99], X8)]
-    state = position(hand=range(50, 90), rows=rows, display=[X1, X2, X3], players=4)
-    table, host, tokens = serve(state, ["Ada" * 30, "Bo", "Cy", "Di"])
-    page = open_page(host, tokens[0], {"width": 320, "height": 640})
-    page.press("#pick-89", "Enter")
-    expect(page.locator("#pick-89")).to_be_focused()
-    assert page.locator(".row.legal .letter").all_inner_texts() == ["C", "D"]
-    expect(page.locator("#row-0-1")).to_contain_text("90-109")
+@pytest.mark.parametrize("mouse", [False, True], ids=["touch", "mouse"])
+def test_a_double_tap_acts_once(serve, open_page, mouse):
+    site = serve(position(display=[10, 20, 30], phase=tx.Drawing(4), hand=[1]))
+    page = open_page(site)
+    finger = Finger(page, mouse=mouse)
+    finger.tap("#take-10")
+    await_ply(page, 1)
+    finger.again(seconds_later=0.2)
+    finger.again(seconds_later=0.6)  # too slow for a double tap, but no neighbour has slid there
+    finger.tap("#Draw")
+    await_ply(page, 2)
+    finger.again(seconds_later=0.3)
+    finger.tap("#take-30")
+    await_ply(page, 3)
+    finger.tap("#Draw")
+    await_ply(page, 4)
+    assert site.table.game.actions == (tx.Take(10), tx.Draw(), tx.Take(30), tx.Draw())
+
+
+def test_a_pick_outlasts_a_discard_but_not_its_turn(serve, open_page):
+    site = serve(position(hand=[42, 44, 70], rows=[[25, 31], [9]]), ["Ada", "heuristic"])
+    page = open_page(site)
+    finger = Finger(page)
+    finger.tap("#pick-42", "#pick-44")
+    expect(page.locator("#buttons button")).to_have_count(0)  # none could be taken for "confirm"
+    finger.tap("#row-0-0", "#pick-31", "#discard-1")
+    await_ply(page, 2)
+    expect(picked(page)).to_have_text(["31", "42", "44"])
+    finger.tap("#row-0-2")
+    await_ply(page, 3)
+    assert site.table.game.actions[-1] == tx.Shift(3, 2)
+
+    finger.tap("#hand-70")
+    expect(page.locator("#error")).to_have_text("You must draw now")
+    for ply in (3, 4):
+        await_ply(page, ply)
+        finger.tap("#Draw")
+    expect(page.locator("#GrowHand")).to_be_visible()
+    expect(picked(page)).to_have_count(0)
+    expect(page.locator("#error")).to_be_empty()
+
+
+def test_every_forbidden_move_gets_its_own_answer(serve, open_page):
+    rows = [done(0), [60], tx.Row([35], X3)]
+    their_rows = [done(1), [12], tx.Row([85], X8)]
+    hand = [42, 57, X1, X5]
+    site = serve(position(hand=hand, rows=rows, their_rows=their_rows, discard=[3]))
+    page = open_page(site)
+    finger = Finger(page)
+
+    def refused(*attempts):
+        for targets, answer in attempts:
+            finger.tap(*targets.split())
+            expect(page.locator("#error")).to_contain_text(answer)
+
+    refused(
+        ("#row-0-3", "at least one card"),
+        ("#row-1-1", "first pick one blocker"),
+        ("#Draw", "You draw only after"),
+        ("#pick-42 #row-0-0", "Row A is completed"),
+        ("#take-109", "You draw only after"),
+        ("#row-0-1", "42 cannot follow 60"),
+        ("#row-0-2", "forbids 42"),
+        ("#row-1-1", "42 is a number card"),
+        ("#pick-57 #row-0-3", "differ in colour"),
+        ("#row-1-1", "first pick one blocker"),
+        (f"#pick-42 #pick-57 #pick-{X5} #row-0-1", "A blocker cannot join"),
+        ("#row-1-0", "Row A is completed"),
+        ("#row-1-1", "Neither half"),
+        ("#row-1-2", "already has a blocker"),
+        ("#row-1-3", "nothing to block"),
+    )
+    assert site.table.game.actions == ()
+    finger.tap(f"#pick-{X5}", "#pick-42", "#row-0-3")
+    await_ply(page, 1)
+    refused(
+        ("#row-0-3", "already in row D"),
+        ("#hand-57", "now shift cards or skip"),
+        ("#row-0-0", "Row A is completed"),
+        ("#row-1-1", "now shift cards or skip"),
+    )
+    finger.tap("#SkipShift")
+    await_ply(page, 2)
+    refused(("#row-0-1", "You must draw"), ("#discards", "not on the display"))
+    finger.tap("#Draw")
+    await_ply(page, 3)
+    refused(("#hand-57", "not your turn"))
+
+
+def test_a_refusal_stays_while_others_move(serve, open_page):
+    site = serve(position(current=1, their_hand=[5], hand=[7]))
+    ada, bo = open_page(site, 0), open_page(site, 1)
+    expect(ada.locator("#status")).to_have_text("Bo is to move")
+    expect(bo.locator("#status")).to_have_text("Your turn")
+    ada.tap("#Draw")
+    expect(ada.locator("#error")).to_have_text("It is not your turn")
+    bo.tap("#GrowHand")
+    await_ply(ada, 1)
+    expect(ada.locator("#error")).to_have_text("It is not your turn")
+    bo.tap("#Draw")
+    expect(ada.locator("#status")).to_have_text("Your turn")
+    expect(ada.locator("#error")).to_be_empty()
+
+
+# What is cut off by the window or by a box that scrolls, or lies under something else.
+OUT_OF_SIGHT = """(selector) => [...document.querySelectorAll(selector)].filter((node) => {
+  const { left, right, top, bottom } = node.getBoundingClientRect();
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const edges = [[left + 2, y], [right - 2, y], [x, top + 2], [x, bottom - 2]];
+  return !edges.every((point) => node.contains(document.elementFromPoint(...point)));
+}).map((node) => node.id || node.textContent)"""
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_whole_table_is_on_the_screen(serve, open_page, players):
+    rows = [[1, 2, 3, 4, 100, 101, 102], tx.Row([5, 6, 7, 8, 9, 10, 99], X8), done(0)]
+    their_rows = [tx.Row([11, 12, 13, 14, 15, 16, 98], X9), done(17)]
+    hand, display = [*range(50, 60), X5], [X1, X2, X3]
+    state = position(hand=hand, rows=rows, their_rows=their_rows, display=display, players=players)
+    page = open_page(serve(state, ["Ada" * 30, "Bo", "Cy", "Di"][:players]), locale="de")
+    for width, height in (PHONE, DESKTOP):
+        page.set_viewport_size({"width": width, "height": height})
+        needed = ".row, .last, .stop, #middle .card, #hand .card, #log li, .action:not(dialog *)"
+        assert page.locator(".row").count() == 4 * players
+        assert page.evaluate(OUT_OF_SIGHT, needed) == []
+    for blocked in ("#row-0-1", "#row-1-0"):  # seven cards and a blocker are not eight
+        expect(page.locator(f"{blocked} .label")).to_contain_text("7/8⊘")
+        expect(page.locator(f"{blocked} .free")).to_be_visible()
+
+
+def test_a_crowded_table_works_on_a_small_phone(serve, open_page):
+    state = position(hand=range(50, 90), their_rows=[[3, 14]], display=[X1, X2, X3], players=4)
+    page = open_page(serve(state, ["Ada", "Bo", "Cy", "Di"]), size=(320, 568))
     assert page.evaluate("document.documentElement.scrollWidth") == 320
-    page.click("#row-0-0")
-    expect(page.locator("#error")).to_have_text("89 cannot follow 102: a row must ascend")
-    assert table.state == state
+    first = page.locator('#row-1-0 [data-card="3"]')
+    expect(first).to_have_css("font-size", "0px")
+    page.tap("#name-1")
+    expect(first).not_to_have_css("font-size", "0px")
+    Finger(page).tap("#pick-89", "#row-0-3")
+    await_ply(page, 1)
+
+
+def test_the_keyboard_keeps_its_place_and_rows_name_their_owner(serve, open_page):
+    site = serve(position(hand=[42], their_rows=[tx.Row([25, 57], X5)], display=[1, 2, 3]))
+    page = open_page(site, size=DESKTOP)
+    expect(page.get_by_role("button", name="Bo, row A: 25 57; forbids 50-69")).to_be_visible()
+    page.press("#pick-42", "Enter")
+    expect(page.locator("#pick-42")).to_be_focused()
+    page.get_by_role("button", name="Ada, row A: empty").press("Enter")
+    expect(page.locator("#row-0-1")).to_be_focused()
+    page.press("#SkipShift", "Enter")
+    expect(page.locator("#Draw")).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#hint")).to_be_focused()
+    assert site.table.game.actions == (tx.Play([42], 0), tx.SkipShift(), tx.Take(1))
+
+
+def test_it_tells_the_goal_and_the_rules_in_both_languages(serve, open_page):
+    page = open_page(serve(position(rules=tx.Rules(row_length=5))), locale="de-AT")
+    expect(page.locator("#status")).to_have_text("Du bist am Zug")
+    expect(page.locator("#log")).to_contain_text("3 Reihen aus 5")
+    page.tap("#Draw")
+    expect(page.locator("#error")).to_have_text("Nachziehen darfst du erst nach deiner Aktion")
+    page.get_by_role("button", name="Hand vergrößern").tap()
+    expect(page.locator("#log")).to_contain_text("Ada erneuert die Auslage")
+    page.get_by_role("link", name="English").tap()
+    expect(page.locator("#log")).to_contain_text("Ada renews the display")
+    page.get_by_role("button", name="Rules").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("complete 3 rows of 5 ascending cards")
+    keys = "async (n) => Object.keys((await import(`./words.js?${n}`)).words)"
+    english = page.evaluate(keys, 1)
+    page.get_by_role("button", name="OK").tap()
+    page.get_by_role("link", name="Deutsch").tap()
+    expect(page.locator("html")).to_have_attribute("lang", "de")
+    assert page.evaluate(keys, 2) == english
 
 
 def test_a_player_who_can_do_nothing_passes(serve, open_page):
-    _, host, tokens = serve(position(display=(), draw_pile=()), NAMES)
-    page = open_page(host, tokens[0], PHONE)
-    page.click("#Pass")
-    expect(page.locator("#log")).to_have_text("Ada passes")
+    page = open_page(serve(position(display=(), draw_pile=())))
+    page.tap("#Pass")
+    expect(page.locator("#log li").first).to_have_text("Ada passes")
 
 
-def test_a_lost_connection_is_made_again(serve, open_page):
-    _, host, tokens = serve(tx.new_game(2), NAMES)
-    page = open_page(host, tokens[0], PHONE)
-    page.evaluate("""() => {
-      const send = WebSocket.prototype.send;
-      WebSocket.prototype.send = function (text) { window.last = this; send.call(this, text); };
-    }""")
-    page.click("#GrowHand")
+def test_a_silent_drop_is_noticed_and_mended(serve, open_page):
+    site = serve(tx.new_game(2))
+    with Relay(site.port) as relay:
+        page = open_page(SimpleNamespace(port=relay.port, tokens=site.tokens))
+        page.evaluate("""() => {
+          const status = document.getElementById("status");
+          window.said = [];
+          new MutationObserver(() => said.push(status.textContent))
+            .observe(status, { childList: true });
+        }""")
+        relay.drop()
+        page.tap("#GrowHand")  # which is lost
+        page.wait_for_function("said.at(-1) === 'Your turn'")
+        assert page.evaluate("said[0]") == "No connection. Trying again…"
+        assert site.table.game.actions == ()
+        page.tap("#GrowHand")
+        await_ply(page, 1)
+
+
+def test_a_page_outlives_a_restart_of_the_server(serve, open_page):
+    site = serve(tx.new_game(2))
+    page = open_page(site)
+    page.tap("#GrowHand")
     await_ply(page, 1)
-    with page.expect_websocket() as again:
-        page.evaluate("window.last.close()")
+    site.stop()
+    expect(page.locator("#status")).to_contain_text("No connection")
+    page.tap("#Draw")
+    expect(page.locator("#error")).to_contain_text("No connection")
+    again = serve(None, port=site.port)
     expect(page.locator("#error")).to_be_empty()
-    page.click("#Draw")
+    page.tap("#Draw")
     await_ply(page, 2)
-    assert again.value.url.endswith(tokens[0])
+    assert again.table.game == site.table.game.play(tx.Draw())
+
+
+def test_it_starts_where_the_system_calls_scripts_plain_text(serve, open_page):
+    for suffix in (".js", ".css", ".html"):
+        mimetypes.add_type("text/plain", suffix)  # as the Windows registry can; serving undoes it
+    page = open_page(serve(tx.new_game(2)))
+    expect(page.locator("header")).to_have_css("display", "flex")
 
 
 def test_a_wrong_link_says_so(serve, open_page):
-    _, host, _ = serve(tx.new_game(2), NAMES)
-    page = open_page(host, "", PHONE)
+    page = open_page(serve(tx.new_game(2)), seat=None)
     expect(page.locator("#error")).to_contain_text("This link is no seat")
-    assert page.frames_seen == []
+    assert page.heard == []

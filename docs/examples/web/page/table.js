@@ -1,52 +1,82 @@
 // The page knows no rule. It draws its view, marks the actions that the server lists as legal,
-// and sends what the player clicks. The server says why if that is refused.
+// and sends whatever the player tries. The server says why if that is refused.
+
+import { connect } from "./connection.js";
+import { language, words } from "./words.js";
 
 const $ = (id) => document.getElementById(id);
 const LETTERS = "ABCDEFGH";
-const BUTTONS = { GrowHand: "Grow hand", SkipShift: "Don’t shift", Pass: "Pass" };
-const HINTS = {
-  Choosing: "Pick cards of one colour, or a blocker, and then a row.",
-  Shifting: "Shift? Pick the first card to move, and then a row.",
-  Drawing: "Take a card from the display, or draw from the pile.",
-};
+const DOUBLE_TAP = { milliseconds: 500, pixels: 40 };
 
-let socket, names, faces, update;
+let names, faces, update;
 let picked = []; // cards of the hand, or the end of the row to shift from
+let places = []; // the display, with the cards taken in this turn, so that the others stay put
+let enlarged = null; // the opponent whose rows get the whole width
+let sent = null; // the click that last sent something
+let awaitingAnswer = false;
 
-function connect() {
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/${location.hash.slice(1)}`);
-  socket.onmessage = ({ data }) => {
-    const message = JSON.parse(data);
-    $("error").textContent = message.error ?? "";
-    if (message.faces) ({ names, faces } = message);
-    if (!message.view) return;
-    update = message;
-    const { phase, players, seat, current } = update.view;
-    picked = picked.filter((card) => players[seat].hand.includes(card));
-    if (phase.type === "Shifting" && seat === current)
-      picked = players[seat].rows[phase.row].cards.slice(-phase.owed);
-    draw(update.events.flatMap((event) => event.cards ?? event.card));
-  };
-  socket.onclose = ({ code, reason }) => {
-    $("error").textContent = code === 4404 ? reason : "The connection is lost. Trying again…";
-    if (code === 4404) $("status").textContent = "No seat";
-    else setTimeout(connect, 1000);
-  };
+const isDeciding = (phase) => update.actions.length > 0 && update.view.phase.type === phase;
+const isLegal = (action) =>
+  update.actions.some((legal) => Object.keys(action).every((k) => `${legal[k]}` === `${action[k]}`));
+
+// What the server sends
+
+function onMessage(message) {
+  if (message.faces) ({ names, faces } = message);
+  if (message.error) showError(message.error);
+  if (message.view) onUpdate(message);
+  if (message.error || message.view) awaitingAnswer = false;
 }
 
-function send(action) {
-  if (socket.readyState !== WebSocket.OPEN) return;
-  socket.send(JSON.stringify({ ply: update.view.ply, action: { version: 1, ...action } }));
+function onUpdate(next) {
+  const step = (u) => u && `${parseInt(u.revision)} ${u.view.turn} ${u.view.phase.type}`; // game, turn, phase
+  const isNewStep = step(next) !== step(update);
+  const { phase, players, seat, display } = next.view;
+  update = next;
+  if (isNewStep) picked = isDeciding("Shifting") ? players[seat].rows[phase.row].cards.slice(-phase.owed) : [];
+  if (isNewStep || !display.every((card) => places.includes(card))) places = display;
+  if (isNewStep && update.actions.length) showError(""); // it stays while the others move
+  if (document.body.classList.contains("offline")) showError("");
+  draw();
+  if (awaitingAnswer && !document.activeElement.matches(".legal"))
+    (document.querySelector("main .legal") ?? $("hint")).focus({ preventScroll: true });
+  for (const card of update.events.flatMap((event) => event.cards ?? event.card))
+    document.querySelector(`[data-card="${card}"]`)?.classList.add("moved");
 }
+
+function showOffline(text) {
+  document.body.className = "offline";
+  $("status").textContent = text;
+}
+
+const showError = (text) => ($("error").textContent = text);
+
+// What the player does
+
+function send(message, click) {
+  if (awaitingAnswer) return;
+  sent = click;
+  awaitingAnswer = post({ revision: update.revision, ...message });
+  showError(awaitingAnswer ? "" : words.lost);
+}
+
+const act = (action, click) => send({ action: { version: 1, ...action } }, click);
 
 function pick(cards) {
   picked = cards.sort((a, b) => a - b);
-  $("error").textContent = "";
-  draw([]);
+  showError("");
+  draw();
 }
 
-const isLegal = (action) =>
-  update.actions.some((legal) => Object.keys(action).every((k) => `${legal[k]}` === `${action[k]}`));
+// The second half of a double tap would hit whatever the first half brought to that place.
+function ignoreDoubleTap(click) {
+  if (!sent?.detail || !click.detail) return; // a click from the keyboard has no detail
+  const distance = Math.hypot(click.x - sent.x, click.y - sent.y);
+  const delay = click.timeStamp - sent.timeStamp;
+  if (delay < DOUBLE_TAP.milliseconds && distance < DOUBLE_TAP.pixels) click.stopPropagation();
+}
+
+// What the player sees
 
 // Children that are strings become text, never markup, so any name is safe.
 function el(tag, className, children = [], properties = {}) {
@@ -58,14 +88,15 @@ function el(tag, className, children = [], properties = {}) {
 // Make an element send an action, and mark it if that is legal.
 function offer(node, id, action) {
   node.classList.toggle("legal", isLegal(action));
-  return Object.assign(node, { id, onclick: () => send(action) });
+  return Object.assign(node, { id, onclick: (click) => act(action, click) });
 }
 
 const painted = ([background, ink]) => ({ style: `background: ${background}; color: ${ink}` });
+const named = (cards) => cards.map((card) => faces[card].name).join(" ");
 
 function card(number, tag = "span") {
   const { name, paint, halves } = faces[number];
-  const half = (h) => el("span", "half", [el("b", "", [h.on], painted(h.paint)), `⊘ ${h.forbids}`]);
+  const half = (h) => el("span", "half", [el("b", "", [h.on], painted(h.paint)), `⊘${h.forbids}`]);
   const node = halves
     ? el(tag, "card blocker", [el("i", "", [name]), ...halves.map(half)])
     : el(tag, "card", [name], painted(paint));
@@ -74,79 +105,131 @@ function card(number, tag = "span") {
 }
 
 function pickable(number, pickedAfter) {
-  const properties = { id: `pick-${number}`, ariaPressed: picked.includes(number) };
-  return Object.assign(card(number, "button"), properties, { onclick: () => pick(pickedAfter) });
+  const onclick = (click) => (click.stopPropagation(), pick(pickedAfter));
+  const properties = { id: `pick-${number}`, ariaPressed: picked.includes(number), onclick };
+  return Object.assign(card(number, "button"), properties);
+}
+
+function handCard(number) {
+  if (isDeciding("Choosing"))
+    return pickable(number, picked.includes(number) ? picked.filter((c) => c !== number) : [...picked, number]);
+  return offer(card(number, "button"), `hand-${number}`, { type: "Play", cards: [number], row: 0 }); // to hear why not
 }
 
 function row({ cards, completed }, player, slot) {
-  const { seat, current, phase, rules } = update.view;
-  const letter = el("b", "letter", [LETTERS[slot]]);
-  if (completed) return el("div", "line", [el("div", "row done", [letter, "✓ completed"])]);
-  const shifting = phase.type === "Shifting" && seat === current;
-  const isSource = shifting && player === seat && slot === phase.row;
+  const { seat, phase, rules } = update.view;
+  const letter = LETTERS[slot];
   const forbids = update.forbidden[player][slot];
-  const free = Math.max(rules.row_length - cards.length - (forbids ? 1 : 0), 0);
-  const node = el(isSource ? "div" : "button", "row", [
-    letter,
-    ...cards.map((number, i) => (isSource ? pickable(number, cards.slice(i)) : card(number))),
-    forbids && el("span", "card stop", [`⊘ ${forbids}`], { title: `Blocked: no ${forbids}` }),
-    ...Array.from({ length: free }, () => el("span", "card free")),
-  ]);
+  const isSource = isDeciding("Shifting") && player === seat && slot === phase.row;
+  const cells = cards.map((number, i) => (isSource ? pickable(number, cards.slice(i)) : card(number)));
+  cells.at(-1)?.classList.add("last");
+  while (cells.length < rules.row_length) cells.push(el("span", "card free"));
+  const content = completed ? words.completed : named(cards) || words.empty;
+  const ariaLabel = `${names[player]}, ${words.row} ${letter}: ${content}${forbids && `; ${words.forbids} ${forbids}`}`;
+  const count = completed ? "✓" : `${cards.length}/${rules.row_length}`;
+  const label = el("span", "label", [el("b", "", [letter]), ` ${count}`, forbids && el("i", "stop", [`⊘${forbids}`])]);
+  const node = isSource
+    ? el("div", "row", [label, ...cells], { ariaLabel, role: "group" })
+    : el("button", completed ? "row done" : "row", [label, ...(completed ? [content] : cells)], { ariaLabel });
+
   let action = { type: "Play", cards: picked, row: slot };
-  if (shifting) action = { type: "Shift", count: picked.length, to: slot };
-  if (player !== seat) action = { type: "Block", card: picked[0], player, row: slot };
-  if (player !== seat && picked.length !== 1) node.disabled = true;
-  else if (!isSource) offer(node, `row-${player}-${slot}`, action);
+  if (isDeciding("Shifting")) action = { type: "Shift", count: picked.length, to: slot };
+  if (player !== seat) action = { type: "Block", card: picked.length === 1 ? picked[0] : -1, player, row: slot };
+  offer(node, `row-${player}-${slot}`, action);
+  if (action.card === -1 && isDeciding("Choosing")) node.onclick = () => showError(words.oneBlocker);
 
   const discard = { type: "DiscardRow", row: slot };
-  const title = `Discard row ${LETTERS[slot]}`;
-  const bin = el("button", "bin", ["×"], { id: `discard-${slot}`, title, ariaLabel: title });
-  bin.onclick = () => confirm(`${title}?`) && send(discard);
+  const title = words.discard(letter);
+  const onclick = (click) => confirm(`${title}?`) && act(discard, click);
+  const bin = el("button", "bin", ["×"], { id: `discard-${slot}`, title, ariaLabel: title, onclick });
   return el("div", "line", [node, player === seat && isLegal(discard) && bin]);
 }
 
 function panel({ rows, hand_size, known }, player) {
   const { seat, current, rules } = update.view;
-  const dots = "●".repeat(rows.filter((each) => each.completed).length);
-  const taken = known.map((number) => faces[number].name).join(" ");
-  const held = `Hand: ${hand_size}${taken && `, known: ${taken}`}`;
-  const classes = `panel ${player === seat ? "own" : ""} ${player === current ? "current" : ""}`;
-  return el("section", classes, [
-    el("h2", "", [el("span", "", [names[player]]), el("i", "", [dots.padEnd(rules.rows_to_win, "○")])]),
+  const done = rows.filter((each) => each.completed).length;
+  const score = el("i", "", ["●".repeat(done).padEnd(rules.rows_to_win, "○")], { ariaHidden: true });
+  const onclick = () => ((enlarged = enlarged === player ? null : player), draw());
+  const name = player === seat
+    ? el("span", "", [`${names[player]} (${words.you})`])
+    : el("button", "", [names[player]], { id: `name-${player}`, ariaExpanded: enlarged === player, onclick });
+  const held = `${words.hand} ${hand_size}${named(known) && `, ${words.known}: ${named(known)}`}`;
+  return el("section", player === current ? "panel current" : "panel", [
+    el("h2", "", [name, score]),
     ...rows.map((each, slot) => row(each, player, slot)),
     player !== seat && el("p", "", [held]),
-  ]);
+  ], { ariaLabel: names[player] });
 }
 
-function draw(moved) {
-  const { view, actions, status, log } = update;
+function middle({ draw_pile_size, display, discard }) {
+  const group = (title, cards) => el("div", "", [el("p", "", [title]), el("div", "cards", cards)], { role: "group", ariaLabel: title });
+  const pile = el("button", "card back", [`${draw_pile_size}`], { ariaLabel: `${words.pile}: ${draw_pile_size}` });
+  const take = (n, id) => offer(card(n, "button"), id, { type: "Take", card: n });
+  const place = (n) => (display.includes(n) ? take(n, `take-${n}`) : el("span", "gap", [card(n)]));
+  return [
+    group(words.pile, [offer(pile, "Draw", { type: "Draw" })]),
+    group(words.display, places.map(place)),
+    group(words.discards, [discard.length ? take(discard.at(-1), "discards") : el("span", "card free")]),
+  ];
+}
+
+function hint({ phase, rules }) {
+  if (phase.type === "Over") return update.ready ? words.waiting : "";
+  if (!update.actions.length) return words.goal(rules);
+  if (phase.type === "Drawing") return words.Drawing(phase);
+  if (phase.type === "Shifting" || !picked.length) return words[phase.type];
+  return document.querySelector(".row.legal") ? words.pickRow : words.noRow;
+}
+
+function buttons({ phase }) {
+  const request = (id) => el("button", "action", [words[id]], { id, onclick: (click) => send({ request: id }, click) });
+  if (phase.type === "Over") return update.ready ? [] : [request("next")];
+  if (phase.type === "Choosing" && picked.length) return []; // a button would seem to confirm the pick
+  const plain = ["GrowHand", "SkipShift", "Pass"].filter((type) => isLegal({ type }));
+  return plain.map((type) => offer(el("button", "action", [words[type]]), type, { type }));
+}
+
+function draw() {
+  const { view, actions, status, log, revision } = update;
   const focus = document.activeElement.id;
-  const group = (title, cards) => el("div", "", [el("p", "", [title]), el("div", "cards", cards)]);
-  const pile = el("button", "card back", [], { title: "Draw from the pile" });
-  const take = (n) => offer(card(n, "button"), `take-${n}`, { type: "Take", card: n });
-  const top = view.discard.length ? card(view.discard.at(-1)) : el("span", "card free");
-  const toggled = (n) => (picked.includes(n) ? picked.filter((c) => c !== n) : [...picked, n]);
-  const inHand = (n) => (view.phase.type === "Shifting" && actions.length ? card(n) : pickable(n, toggled(n)));
-  const button = ({ type }) => type in BUTTONS && offer(el("button", "action", [BUTTONS[type]]), type, { type });
+  const hasWon = view.phase.winner === view.seat;
+  const panels = view.players.map(panel);
+  const write = (id, text) => $(id).textContent === text || ($(id).textContent = text); // screen readers say each change
 
   document.title = `${actions.length ? "● " : ""}${names[view.seat]} · 3x8`;
-  Object.assign(document.body.dataset, { ply: view.ply, phase: view.phase.type });
-  $("status").textContent = status;
-  $("middle").replaceChildren(
-    group(`Pile · ${view.draw_pile_size}`, [offer(pile, "Draw", { type: "Draw" })]),
-    group("Display", view.display.map(take)),
-    group(`Discard · ${view.discard.length}`, [top]),
-  );
-  $("players").replaceChildren(...view.players.map(panel));
-  $("log").replaceChildren(...log.toReversed().map((line) => el("li", "", [line])));
-  $("prompt").replaceChildren(
-    el("p", "", [actions.length ? HINTS[view.phase.type] : "Your hand"]),
-    ...actions.map(button).filter(Boolean),
-  );
-  $("hand").replaceChildren(...view.players[view.seat].hand.map(inHand));
-  for (const number of moved) document.querySelector(`[data-card="${number}"]`)?.classList.add("moved");
-  if (focus) $(focus)?.focus({ preventScroll: true });
+  document.body.className = actions.length || hasWon ? "mine" : "";
+  document.body.dataset.revision = revision;
+  write("status", hasWon ? words.youWon : actions.length ? words.yourTurn : status);
+  $("others").replaceChildren(...panels.slice(view.seat + 1), ...panels.slice(0, view.seat));
+  $("middle").replaceChildren(...middle(view));
+  $("own").replaceChildren(panels[view.seat]);
+  $("log").replaceChildren(...[words.goal(view.rules), ...log].reverse().map((line) => el("li", "", [line])));
+  write("hint", hint(view));
+  $("buttons").replaceChildren(...buttons(view));
+  $("hand").replaceChildren(...view.players[view.seat].hand.map(handCard));
+  if (focus) ($(focus) ?? $("hint")).focus({ preventScroll: true });
 }
 
-window.onhashchange = () => location.reload();
-connect();
+function showRules() {
+  if (!update) return;
+  const parts = words.rules(update.view.rules).flatMap(([title, text]) => [el("h2", "", [title]), el("p", "", [text])]);
+  $("rules-text").replaceChildren(...parts);
+  $("rules").showModal();
+}
+
+const [otherLanguage, itsName] = words.other;
+document.documentElement.lang = language;
+Object.assign($("language"), { href: `?lang=${otherLanguage}${location.hash}`, textContent: otherLanguage.toUpperCase(), ariaLabel: itsName });
+Object.assign($("help"), { textContent: words.help, onclick: showRules });
+$("log").ariaLabel = words.log;
+$("hand").ariaLabel = words.hand;
+showOffline(words.connecting);
+addEventListener("click", ignoreDoubleTap, { capture: true });
+addEventListener("keydown", (key) => key.repeat && key.key === "Enter" && key.preventDefault());
+addEventListener("hashchange", () => location.reload());
+
+const post = connect(`${location.origin.replace("http", "ws")}/${location.hash.slice(1)}?lang=${language}`, {
+  onMessage,
+  onLost: () => ((awaitingAnswer = false), showOffline(words.lost)),
+  onNoSeat: () => (showOffline(""), showError(words.noSeat)),
+});
