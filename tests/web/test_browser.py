@@ -26,6 +26,12 @@ CLICK_SOON = """async ([revision, targets]) => {
   }
   for (const target of targets) document.querySelector(target).click();
 }"""
+CENTRE = """(target) => {
+  const node = document.querySelector(target);
+  node?.scrollIntoView({ block: "nearest" });
+  const box = node?.getBoundingClientRect();
+  return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}"""
 
 
 def await_ply(page, ply, game=1):
@@ -41,9 +47,7 @@ class Finger:
 
     def tap(self, *targets):
         for target in targets:
-            self.page.locator(target).scroll_into_view_if_needed()
-            box = self.page.locator(target).bounding_box()
-            self.place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+            self.place = self.page.wait_for_function(CENTRE, arg=target).json_value()
             self.again(seconds_later=1)
 
     def again(self, *, seconds_later):
