@@ -32,8 +32,8 @@ ACTION = "action must be an action such as Play or Draw"
         (lambda: tx.Play({5: 1}, 0), "cards must be a sequence, not dict"),
         (lambda: tx.Play([True], 0), "a card must be an integer, not bool"),
         (lambda: tx.Play([5], None), f"{INTEGER}, not NoneType"),
-        (lambda: tx.Take(np.float64(1)), f"{INTEGER}, not float64"),
-        (lambda: tx.Take(np.True_), f"{INTEGER}, not bool"),
+        (lambda: tx.Take(np.float64(1)), f"{INTEGER}, not numpy.float64"),
+        (lambda: tx.Take(np.True_), f"{INTEGER}, not numpy.bool"),
         (lambda: tx.Row([1], blocker="X0"), f"{INTEGER}, not str"),
         (lambda: tx.Row([1], completed=1), "completed must be bool, not int"),
         (lambda: tx.Player((), rows=[()]), "each of rows must be Row, not tuple"),
@@ -121,3 +121,10 @@ def test_a_validator_names_the_field_and_the_types_that_it_takes():
     assert Note("hello").text == "hello"
     with pytest.raises(tx.WrongTypeError, match=r"^text must be str or None, not int$"):
         Note(1)
+
+
+def test_a_class_with_the_name_of_the_right_one_is_told_apart():
+    with pytest.raises(tx.WrongTypeError, match=r"must be bool, not numpy\.bool"):
+        tx.Row([1], completed=np.True_)
+    with pytest.raises(tx.WrongTypeError, match=r"must be Rules, not mygame\.Rules"):
+        tx.new_game(rules=type("Rules", (), {"__module__": "mygame"})())

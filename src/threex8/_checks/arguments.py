@@ -17,7 +17,14 @@ _MAX_BITS = 1024
 
 def wrong_type(name: str, expected: str, value: object) -> WrongTypeError:
     """The error names the value's type only, since the value might hold hidden cards."""
-    return WrongTypeError(f"{name} must be {expected}, not {type(value).__name__}")
+    return WrongTypeError(f"{name} must be {expected}, not {type_name(value)}")
+
+
+def type_name(value: object) -> str:
+    """The value's class, with its module if it could pass for another, as ``numpy.bool`` does."""
+    kind = type(value)
+    module = str(kind.__module__).partition("._")[0]
+    return kind.__name__ if module in ("builtins", "threex8") else f"{module}.{kind.__name__}"
 
 
 def require(value: object, kind: type | UnionType, name: str) -> None:
