@@ -3,6 +3,8 @@
 import errno
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -88,3 +90,56 @@ def test_a_large_file_is_not_read_whole(old):
     assert len(files.read_bytes(old, limit=10)) < 50
     with pytest.raises(tx.FormatError, match="size limit of 10 characters"):
         files.as_text(files.read_bytes(old, limit=10), limit=10)
+
+
+def python(code, *arguments, **options):
+    program = f"import os, sys; from threex8._text import files\n{code}"
+    return subprocess.run([sys.executable, "-c", program, *map(str, arguments)], **options)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("name", "mode"),
+    [("/dev/stdout", "a"), ("/dev/stderr", "w"), ("/dev/fd/1", "w"), ("link", "a")],
+)
+def test_a_name_of_standard_output_adds_to_the_file_behind_it(tmp_path, name, mode):
+    (tmp_path / "link").symlink_to("/dev/stdout")
+    with (tmp_path / "log").open(mode) as log:
+        print("old", file=log, flush=True)
+        code = "print('before'); files.write_text(sys.argv[1], 'new\\n'); print('after')"
+        python(code, tmp_path / name, stdout=log, stderr=log, check=True)
+    assert (tmp_path / "log").read_text().split() == ["old", "before", "new", "after"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_descriptors_under_proc_keep_what_they_hold(old):
+    with old.open("a") as log:
+        for process in ("self", "thread-self"):
+            files.write_text(f"/proc/{process}/fd/{log.fileno()}", " own")
+        python("files.write_text(sys.argv[1], ' other')", f"/proc/{os.getpid()}/fd/{log.fileno()}")
+    assert old.read_text() == "old own own other"
+
+
+@posix
+def test_a_descriptor_that_is_open_for_reading_is_not_written(old):
+    with old.open() as file, pytest.raises(OSError, match="/dev/fd/"):
+        files.write_text(f"/dev/fd/{file.fileno()}", "new")
+    assert old.read_text() == "old"
+
+
+def test_the_next_writer_removes_what_a_killed_one_left(old):
+    python("os.fsync = lambda _: os._exit(9); files.write_text(sys.argv[1], 'lost')", old)
+    assert len(list(old.parent.iterdir())) == 2
+    old.with_name(".threex8-notes.tmp").write_text("the user's")
+    files.write_text(old.with_name("other"), "new")
+    assert sorted(path.read_text() for path in old.parent.iterdir()) == ["new", "old", "the user's"]
+
+
+def test_a_writer_whose_file_is_taken_for_a_leftover_still_saves(old, monkeypatch):
+    def another_process_starts(_):
+        monkeypatch.undo()
+        python("files.write_text(sys.argv[1], 'other')", old.with_name("other"), check=True)
+
+    monkeypatch.setattr(os, "fsync", another_process_starts)
+    files.write_text(old, "new")
+    assert sorted(path.read_text() for path in old.parent.iterdir()) == ["new", "other"]

@@ -2,9 +2,12 @@
 
 import contextlib
 import errno
+import functools
 import json
 import os
+import re
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -15,6 +18,8 @@ from threex8._checks.errors import FormatError, InvalidValueError
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 _WIDEST_CHARACTER = 4  # bytes
+_MAX_LINKS = 40  # as Linux follows
+_DESCRIPTOR = re.compile(r"/(dev|proc/(?P<process>[0-9]+)(/task/[0-9]+)?)/fd/[0-9]{1,9}")
 
 
 def read_bytes(path: AnyPath, *, limit: int) -> bytes:
@@ -44,10 +49,13 @@ def as_text(content: str | bytes | bytearray, *, limit: int) -> str:
 def write_text(path: AnyPath, text: str) -> None:
     """Write UTF-8. Whatever happens, the file is afterwards either the old one or the new one.
 
-    A symbolic link is followed, and an existing file keeps its permissions.
+    A symbolic link is followed, and an existing file keeps its permissions. A pipe, a device
+    or an open descriptor such as /dev/stdout is written to, and keeps what it has.
     """
     given, data = _checked(path), text.encode()
-    with _blamed_on(given):
+    with _errors_naming(given):
+        if _write_to_open_file(given, data):
+            return
         try:
             mode = given.stat().st_mode
         except FileNotFoundError:
@@ -60,25 +68,71 @@ def write_text(path: AnyPath, text: str) -> None:
             _replace(given.resolve(), data, mode)
 
 
+def _write_to_open_file(path: Path, data: bytes) -> bool:
+    """Whether the path names a descriptor, as /dev/stdout does. If so, the data is added there.
+
+    Opening such a path anew would empty the file behind it, and replacing it would lose it.
+    """
+    for _ in range(_MAX_LINKS):
+        path = Path(os.path.realpath(path.parent), path.name)
+        if match := _DESCRIPTOR.fullmatch(str(path)):
+            is_own = match["process"] is None or path.is_relative_to(os.path.realpath("/proc/self"))
+            for stream in filter(None, (sys.stdout, sys.stderr)):  # what was printed comes first
+                with contextlib.suppress(ValueError):  # if it is closed
+                    stream.flush()
+            with os.fdopen(os.dup(int(path.name)), "wb") if is_own else path.open("ab") as file:
+                file.write(data)
+            return True
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return False
+
+
 def _replace(target: Path, data: bytes, mode: int | None) -> None:
-    draft = target.with_name(f".threex8-{os.urandom(8).hex()}.tmp")
+    _remove_leftovers(target.parent)
+    while not _try_replacing(target, data, mode):
+        pass
+
+
+@functools.cache
+def _remove_leftovers(folder: Path) -> None:
+    """Delete the temporary files of killed writers, once for each folder and process.
+
+    A live writer that loses its file this way starts again.
+    """
+    with contextlib.suppress(OSError):
+        for path in folder.glob(f".threex8-{'[0-9a-f]' * 16}.tmp"):
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
+def _try_replacing(target: Path, data: bytes, mode: int | None) -> bool:
+    """False if another process took the temporary file for a leftover."""
+    temporary = target.with_name(f".threex8-{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             if mode is not None:
                 with contextlib.suppress(OSError):  # some file systems have no permissions
-                    draft.chmod(stat.S_IMODE(mode))
+                    temporary.chmod(stat.S_IMODE(mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        try:
+            temporary.replace(target)
+        except FileNotFoundError:
+            if not temporary.exists():
+                return False
+            raise
     except BaseException:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
         raise
+    return True
 
 
 @contextlib.contextmanager
-def _blamed_on(path: Path) -> Iterator[None]:
+def _errors_naming(path: Path) -> Iterator[None]:
     """The caller knows nothing of the temporary file, so errors name the one asked for."""
     try:
         yield
