@@ -75,8 +75,8 @@ def test_each_language_has_a_name_of_its_own():
 def test_one_new_file_is_enough_to_play_in_a_third_language(tmp_path):
     package = shutil.copytree(Path(tx.__file__).parent, tmp_path / "threex8")
     (package / "_language" / "catalogues" / "zz.py").write_text(THIRD_LANGUAGE)
-    variables = {"PYTHONPATH": str(tmp_path), "THREEX8_SAVES": str(tmp_path), "LC_ALL": "zz_ZZ"}
-    with real_terminal("--seed", 0, **variables) as terminal:
+    folders = {"PYTHONPATH": str(tmp_path), "THREEX8_SAVES": str(tmp_path)}
+    with real_terminal("--seed", 0, LC_ALL="zz_ZZ", LANGUAGE="", **folders) as terminal:
         terminal.answer(b"~Who plays?", b"\r")
         terminal.answer(b"~Goal:", b"?")
         terminal.answer(b"In your turn", b"q")

@@ -27,6 +27,15 @@ class Terminal:
         self._answered = place + len(awaited)
         os.write(self.descriptor, keys)
 
+    def keep_typing(self, keys, *, until):
+        """Type again and again, since keys that come along with garbage may be lost."""
+        deadline = time.monotonic() + PATIENCE
+        while until not in self.shown[self._answered :]:
+            assert self.process.poll() is None, self.shown[-3000:]
+            assert time.monotonic() < deadline, self.shown[-3000:]
+            if not self._read():
+                os.write(self.descriptor, keys)
+
     def status(self):
         """The exit status, once the process has ended by itself."""
         deadline = time.monotonic() + PATIENCE

@@ -5,6 +5,7 @@ import pytest
 def saves(tmp_path, monkeypatch):
     """The folder of saves, so that no test touches the user's own."""
     monkeypatch.setenv("THREEX8_SAVES", str(tmp_path / "saves"))
-    for name in ("LC_ALL", "LC_MESSAGES", "LANG", "NO_COLOR"):
+    for name in ("LC_ALL", "LC_MESSAGES", "LANGUAGE", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
     return tmp_path / "saves"

@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import io
 from pathlib import Path
 
 import attrs
@@ -9,17 +10,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.segment import Segment
-from support.positions import X5, position
+from support.positions import X5, done, position
 from support.terminal import seated
 
 import threex8 as tx
 from threex8 import _tui, strategies
+from threex8._language import CATALOGUES
 from threex8._tui import session as sessions
+from threex8._tui.ascii_fallback import use_stand_ins
 from threex8._tui.board import Board
 from threex8._tui.controller import Controller
 from threex8._tui.picking import Picker
 from threex8._tui.preferences import Preferences
-from threex8._tui.targets import Button, InHand, InRow, Slot
+from threex8._tui.targets import Button, InHand, InRow, OnDisplay, Pile, Slot
 
 BUTTONS = {"grow": tx.GrowHand(), "skip": tx.SkipShift(), "pass": tx.Pass()}
 
@@ -89,6 +92,32 @@ def test_a_row_alone_is_enough_for_a_shift_unless_several_fit():
     assert controller.session.game.actions == (tx.Shift(1, 1),)
 
 
+@pytest.mark.parametrize(("target", "draw"), [(Pile(), tx.Draw()), (OnDisplay(34), tx.Take(34))])
+def test_drawing_skips_the_shift(target, draw):
+    state = position(rows=[[10, 42]], display=[33, 34, 35], phase=tx.Shifting(0, 1))
+    controller = controller_at(state)
+    controller.choose(target)
+    assert controller.session.game.actions == (tx.SkipShift(), draw)
+
+
+def test_nothing_is_drawn_if_skipping_the_shift_wins():
+    state = position(rows=[done(1), done(2), range(10, 18)], phase=tx.Shifting(2, 1))
+    controller = controller_at(state)
+    controller.choose(Pile())
+    assert (controller.session.game.state.winner, controller.note.text) == (0, "")
+
+
+def test_every_sign_of_the_game_has_a_stand_in_of_its_own_in_ascii():
+    sources = [path.read_text(encoding="utf-8") for path in Path(_tui.__path__[0]).glob("*.py")]
+    sources += [text for code in ("en", "de") for text in CATALOGUES[code].PHRASES.values()]
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    use_stand_ins(stream)
+    signs = sorted(sign for sign in set("".join(sources)) if not sign.isascii())
+    print(*signs, sep="", end="", file=stream, flush=True)
+    shown = dict(zip(signs, stream.buffer.getvalue().decode(), strict=True))
+    assert [sign for sign in signs if shown[sign] == "?"] == []
+
+
 def test_a_letter_goes_round_the_opponents_whom_a_blocker_fits():
     state = position(hand=[X5], rows=[[61]], their_rows=[[57]], players=3, their_hand=[1])
     first, second, third = state.players
@@ -148,4 +177,4 @@ def test_the_game_is_played_through_public_names_only(path):
                 "self",
                 "super()",
             ):
-                assert not name.startswith("_")
+                assert not name.startswith("_") or name.endswith("__")

@@ -2,7 +2,10 @@
 
 import argparse
 import os
+import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -13,7 +16,8 @@ from support.terminal import in_a_loop, playing
 import threex8 as tx
 from threex8 import records
 from threex8._cli import main, play
-from threex8._tui import seats
+from threex8._text import files
+from threex8._tui import locking, seats
 from threex8._tui.saves import Save
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "seats-v1.3x8"
@@ -100,6 +104,45 @@ def test_two_terminals_on_one_file_both_keep_their_game(tmp_path):
     }
 
 
+@pytest.mark.parametrize("exists", [True, False])
+def test_games_that_save_at_the_same_instant_all_keep_theirs(tmp_path, monkeypatch, exists):
+    path, write_text = tmp_path / "game.3x8", files.write_text
+    games = [BEGUN.play(action) for action in tx.legal_actions(BEGUN.state)]
+    writers = [Save(path) for _ in games]
+    if exists:
+        records.dump(BEGUN, path)
+        assert [writer.load() for writer in writers] == [BEGUN] * 4
+
+    def slowly(*arguments):
+        time.sleep(0.05)  # so that all would have looked at the file before any writes it
+        write_text(*arguments)
+
+    monkeypatch.setattr(files, "write_text", slowly)
+    with ThreadPoolExecutor(len(games)) as pool:
+        list(pool.map(Save.write, writers, games))
+    assert [records.load(writer.path) for writer in writers] == games
+    assert len(list(tmp_path.iterdir())) == len(games)
+
+
+def test_a_save_that_hangs_fails_the_others_and_a_killed_one_leaves_nothing(tmp_path, monkeypatch):
+    program = """
+import os, sys, pathlib, threex8 as tx
+from threex8._tui.saves import Save
+os.fsync = lambda _: input("saving\\n")
+Save(pathlib.Path(sys.argv[1])).write(tx.Game(tx.new_game(2)))
+"""
+    monkeypatch.setattr(locking, "_WAIT_SECONDS", 0.05)
+    save, pipes = Save(tmp_path / "game.3x8"), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program, save.path], **pipes) as other:
+        assert other.stdout.readline().strip() == b"saving"
+        with pytest.raises(TimeoutError):
+            save.write(BEGUN)
+        other.kill()
+        other.wait()
+    save.write(BEGUN)
+    assert {path.name: records.load(path) for path in tmp_path.iterdir()} == {"game.3x8": BEGUN}
+
+
 def test_a_record_from_elsewhere_keeps_its_notes_and_is_played_by_people(tmp_path):
     game = tx.Game(BEGUN.start, tags={"Event": "Cup", "Seat2": "window"}, comments={0: "Hello"})
     save = Save(saved(tmp_path, "game.3x8", records.dumps(game).encode("utf-16")))
@@ -139,8 +182,8 @@ async def test_the_options_of_a_new_game_and_a_german_locale(tmp_path, monkeypat
     ],
 )
 def test_a_mistake_gets_one_line_and_changes_no_file(argv, words, tmp_path, monkeypatch, capsys):
-    files = [saved(tmp_path, "broken.3x8", b"dear diary"), saved(tmp_path, "begun.3x8", BEGUN)]
-    before = {path: path.read_bytes() for path in files}
+    paths = [saved(tmp_path, "broken.3x8", b"dear diary"), saved(tmp_path, "begun.3x8", BEGUN)]
+    before = {path: path.read_bytes() for path in paths}
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit) as stopped:
         sys.exit(main(["play", *argv]))

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import threex8 as tx
 from threex8 import codec, messages
 from threex8._checks.extras import needs_extra
+from threex8._cli import FAILED
+from threex8._cli._locale import user_language
 from threex8._cli._options import number_in
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language",
         choices=messages.LANGUAGES,
-        help="default: de if the locale is German, else en",
+        help="default: your system's language, or else en",
     )
     parser.add_argument(
         "--pace",
@@ -60,14 +62,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Play until the player quits, and say where the game is saved."""
     app = make_app(arguments)
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or _is_dumb():
+    streams = sys.stdin, sys.stdout, sys.stderr  # Textual draws on standard error
+    if not all(stream and stream.isatty() for stream in streams) or _is_dumb():
         raise tx.InvalidValueError("this needs a terminal; 'threex8 demo' prints a game as text")
     # A thinking bot holds the GIL for this long, and the screen needs it many times for each key.
     sys.setswitchinterval(0.0005)
-    app.run()
+    app.run_in_terminal()
     if exit_message := app.exit_message():
         print(exit_message)
-    return app.return_code or int(app.session is not None and bool(app.session.save_error))
+    is_unsaved = app.session is not None and bool(app.session.save_error)
+    return FAILED if app.has_crashed or is_unsaved else 0
 
 
 def make_app(arguments: argparse.Namespace) -> "PlayApp":
@@ -75,7 +79,7 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
     with needs_extra("tui"):
         from threex8._tui import app, preferences, saves, seats, session, setup, words
 
-    language, file = arguments.language or _language_of_locale(), arguments.file
+    language, file = arguments.language or user_language(), arguments.file
     shown = preferences.Preferences(language, arguments.pace)
     options = (arguments.seats, arguments.names, arguments.rules, arguments.seed)
     is_new, note = arguments.new or any(option is not None for option in options), ""
@@ -106,12 +110,6 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
     dealt = seats.deal(kinds, names, rules=rules, seed=arguments.seed)  # also checks the options
     start = dealt if arguments.seats else setup.GameOptions(kinds, names, rules, arguments.seed)
     return app.PlayApp(start, shown, file=file, note=note)
-
-
-def _language_of_locale() -> str:
-    settings = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    language = next(filter(None, settings), "")[:2].lower()
-    return language if language in messages.LANGUAGES else "en"
 
 
 def _is_dumb() -> bool:

@@ -1,14 +1,16 @@
 """The application: from a new or a saved game to the table, and on to the next game."""
 
 import os
+import sys
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import App
 from textual.binding import Binding, BindingType
 
 import threex8 as tx
+from threex8._tui.ascii_fallback import use_stand_ins
 from threex8._tui.controller import Controller
 from threex8._tui.preferences import Preferences
 from threex8._tui.saves import Save
@@ -42,6 +44,25 @@ class PlayApp(App[None]):
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.session: Session | None = None
         self._start, self._preferences, self._file, self._note = start, preferences, file, note
+
+    def run_in_terminal(self) -> None:
+        """Run, prepared for whatever a real terminal sends and cannot show."""
+        for stream in (sys.__stdout__, sys.__stderr__):
+            use_stand_ins(stream)
+        if sys.platform != "win32" and not os.environ.get("TEXTUAL_DRIVER"):
+            from threex8._tui.terminal_input import TolerantDriver
+
+            self.driver_class = TolerantDriver
+        self.run()
+
+    @property
+    def has_crashed(self) -> bool:
+        """Whether it ended other than by the player's wish. Textual then may set no code at all."""
+        return self.return_code != 0
+
+    def exit(self, result: None = None, return_code: int = 0, message: Any = None) -> None:
+        """A quit that was already waiting does not hide a crash."""
+        super().exit(result, return_code or self.return_code or 0, message)
 
     def on_mount(self) -> None:
         self.register_theme(THEME)

@@ -96,7 +96,11 @@ class Controller:
         self.cursor, self.note, self._typed = target, Note(""), ""
 
     def attempt(self, action: tx.Action) -> None:
-        """Carry out the viewer's action, or say why not."""
+        """Carry out the viewer's action, or say why not. To draw is to skip the shift."""
+        if isinstance(action, tx.Draw | tx.Take) and tx.SkipShift() in self.picker.legal:
+            self.play(tx.SkipShift())
+            if not isinstance(self.picker.view.phase, tx.Drawing):  # a win, or no card is left
+                return
         if not self.refuses(action):
             self.play(action)
 

@@ -10,6 +10,7 @@ import platformdirs
 import threex8 as tx
 from threex8 import records
 from threex8._text import files
+from threex8._tui.locking import locked
 
 
 def folder() -> Path:
@@ -43,9 +44,10 @@ class Save:
         """Save, or raise and leave every file as it was."""
         if self._in_own_folder:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        path = self.path if self._may_write() else self._free_name()
         text = records.dumps(game)
-        files.write_text(path, text)
+        with locked(Path(os.path.realpath(self.path)).parent):
+            path = self.path if self._may_write() else self._free_name()
+            files.write_text(path, text)
         self.path, self._content = path, text.encode()
 
     def _may_write(self) -> bool:

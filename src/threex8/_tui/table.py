@@ -42,7 +42,7 @@ class TableScreen(Screen[None]):
         *((str(digit), f"digit({digit})") for digit in range(10)),
         ("pageup", "scroll_log(-1)"),
         ("pagedown", "scroll_log(1)"),
-        ("plus,equals_sign", "press('grow')"),
+        ("plus,equals_sign,add,equal", "press('grow')"),  # the last two are on the keypad
         ("s,S", "press('skip')"),
         ("p,P", "pile_or_pass"),
         ("x,X", "press('discard')"),
