@@ -12,6 +12,7 @@ from threex8._checks.arguments import integer, sorted_cards
 class Play:
     """Lay cards of one colour on the end of an own open row, or into an empty slot (P1).
 
+    >>> import threex8 as tx
     >>> tx.Play([44, 42], row=0)
     Play(cards=(42, 44), row=0)
     """

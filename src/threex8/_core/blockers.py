@@ -40,6 +40,7 @@ class Half:
 class Blocker:
     """What is printed on a blocker card.
 
+    >>> import threex8 as tx
     >>> tx.STANDARD.blocker(115).first
     Half(background=5, forbids=(5, 6))
 

@@ -33,6 +33,7 @@ def _blockers(blockers: Iterable[Blocker]) -> tuple[Blocker, ...]:
 class Rules:
     """The numbers of the game. The defaults are the standard game; change some for house rules.
 
+    >>> import threex8 as tx
     >>> short = tx.Rules(row_length=5, rows_to_win=2)
     >>> tx.new_game(3, rules=short).rules
     Rules(row_length=5, rows_to_win=2)
@@ -103,6 +104,7 @@ class Rules:
     def colour(self, card: SupportsIndex) -> int:
         """A number card's colour, counted from 0.
 
+        >>> import threex8 as tx
         >>> tx.STANDARD.colour(57)
         5
 
@@ -122,6 +124,7 @@ class Rules:
     def forbidden_colours(self, row: Row) -> tuple[int, ...]:
         """The colours that a row's blocker forbids: none if it has no blocker.
 
+        >>> import threex8 as tx
         >>> tx.STANDARD.forbidden_colours(tx.Row((12, 57), blocker=115))
         (5, 6)
         """

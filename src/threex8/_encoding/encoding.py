@@ -19,6 +19,8 @@ class Encoding:
     row. A block picks its blocker and then names its target. Every other action is one number.
     ``pending`` stands for the numbers chosen so far.
 
+    >>> import threex8 as tx
+    >>> from threex8.adapters.encoding import Encoding
     >>> encoding = Encoding(2)
     >>> view = tx.view(tx.new_game(2, deck=range(120)), 0)
     >>> encoding.encode(view, tx.Play([3, 5], row=0))
@@ -110,6 +112,8 @@ class Encoding:
 
         This turns a trained agent into a bot.
 
+        >>> import threex8 as tx
+        >>> from threex8.adapters.encoding import Encoding
         >>> view = tx.view(tx.new_game(2, deck=range(120)), 0)
         >>> Encoding(2).decide(view, lambda observation, mask: mask.argmax())
         Play(cards=(3, 4, 5, 6), row=0)

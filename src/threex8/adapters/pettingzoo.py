@@ -30,6 +30,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     One step is one number of the :class:`~threex8.adapters.encoding.Encoding`, so an agent takes
     several steps in a row. The winner gets a reward of 1, and the others share -1.
 
+    >>> from threex8.adapters.pettingzoo import env
     >>> game = env(players=2)
     >>> game.reset(seed=7)
     >>> game.step(game.encoding.names.index("grow hand"))

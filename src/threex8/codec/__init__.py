@@ -24,7 +24,9 @@ def dumps(value: Value, *, pretty: bool = False) -> str:
 
     The text of a state shows every card and the seed: send players their view instead.
 
-    >>> dumps(tx.Play([42, 44], row=0))
+    >>> import threex8 as tx
+    >>> from threex8 import codec
+    >>> codec.dumps(tx.Play([42, 44], row=0))
     '{"version":1,"type":"Play","cards":[42,44],"row":0}'
 
     :param value: a state, view, action, event, violation or rules.
@@ -45,9 +47,11 @@ def loads(text: str | bytes | bytearray, kind: "TypeForm[_T]") -> _T: ...
 def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
     """The value that JSON text stands for. Nothing is coerced, so the text may be a stranger's.
 
-    >>> loads('{"version": 1, "type": "Take", "card": 57}', tx.Action)
+    >>> import threex8 as tx
+    >>> from threex8 import codec
+    >>> codec.loads('{"version": 1, "type": "Take", "card": 57}', tx.Action)
     Take(card=57)
-    >>> loads('{"row_length": 5}', tx.Rules)
+    >>> codec.loads('{"row_length": 5}', tx.Rules)
     Rules(row_length=5)
 
     :param text: bytes may be UTF-8, UTF-16 or UTF-32, with or without a byte-order mark.
@@ -97,7 +101,9 @@ def load(path: str | os.PathLike[str], kind: Any = None) -> Any:
 def to_data(value: Value) -> dict[str, Any]:
     """Like :func:`dumps`, but give dicts and lists, to put in a larger message.
 
-    >>> to_data(tx.Take(57))
+    >>> import threex8 as tx
+    >>> from threex8 import codec
+    >>> codec.to_data(tx.Take(57))
     {'version': 1, 'type': 'Take', 'card': 57}
 
     :raises WrongTypeError: as :func:`dumps` does.
@@ -113,8 +119,10 @@ def from_data(data: object, kind: "TypeForm[_T]") -> _T: ...
 def from_data(data: object, kind: Any = None) -> Any:
     """Like :func:`loads`, but take a part of a message that is already parsed.
 
+    >>> import threex8 as tx
+    >>> from threex8 import codec
     >>> message = {"ply": 12, "action": {"version": 1, "type": "Take", "card": 57}}
-    >>> from_data(message["action"], tx.Action)
+    >>> codec.from_data(message["action"], tx.Action)
     Take(card=57)
 
     :raises FormatError: if the data is not such a value, whatever its Python type.
@@ -127,7 +135,8 @@ def from_data(data: object, kind: Any = None) -> Any:
 def schema() -> dict[str, Any]:
     """The JSON Schema (draft 2020-12) of the format, which ships as ``codec/schema.json``.
 
-    >>> schema()["$defs"]["Take"]["required"]
+    >>> from threex8 import codec
+    >>> codec.schema()["$defs"]["Take"]["required"]
     ['version', 'type', 'card']
     """
     parsed: dict[str, Any] = json.loads((resources.files(__name__) / "schema.json").read_bytes())

@@ -12,7 +12,8 @@ from threex8._text.labels import ROW_LETTERS, row_label
 def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
     """A number card's number, or a blocker's name. It is the same in every language.
 
-    >>> card_name(57), card_name(115)
+    >>> from threex8 import messages
+    >>> messages.card_name(57), messages.card_name(115)
     ('57', 'X5')
 
     :raises InvalidValueError: if the rules have no such card.
@@ -23,7 +24,8 @@ def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
 def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = STANDARD) -> str:
     """What is printed on a blocker, in words.
 
-    >>> blocker_text(115)
+    >>> from threex8 import messages
+    >>> messages.blocker_text(115)
     'X5 on 50-59 forbids 50-69; on 60-69 forbids 60-79'
 
     :raises InvalidValueError: if the card is no blocker, or the language is unknown.
@@ -35,7 +37,9 @@ def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = ST
 def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:
     """The name of a colour, from 0 to 19. The standard game has the first eleven.
 
-    >>> colour_name(tx.STANDARD.colour(17), language="de")
+    >>> import threex8 as tx
+    >>> from threex8 import messages
+    >>> messages.colour_name(tx.STANDARD.colour(17), language="de")
     'Gelb'
 
     :raises InvalidValueError: if no rules have such a colour, or the language is unknown.
@@ -47,9 +51,11 @@ def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:
 def colour_range(colours: Iterable[SupportsIndex], *, rules: Rules = STANDARD) -> str:
     """The numbers that have these colours. It says what a blocker forbids without naming colours.
 
-    >>> colour_range(tx.STANDARD.forbidden_colours(tx.Row([57], blocker=115)))
+    >>> import threex8 as tx
+    >>> from threex8 import messages
+    >>> messages.colour_range(tx.STANDARD.forbidden_colours(tx.Row([57], blocker=115)))
     '50-69'
-    >>> colour_range([0, 9, 10])
+    >>> messages.colour_range([0, 9, 10])
     '0-9, 90-109'
 
     :raises InvalidValueError: if the rules have no such colour.
@@ -69,8 +75,11 @@ def row_name(slot: SupportsIndex) -> str:
 def player_name(seat: SupportsIndex, *, language: str = "en", names: Iterable[str] = ()) -> str:
     """What the other functions call a seat: its name without control codes, or its number.
 
-    >>> player_name(0), player_name(1, names=["Ada", "Bo"]), player_name(1, names=["Bo", "Bo"])
-    ('Player 1', 'Bo', 'Bo (2)')
+    >>> from threex8 import messages
+    >>> messages.player_name(0), messages.player_name(1, names=["Ada", "Bo"])
+    ('Player 1', 'Bo')
+    >>> messages.player_name(1, names=["Bo", "Bo"])
+    'Bo (2)'
 
     :raises InvalidValueError: if no game has such a seat, or the language is unknown.
     """

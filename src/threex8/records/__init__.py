@@ -15,8 +15,10 @@ __all__ = ["RecordError", "dump", "dumps", "load", "loads"]
 def dumps(game: tx.Game) -> str:
     """A game as a record. It shows the seed, and so every hidden card.
 
+    >>> import threex8 as tx
+    >>> from threex8 import records
     >>> game = tx.Game(tx.new_game(2, seed=7)).play(tx.GrowHand()).play(tx.Draw())
-    >>> print(dumps(game.with_comment("A quiet start")), end="")
+    >>> print(records.dumps(game.with_comment("A quiet start")), end="")
     [Format "3x8 1"]
     [Players "2"]
     [Seed "7"]
@@ -39,7 +41,8 @@ def dumps(game: tx.Game) -> str:
 def loads(text: str | bytes | bytearray) -> tx.Game:
     """The game that a record tells. The rules check every action.
 
-    >>> loads('[Format "3x8 1"] [Players "2"] [Seed "7"] 1. Grow, Draw').actions
+    >>> from threex8 import records
+    >>> records.loads('[Format "3x8 1"] [Players "2"] [Seed "7"] 1. Grow, Draw').actions
     (GrowHand(), Draw())
 
     :param text: bytes may be UTF-8, UTF-16, UTF-32 or Windows-1252.

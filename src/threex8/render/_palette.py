@@ -36,7 +36,9 @@ _FACES = (
 def paint(colour: SupportsIndex) -> tuple[str, str]:
     """How the pictures paint a colour, from 0 to 19: its background, and ink that reads on it.
 
-    >>> paint(tx.STANDARD.colour(17))
+    >>> import threex8 as tx
+    >>> from threex8 import render
+    >>> render.paint(tx.STANDARD.colour(17))
     ('#f9d349', '#14202b')
 
     :raises InvalidValueError: if no rules have such a colour.

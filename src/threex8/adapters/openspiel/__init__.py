@@ -28,6 +28,8 @@ def load_game(
 ) -> Game:
     """Like ``pyspiel.load_game("threex8", ...)``, but the rules are one :class:`~threex8.Rules`.
 
+    >>> import threex8 as tx
+    >>> from threex8.adapters.openspiel import load_game
     >>> load_game(3, rules=tx.Rules(row_length=5)).get_parameters()["row_length"]
     5
 

@@ -38,6 +38,8 @@ def game_type(row_reward: float) -> pyspiel.GameType:
 class Game(pyspiel.Game):  # type: ignore[misc]
     """What ``pyspiel.load_game("threex8", parameters)`` and :func:`load_game` return.
 
+    >>> import pyspiel
+    >>> import threex8.adapters.openspiel
     >>> game = pyspiel.load_game("threex8", {"players": 3})
     >>> game.num_players(), game.new_initial_state().is_chance_node()
     (3, True)
