@@ -1,17 +1,34 @@
-"""Show `Action`, `Phase` and `Event` by name in signatures, where autodoc spells them out."""
+"""Show unions such as `Action` by name in signatures, where autodoc spells them out.
+
+The directive ``members-of`` lists a union's members, as links.
+"""
 
 from typing import get_args
 
 from docutils import nodes
 from sphinx import addnodes
+from sphinx.util.docutils import SphinxDirective
 
 import threex8 as tx
+from threex8.codec._documents import Value
 
-UNIONS = {
-    name: " | ".join(member.__name__ for member in get_args(getattr(tx, name)))
-    for name in ("Action", "Phase", "Event")
-}
+# Value holds two of the others, so it must be tried first.
+UNIONS = {"codec.Value": Value, "Action": tx.Action, "Phase": tx.Phase, "Event": tx.Event}
+# What only type checkers need, by module, and what a reader sees in its place.
+PLAINER = {"threex8.codec": {"_T": "threex8.codec.Value", "TypeForm": "type"}}
 NODES_A_BAR = 3  # a space, the bar and a space
+
+
+def member_names(union):
+    return [member.__name__ for member in get_args(UNIONS[union])]
+
+
+class MembersOf(SphinxDirective):
+    required_arguments = 1
+
+    def run(self):
+        links = ", ".join(f":class:`~threex8.{name}`" for name in member_names(self.arguments[0]))
+        return self.parse_text_to_nodes(f"One of {links}.")
 
 
 def short_name(node):
@@ -19,25 +36,33 @@ def short_name(node):
     return node["reftarget"].rpartition(".")[2] if is_link else node.astext()
 
 
+def point(link, target):
+    link["reftarget"] = target
+    link[:] = [nodes.Text(target.rpartition(".")[2])]
+
+
 def fold(link):
     siblings = link.parent.children
     start = siblings.index(link)
-    for name, spelled_out in UNIONS.items():
-        end = start + 1 + spelled_out.count("|") * (NODES_A_BAR + 1)
-        if "".join(map(short_name, siblings[start:end])) == spelled_out:
+    for union in UNIONS:
+        members = member_names(union)
+        end = start + 1 + (len(members) - 1) * (NODES_A_BAR + 1)
+        if "".join(map(short_name, siblings[start:end])) == " | ".join(members):
             del siblings[start + 1 : end]
-            link["reftarget"] = f"threex8.{name}"
-            link[:] = [nodes.Text(name)]
+            point(link, f"threex8.{union}")
             return
 
 
 def fold_unions(app, doctree):
     for signature in doctree.findall(addnodes.desc_signature):
         for link in list(signature.findall(addnodes.pending_xref)):
-            if link in link.parent.children:
+            if plainer := PLAINER.get(signature.get("module"), {}).get(short_name(link)):
+                point(link, plainer)
+            elif link in link.parent.children:
                 fold(link)
 
 
 def setup(app):
+    app.add_directive("members-of", MembersOf)
     app.connect("doctree-read", fold_unions)
     return {"parallel_read_safe": True}

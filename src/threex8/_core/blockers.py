@@ -62,6 +62,11 @@ class Blocker:
         return self.first, self.second
 
 
+class _Standard(tuple[Blocker, ...]):
+    def __repr__(self) -> str:
+        return "STANDARD.blockers"  # spelled out, they would fill the screen in help(Rules)
+
+
 _HALVES = (
     Half(0, (0, 1, 2)),
     Half(1, (1, 2, 3)),
@@ -76,4 +81,4 @@ _HALVES = (
 )
 
 # C3: a reconstruction. Each card pairs a half with the next, and the last with the first.
-STANDARD_BLOCKERS = tuple(map(Blocker, _HALVES, _HALVES[1:] + _HALVES[:1]))
+STANDARD_BLOCKERS = _Standard(map(Blocker, _HALVES, _HALVES[1:] + _HALVES[:1]))
