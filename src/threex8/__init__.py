@@ -57,9 +57,15 @@ if _typing.TYPE_CHECKING:
         TurnEnded,
         redact,
     )
+    from threex8._frontend.following import count_shown, follow
     from threex8._frontend.game import Game
+    from threex8._frontend.outcomes import Outcome
+    from threex8._frontend.plans import legal_plans
+    from threex8._frontend.positions import new_position, new_view
     from threex8._frontend.sampling import sample_state
     from threex8._frontend.stepping import step
+    from threex8._frontend.transcript import Transcript
+    from threex8._frontend.turns import Turn
     from threex8._frontend.views import PlayerView, View, view
 
 __version__ = "1.0.0"
@@ -92,6 +98,7 @@ __all__ = [
     "InvalidStateError",
     "InvalidValueError",
     "MissingExtraError",
+    "Outcome",
     "Over",
     "Pass",
     "Passed",
@@ -112,14 +119,21 @@ __all__ = [
     "State",
     "Take",
     "Threex8Error",
+    "Transcript",
+    "Turn",
     "TurnEnded",
     "View",
     "Violation",
     "WrongTypeError",
     "advance",
     "apply",
+    "count_shown",
+    "follow",
     "legal_actions",
+    "legal_plans",
     "new_game",
+    "new_position",
+    "new_view",
     "redact",
     "sample_state",
     "step",
@@ -128,12 +142,18 @@ __all__ = [
     "why_illegal",
 ]
 
+# In `_frontend`, each after those that it imports, so that little more is loaded than is needed.
+_LAZY_MODULES = (
+    *("views", "events", "stepping", "following", "outcomes", "turns", "transcript", "game"),
+    *("sampling", "advancing", "plans", "positions"),
+)
+
 if not _typing.TYPE_CHECKING:  # type checkers must go on refusing names that do not exist
 
     def __getattr__(name: str) -> object:
         """Views, events and `Game` load on first use: their classes take time to make."""
         if name in __all__:
-            for part in ("views", "events", "stepping", "sampling", "advancing", "game"):
+            for part in _LAZY_MODULES:
                 names = vars(_importlib.import_module(f"threex8._frontend.{part}"))
                 if name in names:
                     return globals().setdefault(name, names[name])

@@ -1,6 +1,7 @@
 """Events tell every move of a card, in order, and are enough to follow a game."""
 
 import pytest
+from attrs import evolve
 from hypothesis import given
 from support.positions import X5, after, done, position
 
@@ -89,25 +90,45 @@ def test_redact_takes_one_event_and_a_seat():
         tx.redact(tx.CardDrawn(1, 5), -1)
 
 
-SEEN = tx.view(position(hand=[5], rows=[[1]], display=[7, 8, 9], phase=tx.Drawing(2)), 0)
+def test_advance_takes_several_steps_and_events_that_are_not_redacted():
+    game = tx.Game(tx.new_game(2, seed=7), [tx.Play([34], 0), tx.SkipShift(), tx.Draw()])
+    assert tx.advance(tx.view(game.start, 1), game.turns[0].events) == tx.view(game.state, 1)
+
+
+TABLE = position(hand=[5, 50, 99], rows=[[1]], their_hand=[6, 60], display=[7, 8, 9])
+CHOOSING, OPPONENT = tx.view(TABLE, 0), tx.view(TABLE, 1)
+DRAWING, WATCHING = (evolve(view, phase=tx.Drawing(2)) for view in (CHOOSING, OPPONENT))
+PLAYED, ONE_OWED = tx.PhaseChanged(0, tx.Shifting(0, 1)), tx.PhaseChanged(0, tx.Drawing(1))
 
 
 @pytest.mark.parametrize(
-    ("events", "complaint"),
+    ("view", "events", "complaint"),
     [
-        ([], "events is empty"),
-        ([tx.CardDrawn(0, None)], "redacted for another seat"),
-        ([tx.CardDrawn(1, None)], "another seat's turn"),
-        ([tx.CardDrawn(0, 7)], "conservation"),
-        ([tx.CardTaken(0, 6)], "not where the event takes it from"),
-        ([tx.CardsPlayed(0, [5], 4)], "no such row"),
-        ([tx.BlockerPlaced(0, 5, -1, 0)], "no such row"),
-        ([tx.RowCompleted(0, [2], 0)], "other cards"),
-        ([tx.RowDiscarded(0, [1], 0, X5)], "other cards"),
-        ([tx.TurnEnded(0, 2)], "no such seat"),
-        ([tx.PhaseChanged(0, tx.Drawing(2))], "in that phase already"),
+        (DRAWING, [], "events is empty"),
+        (DRAWING, [tx.CardDrawn(0, None), ONE_OWED], "redacted for another seat"),
+        (DRAWING, [tx.CardDrawn(1, None)], "another seat's turn"),
+        (DRAWING, [tx.CardDrawn(0, 7), ONE_OWED], "7 cannot come from the draw pile: it is on the"),
+        (WATCHING, [tx.CardDrawn(0, 6), ONE_OWED], "6 cannot be drawn: it is in your hand"),
+        (DRAWING, [tx.CardDrawn(0, 20)], r"expected PhaseChanged\(.*found no more events"),
+        (DRAWING, [tx.CardDrawn(0, 20), tx.TurnEnded(0, 1)], "expected PhaseChanged"),
+        (DRAWING, [tx.Reshuffled(5), tx.CardDrawn(0, 20)], "expected CardDrawn, found Reshuffled"),
+        (DRAWING, [tx.CardTaken(0, 6)], "6 is not on the display"),
+        (DRAWING, [tx.CardsPlayed(0, [5], 0), PLAYED], "must draw"),
+        (CHOOSING, [tx.CardsPlayed(0, [50, 99], 0)], "50 and 99 differ in colour"),
+        (OPPONENT, [tx.CardsPlayed(0, [50, 99], 0)], "50 and 99 differ in colour"),
+        (OPPONENT, [tx.CardsPlayed(0, [60], 0), PLAYED], "cannot hold 60: it is in your hand"),
+        (OPPONENT, [tx.CardsPlayed(0, [51, 50], 0)], r"expected CardsPlayed.*\(50, 51\)"),
+        (CHOOSING, [tx.CardsPlayed(0, [5], 4)], "no row E"),
+        (CHOOSING, [tx.CardsPlayed(0, [5], 0), PLAYED, PLAYED], "expected PhaseChanged"),
+        (CHOOSING, [tx.BlockerPlaced(0, 5, 1, 0)], "5 is a number card"),
+        (CHOOSING, [tx.RowCompleted(0, [1], 0)], "only after a play"),
+        (CHOOSING, [tx.RowDiscarded(0, [1], 0, X5)], "expected RowDiscarded"),
+        (CHOOSING, [tx.DisplayDiscarded(0, [7])], r"expected DisplayDiscarded.*\(7, 8, 9\)"),
+        (CHOOSING, [tx.Passed(0), tx.TurnEnded(0, 1)], "may pass only when"),
+        (CHOOSING, [tx.TurnEnded(0, 1)], "do not follow"),
+        (CHOOSING, [tx.GameWon(0)], "do not follow"),
     ],
 )
-def test_advance_refuses_events_that_do_not_fit(events, complaint):
+def test_advance_refuses_events_that_no_legal_action_gives(view, events, complaint):
     with pytest.raises(tx.InvalidValueError, match=complaint):
-        tx.advance(SEEN, events)
+        tx.advance(view, events)

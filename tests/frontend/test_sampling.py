@@ -41,7 +41,7 @@ def test_a_view_that_does_not_add_up_is_refused():
 
 def test_it_takes_a_view_and_a_generator():
     state = tx.new_game(seed=1)
-    with pytest.raises(tx.WrongTypeError, match="view must be View, not State"):
+    with pytest.raises(tx.WrongTypeError, match="view must be View or Transcript, not State"):
         tx.sample_state(state, random.Random(1))
     with pytest.raises(tx.WrongTypeError, match="rng must be Random, not int"):
         tx.sample_state(tx.view(state, 0), 1)

@@ -28,6 +28,7 @@ def new_game(
     seed: SupportsIndex | None = None,
     rules: Rules = STANDARD,
     deck: Iterable[SupportsIndex] | None = None,
+    first: SupportsIndex = 0,
 ) -> State:
     """Shuffle and deal.
 
@@ -42,6 +43,8 @@ def new_game(
     :param rules: the rules to play by.
     :param deck: every card once, top first, to deal in place of a shuffled pile. The seed then
         decides only the reshuffles.
+    :param first: the seat that starts. Each seat gets the same cards, whoever starts.
+    :returns: the state before the first action.
     :raises InvalidValueError: if an argument is out of range, the deck is not complete, or the
         cards are too few for that many players.
     :raises WrongTypeError: if an argument has the wrong type.
@@ -64,7 +67,7 @@ def new_game(
         display=display,
         discard=(),
         removed=(),
-        current=0,
+        current=integer_in(first, 0, players - 1, "first"),
         phase=Choosing(),
         turn=0,
         ply=0,

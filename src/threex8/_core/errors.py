@@ -17,11 +17,15 @@ class IllegalActionError(Threex8Error, ValueError):
 
     __module__ = "threex8"  # for tracebacks
 
-    def __init__(self, violation: Violation) -> None:
+    def __init__(self, violation: Violation, message: str = "") -> None:
         super().__init__(violation)
+        self._message = message
         self.violation = violation
         self.reason = violation.reason
         self.rule = violation.rule
         self.cards = violation.cards
         self.player = violation.player
         self.row = violation.row
+
+    def __str__(self) -> str:
+        return self._message or str(self.violation)

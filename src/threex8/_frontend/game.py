@@ -1,48 +1,43 @@
 """A game with its history."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import MappingProxyType
-from typing import Any, SupportsIndex, final
+from collections.abc import Iterable, Mapping
+from typing import SupportsIndex, final
 
 import attrs
 
-from threex8._checks.arguments import instances, integer_in, items, require
-from threex8._checks.errors import InvalidValueError
+from threex8._checks.arguments import items, require
 from threex8._core.actions import Action
 from threex8._core.invariants import validate
 from threex8._core.state import State
 from threex8._core.transitions import apply
-from threex8._frontend.events import CardDrawn, DisplayRefilled, Event
+from threex8._frontend.events import CardDrawn, DisplayRefilled, Event, redact
+from threex8._frontend.following import cards_shown
+from threex8._frontend.history import History, Node, checked_comments
+from threex8._frontend.outcomes import Outcome
 from threex8._frontend.stepping import step
+from threex8._frontend.transcript import Transcript
+from threex8._frontend.views import view
 
 
-@attrs.frozen(eq=False, repr=False)
-class _Node:
-    """A node of a persistent linked list. Games share nodes, so play and undo copy nothing."""
+class _StateNode(Node[State]):
+    __slots__ = ()
 
-    state: State
-    edge: "tuple[_Node, Action] | None"  # the parent node, and the action that led here
-    comment: str = ""
-
-    def ancestry(self) -> "Iterator[_Node]":
-        node = self
-        yield node
-        while node.edge:
-            node = node.edge[0]
-            yield node
+    def events(self) -> tuple[Event, ...]:
+        return () if self.edge is None else step(self.edge[0].position, self.edge[1])[1]
 
 
 @final
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False, match_args=False)
-class Game:
+class Game(History[State]):
     """An immutable history: where a game started, every action since, and notes for its record.
 
+    >>> import threex8 as tx
     >>> game = tx.Game(tx.new_game(2, seed=7), names=["Ada", "Bo"])
     >>> later = game.play(tx.GrowHand()).play(tx.Draw())
     >>> later.actions
     (GrowHand(), Draw())
-    >>> later.undo().undo() == game
+    >>> later.undo().undo() == later.undo_turn() == game
     True
 
     :param start: any valid state.
@@ -50,18 +45,12 @@ class Game:
     :param names: one for each seat, or none.
     :param tags: free facts about the game, such as ``{"Date": "2026-05-01"}``.
     :param comments: texts by the number of actions before them.
+    :param outcome: how the game ended after these actions, as :attr:`outcome` gives it.
     :raises InvalidStateError: if ``start`` is not valid.
     :raises IllegalActionError: if the rules refuse one of the actions.
-    :raises InvalidValueError: if names or comments do not fit the game.
+    :raises InvalidValueError: if names, comments or the outcome do not fit the game.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
-
-    start: State
-    """The state before the first action."""
-    names: tuple[str, ...]
-    """The players' names by seat, or ``()``."""
-    tags: Mapping[str, str]
-    """Free facts about the game, read-only."""
-    _node: _Node
 
     def __init__(
         self,
@@ -71,114 +60,82 @@ class Game:
         names: Iterable[str] = (),
         tags: Mapping[str, str] | None = None,
         comments: Mapping[int, str] | None = None,
+        outcome: Outcome | None = None,
     ) -> None:
         validate(start)
         actions = items(actions, "actions")
-        names = instances(names, str, "names")
-        if names and len(names) != len(start.players):
-            raise InvalidValueError(
-                f"there are {len(start.players)} players but {len(names)} names"
-            )
-        tags = _texts(tags, "tags")
-        instances(tags.keys(), str, "the names of tags")
-        texts = {
-            integer_in(place, 0, len(actions), "a comment's place"): text
-            for place, text in _texts(comments, "comments").items()
-        }
-        node = _Node(start, None, texts.get(0, ""))
+        texts = checked_comments(comments, len(actions))
+        node = _StateNode(start, None, 0, texts.get(0, ""))
         for count, action in enumerate(actions, 1):
-            node = _Node(apply(node.state, action), (node, action), texts.get(count, ""))
-        self.__attrs_init__(start, names, MappingProxyType(tags), node)
+            state = apply(node.position, action)
+            node = _StateNode(state, (node, action), count, texts.get(count, ""))
+        self._set_up(start, node, names, tags, outcome)
 
     @property
     def state(self) -> State:
         """The state after the last action."""
-        return self._node.state
+        return self._node.position
 
     @functools.cached_property
     def states(self) -> tuple[State, ...]:
         """Every state so far: ``states[n]`` is the one after ``n`` actions."""
-        return tuple(node.state for node in self._node.ancestry())[::-1]
-
-    @functools.cached_property
-    def actions(self) -> tuple[Action, ...]:
-        """Every action so far."""
-        return tuple(node.edge[1] for node in self._node.ancestry() if node.edge)[::-1]
-
-    @functools.cached_property
-    def comments(self) -> Mapping[int, str]:
-        """The comments by the number of actions before them, read-only."""
-        nodes = reversed(list(self._node.ancestry()))
-        return MappingProxyType({n: node.comment for n, node in enumerate(nodes) if node.comment})
-
-    @property
-    def events(self) -> tuple[Event, ...]:
-        """What happened in the last action, not redacted. Empty at the start."""
-        if self._node.edge is None:
-            return ()
-        before, action = self._node.edge
-        return step(before.state, action)[1]
+        return self._listing.up_to(self._node)[0]
 
     @property
     def undo_would_cheat(self) -> bool:
-        """Whether the last action showed anyone a card from the draw pile.
+        """Whether :meth:`undo` would take back an action that showed a card from the draw pile.
 
         Taking back a play or a block also leaves the others knowing those cards. That harms only
         the player who takes it back, so it does not count.
         """
+        if self._ending is not None:
+            return False
         return any(isinstance(event, CardDrawn | DisplayRefilled) for event in self.events)
 
     def play(self, action: Action, *, seat: SupportsIndex | None = None) -> "Game":
-        """This game with one more action. ``seat`` is as for :func:`apply`.
+        """Carry out one action.
 
-        :raises IllegalActionError: if the rules refuse the action.
+        :param action: the action of the seat to move.
+        :param seat: who asks, as for :func:`apply`.
+        :returns: this game with one more action.
+        :raises IllegalActionError: if the rules refuse the action, or the game has ended.
+        :raises WrongTypeError: if an argument has the wrong type.
         """
-        return self._at(_Node(apply(self.state, action, seat=seat), (self._node, action)))
+        self._refuse_if_ended()
+        node = self._node
+        state = apply(node.position, action, seat=seat)
+        return self._changed(_StateNode(state, (node, action), node.depth + 1, ""))
 
-    def undo(self) -> "Game":
-        """This game without its last action and the comment on it.
+    def transcript(self, seat: SupportsIndex | None, *, notes: bool = False) -> Transcript:
+        """This game as one seat saw it. It is safe to hand to that player during the game.
 
-        :raises InvalidValueError: if there is no action to undo.
+        >>> import threex8 as tx
+        >>> game = tx.Game(tx.new_game(2, seed=7), [tx.GrowHand(), tx.Draw()])
+        >>> game.transcript(1).events[0]
+        CardDrawn(player=0, card=None)
+
+        :param seat: the seat, or None for a spectator.
+        :param notes: whether to keep the tags and comments. They are free text, which may tell a
+            secret. The names and the outcome are always kept.
+        :returns: the transcript, which holds no seed and no card that the seat did not see.
+        :raises InvalidValueError: if there is no such seat.
+        :raises WrongTypeError: if an argument has the wrong type.
         """
-        if self._node.edge is None:
-            raise InvalidValueError("there is no action to undo")
-        return self._at(self._node.edge[0])
-
-    def with_comment(self, text: str) -> "Game":
-        """This game with a comment after its last action, in place of any that was there."""
-        require(text, str, "a comment")
-        return self._at(attrs.evolve(self._node, comment=text))
-
-    def _at(self, node: _Node) -> "Game":
-        game = object.__new__(Game)
-        game.__attrs_init__(self.start, self.names, self.tags, node)
-        return game
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Game):
-            return NotImplemented
-        same_history = (self.start, self.actions) == (other.start, other.actions)
-        return same_history and self._notes() == other._notes()
-
-    def __hash__(self) -> int:
-        return hash((self.start, self.state, self.names))
+        require(notes, bool, "notes")
+        start = view(self.start, seat)
+        shown = [
+            cards_shown([redact(event, start.seat) for event in node.events()])
+            for _, _, node in self._node.steps_back()
+        ]
+        return Transcript(
+            start,
+            self.actions,
+            shown=shown[::-1],
+            names=self.names,
+            tags=self.tags if notes else None,
+            comments=self.comments if notes else None,
+            outcome=self.outcome,
+        )
 
     def __repr__(self) -> str:
-        played = self.state.ply - self.start.ply
-        result = "unfinished" if self.state.winner is None else f"won by seat {self.state.winner}"
-        return f"<Game of {len(self.start.players)} players, {played} actions, {result}>"
-
-    def __reduce__(self) -> tuple[Callable[..., "Game"], tuple[State, tuple[Action, ...]]]:
-        # Pickling the nodes themselves would recurse once for each action.
-        return functools.partial(Game, **self._notes()), (self.start, self.actions)
-
-    def _notes(self) -> dict[str, Any]:
-        return {"names": self.names, "tags": dict(self.tags), "comments": dict(self.comments)}
-
-
-def _texts(texts: Mapping[Any, str] | None, name: str) -> dict[Any, str]:
-    if texts is None:
-        return {}
-    require(texts, Mapping, name)
-    instances(texts.values(), str, name)
-    return dict(texts)
+        return f"<Game of {self._summary()}>"

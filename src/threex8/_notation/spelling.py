@@ -4,6 +4,7 @@ import re
 
 from threex8._checks.errors import FormatError
 from threex8._core.rules import MAX_PLAYERS, Rules
+from threex8._frontend.whereabouts import card_name as card_name
 from threex8._text.labels import ROW_LETTERS
 from threex8._text.quoting import quoted
 
@@ -37,12 +38,6 @@ def card(word: str, rules: Rules) -> int:
     if index >= len(rules.blockers):
         raise FormatError(f"these rules have no blocker X{index}")
     return rules.number_cards + index
-
-
-def card_name(card: int, rules: Rules) -> str:
-    """The reverse of `card`. Saved records and the adapters' names depend on this spelling."""
-    is_blocker = card in rules.cards[rules.number_cards :]
-    return f"X{card - rules.number_cards}" if is_blocker else str(card)
 
 
 def slot(word: str) -> int:

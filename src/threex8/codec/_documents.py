@@ -12,8 +12,8 @@ from threex8._core.reasons import Violation
 from threex8._core.rules import STANDARD, Rules
 from threex8._core.state import State
 from threex8._formats.versions import JSON
+from threex8._frontend.determinizing import validate_view
 from threex8._frontend.events import Event
-from threex8._frontend.sampling import validate_view
 from threex8._frontend.views import View
 from threex8.codec import _fields
 

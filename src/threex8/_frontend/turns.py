@@ -1,0 +1,35 @@
+"""One turn of a history."""
+
+from typing import final
+
+import attrs
+
+from threex8._core.actions import Action
+from threex8._frontend.events import Event
+
+
+@final
+@attrs.frozen
+class Turn:
+    """All that one player did before the next was to move, from :attr:`Game.turns`.
+
+    :param number: how many turns had ended before it, as in :attr:`State.turn`.
+    :param player: whose turn it was.
+    :param actions: its actions.
+    :param events: the events of those actions.
+    :param offset: how many actions of the history came before it.
+    :param finished: whether it was played to its end, or to a win.
+    """
+
+    number: int
+    """How many turns had ended before it. Text for people counts from 1."""
+    player: int
+    """Whose turn it was."""
+    actions: tuple[Action, ...]
+    """Its actions, in order."""
+    events: tuple[Event, ...]
+    """The events of those actions. A game's are not redacted, and a transcript's are."""
+    offset: int
+    """How many actions came before it: ``game.states[turn.offset]`` is where it began."""
+    finished: bool
+    """Whether it was played to its end, or to a win. Only the last turn can be unfinished."""
