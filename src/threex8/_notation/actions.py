@@ -19,6 +19,7 @@ _EXAMPLES = {
     "discard": "discard A",
     "pass": "pass",
 }
+VERBS = tuple(_EXAMPLES)
 _BARE: dict[str, tx.Action] = {
     "skip": tx.SkipShift(),
     "draw": tx.Draw(),
@@ -53,10 +54,15 @@ def write(action: tx.Action, rules: tx.Rules) -> str:
             assert_never(action)
 
 
-def read(text: str, rules: tx.Rules) -> tx.Action:
-    """The action that words stand for. The error quotes them, and shows the right form."""
+def check_size(text: str) -> None:
+    """Refuse a text that is too long to be one action."""
     if len(text) > MAX_SIZE:
         raise tx.FormatError(f"{quoted(text)} is past an action's limit of {MAX_SIZE} characters")
+
+
+def read(text: str, rules: tx.Rules) -> tx.Action:
+    """The action that words stand for. The error quotes them, and shows the right form."""
+    check_size(text)
     first, *rest = spelling.split(text) or [""]
     verb, cannot = first.lower(), f"cannot read {quoted(text.strip())}"
     if verb not in _EXAMPLES:

@@ -100,6 +100,28 @@ PHRASES = {
     # The end of a story.
     "won": "{player} gewinnt im {turn}. Zug.",
     "unfinished": "Das Spiel läuft noch: {status}.",
+    # An ending outside the rules.
+    "ended_resigned": "Das Spiel ist durch Aufgabe beendet",
+    "ended_resigned_player": "{player} hat aufgegeben",
+    "ended_timeout": "Das Spiel ist durch Zeitüberschreitung beendet",
+    "ended_timeout_player": "{player} hat die Zeit überschritten",
+    "ended_capped": "Das Spiel wurde am Limit abgebrochen",
+    "ended_other": "Das Spiel ist beendet ({reason})",
+    "ended_other_player": "Das Spiel ist beendet ({player}: {reason})",
+    "ended_won": "{cause}, und {player} gewinnt",
+    "ended_no_winner": "{cause}, und niemand gewinnt",
+    # What people may type.
+    "typed_play": "leg lege legen legt spiel spiele spielen spielt",
+    "typed_shift": "verschieb verschiebe verschieben verschiebt schieb schiebe schieben schiebt",
+    "typed_skip": "weiter überspringe überspringen ueberspringe ueberspringen auslassen",
+    "typed_draw": "zieh ziehe ziehen zieht nachziehen",
+    "typed_take": "nimm nehme nehmen nimmt",
+    "typed_grow": "vergrößere vergrößern vergrößert vergroessere vergroessern erweitere erweitern",
+    "typed_block": "blockier blockiere blockieren blockiert blocke blocken",
+    "typed_discard": "abwerfen wirf wirft werfe werfen",
+    "typed_pass": "passe passen passt",
+    "typed_from": "ab",
+    "typed_fillers": "und dann in an auf nach ab reihe hand",
     # Labels of pictures.
     "turn": "Zug {turn}",
     "draw_pile": "Nachziehstapel",

@@ -70,6 +70,28 @@ PHRASES = {
     # The end of a story.
     "won": "{player} wins in turn {turn}.",
     "unfinished": "The game is unfinished: {status}.",
+    # An ending outside the rules: its cause, with or without the player concerned, and its result.
+    "ended_resigned": "The game has ended by resignation",
+    "ended_resigned_player": "{player} has resigned",
+    "ended_timeout": "The game has ended on time",
+    "ended_timeout_player": "{player} has run out of time",
+    "ended_capped": "The game has been stopped at its limit",
+    "ended_other": "The game has ended ({reason})",
+    "ended_other_player": "The game has ended ({player}: {reason})",
+    "ended_won": "{cause}, and {player} wins",
+    "ended_no_winner": "{cause}, and nobody wins",
+    # What people may type for each word of the notation, and words that the reader passes over.
+    "typed_play": "play",
+    "typed_shift": "shift",
+    "typed_skip": "skip",
+    "typed_draw": "draw",
+    "typed_take": "take",
+    "typed_grow": "grow",
+    "typed_block": "block",
+    "typed_discard": "discard",
+    "typed_pass": "pass",
+    "typed_from": "from",
+    "typed_fillers": "and then to on onto row hand",
     # Labels of pictures.
     "turn": "Turn {turn}",
     "draw_pile": "Draw pile",
