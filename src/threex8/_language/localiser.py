@@ -8,6 +8,7 @@ from threex8._checks.arguments import instances, require
 from threex8._checks.errors import InvalidValueError
 from threex8._core.phases import Choosing, Drawing, Over, Phase, Shifting
 from threex8._core.rules import STANDARD, Rules
+from threex8._frontend.outcomes import Outcome
 from threex8._language.catalogues import CATALOGUES
 from threex8._notation.spelling import card_name
 from threex8._text.labels import row_label, seat_label
@@ -50,8 +51,10 @@ class Localiser:
         form = self.catalogue.plural(blanks["count"]) if "count" in blanks else "other"
         return phrases.get(f"{key}_{form}", phrases[key]).format(**blanks)
 
-    def status(self, seat: int, phase: Phase) -> str:
-        """Who decides what next, or who has won."""
+    def status(self, seat: int, phase: Phase, ending: Outcome | None = None) -> str:
+        """Who decides what next, who has won, or how the game has ended outside the rules."""
+        if ending is not None:
+            return self.ending(ending)
         player = self.player(seat)
         match phase:
             case Choosing():
@@ -64,6 +67,17 @@ class Localiser:
                 return self.say("over", player=player)
             case _:
                 assert_never(phase)
+
+    def ending(self, outcome: Outcome) -> str:
+        """The cause and the result of an ending outside the rules."""
+        key = outcome.reason if outcome.reason in ("resigned", "timeout", "capped") else "other"
+        blanks = {"reason": sanitised(outcome.reason)}
+        if outcome.player is not None and key != "capped":
+            key, blanks["player"] = f"{key}_player", self.player(outcome.player)
+        cause = self.say(f"ended_{key}", **blanks)
+        if outcome.winner is None:
+            return self.say("ended_no_winner", cause=cause)
+        return self.say("ended_won", cause=cause, player=self.player(outcome.winner))
 
     def listed(self, words: Sequence[str]) -> str:
         """As in "a, b and c"."""

@@ -6,6 +6,7 @@ from typing import assert_never
 import threex8 as tx
 from threex8._checks.arguments import require, wrong_type
 from threex8._core.reasons import fill_in
+from threex8._frontend.snapshots import snapshot
 from threex8._language import Localiser
 from threex8._text.labels import row_label
 
@@ -76,18 +77,33 @@ def describe(
     raise wrong_type("what is described", "one event or action", what)
 
 
-def status(view: tx.View | tx.State, *, language: str = "en", names: Iterable[str] = ()) -> str:
-    """Who decides what next, or who has won. It tells nothing secret.
+def status(
+    view: tx.View | tx.State | tx.Game | tx.Transcript,
+    *,
+    language: str = "en",
+    names: Iterable[str] = (),
+) -> str:
+    """Who decides what next, or how the game has ended. It tells nothing secret.
 
-    >>> status(tx.apply(tx.new_game(2), tx.GrowHand()))
+    >>> import threex8 as tx
+    >>> from threex8 import messages
+    >>> messages.status(tx.apply(tx.new_game(2), tx.GrowHand()))
     'Player 1 is to draw 1 card'
+    >>> messages.status(tx.Game(tx.new_game(2)).end(reason="capped"))
+    'The game has been stopped at its limit, and nobody wins'
 
+    :param view: a position, or a history. Only a history knows of an ending outside the rules.
+    :param language: one of :data:`LANGUAGES`.
+    :param names: one for each seat; by default those of a history.
+    :returns: the sentence.
     :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    require(view, tx.View | tx.State, "view")
-    locale = Localiser(language, view.rules, names).for_players(len(view.players))
-    return locale.status(view.current, view.phase)
+    require(view, tx.View | tx.State | tx.Game | tx.Transcript, "view")
+    source = tx.view(view, None) if isinstance(view, tx.State) else view
+    seen, names, ending = snapshot(source, names=names)
+    locale = Localiser(language, seen.rules, names).for_players(len(seen.players))
+    return locale.status(seen.current, seen.phase, ending)
 
 
 def verb_phrase(locale: Localiser, move: PlayerEvent) -> str:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import SupportsIndex
 
 import threex8 as tx
 from threex8._checks.arguments import instances, require, wrong_type
+from threex8._frontend.snapshots import snapshot
 from threex8._language import Localiser, sanitised
 from threex8._text.labels import row_label
 from threex8.messages._sentences import PlayerEvent, verb_phrase
@@ -39,42 +41,61 @@ def summarise(
     return "\n".join(line for turn in turns if (line := _turn(locale, turn)))
 
 
-def narrate(game: tx.Game, *, language: str = "en", reveal: bool = False) -> str:
-    """A game told with one numbered line a turn, its comments, and a last line on who has won.
+def narrate(
+    game: tx.Game | tx.Transcript,
+    *,
+    language: str = "en",
+    reveal: bool = False,
+    seat: SupportsIndex | None = None,
+) -> str:
+    """A game told with one numbered line a turn, its comments, and a last line on its outcome.
 
+    A transcript is told as its seat saw it, and a game by default as a spectator did.
+
+    >>> import threex8 as tx
+    >>> from threex8 import messages
     >>> game = tx.Game(tx.new_game(2, deck=range(120)), names=["Ada", "Bo"])
-    >>> print(narrate(game.play(tx.Play([3], row=0)).play(tx.SkipShift()).play(tx.Take(1))))
-    1. Ada plays 3 to row A and takes 1.
+    >>> game = game.play(tx.Play([3], row=0)).play(tx.SkipShift()).play(tx.Draw())
+    >>> print(messages.narrate(game))
+    1. Ada plays 3 to row A and draws a card.
     The game is unfinished: Bo is to move.
+    >>> print(messages.narrate(game.end(winner=0, reason="resigned", player=1), seat=0))
+    1. Ada plays 3 to row A and draws 11.
+    Bo has resigned, and Ada wins.
 
-    :param reveal: whether to name the cards drawn from the pile. Without it, the turns tell only
-        what a spectator saw.
-    :raises InvalidValueError: if the language is unknown.
+    :param game: a game or a transcript.
+    :param language: one of :data:`LANGUAGES`.
+    :param reveal: whether to name every card drawn from the pile that ``game`` knows.
+    :param seat: the seat from whose side to tell a game: its own draws are named.
+    :returns: the lines.
+    :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
+        transcript's.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    if not isinstance(game, tx.Game):
-        raise wrong_type("game", "a Game", game)
+    if not isinstance(game, tx.Game | tx.Transcript):
+        raise wrong_type("game", "a Game or Transcript", game)
     require(reveal, bool, "reveal")
-    locale, end = Localiser(language, game.start.rules, game.names), game.state
-    last_turn = game.states[-2].turn if game.actions else end.turn
-    width = len(str(last_turn + 1))
+    end, names, ending = snapshot(game, seat)
+    locale = Localiser(language, end.rules, names)
+    width = len(str((game.turns[-1].number if game.turns else end.turn) + 1))
     lines = list(_comment(game, 0, indent=0))
-    for turn, group in groupby(range(len(game.actions)), lambda done: game.states[done].turn):
-        places = list(group)
-        events = [event for n in places for event in tx.step(game.states[n], game.actions[n])[1]]
-        seen = events if reveal else [tx.redact(event, None) for event in events]
+    for turn in game.turns:
+        seen = turn.events if reveal else [tx.redact(event, end.seat) for event in turn.events]
         told = _turn(locale, [event for event in seen if not isinstance(event, tx.GameWon)])
         if told:
-            lines.append(f"{turn + 1:{width}}. {told}.")
-        lines += [line for n in places for line in _comment(game, n + 1, indent=width + 2)]
-    if end.winner is None:
+            lines.append(f"{turn.number + 1:{width}}. {told}.")
+        for done, _ in enumerate(turn.actions, turn.offset + 1):
+            lines += _comment(game, done, indent=width + 2)
+    if ending is not None:
+        lines.append(f"{locale.ending(ending)}.")
+    elif end.winner is None:
         lines.append(locale.say("unfinished", status=locale.status(end.current, end.phase)))
     else:
         lines.append(locale.say("won", player=locale.player(end.winner), turn=end.turn + 1))
     return "\n".join(lines)
 
 
-def _comment(game: tx.Game, place: int, indent: int) -> Iterator[str]:
+def _comment(game: tx.Game | tx.Transcript, place: int, indent: int) -> Iterator[str]:
     for line in game.comments.get(place, "").splitlines():
         yield f"{' ' * indent}# {sanitised(line)}".rstrip()
 

@@ -8,6 +8,7 @@ import attrs
 
 import threex8 as tx
 from threex8._checks.arguments import cards_in_order, instances, integer_in
+from threex8._frontend.snapshots import snapshot
 from threex8._language import Localiser
 from threex8._text.labels import ROW_LETTERS, row_label
 from threex8.render import _cards
@@ -34,24 +35,39 @@ _MIN_PLACES, _MAX_PLACES = 6, 10  # on one line of a row
 _CARDS_PER_LINE = 12
 
 
-def svg(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> Svg:
+def svg(
+    view: tx.View | tx.Transcript | tx.Game,
+    *,
+    language: str = "en",
+    names: Iterable[str] = (),
+    seat: SupportsIndex | None = None,
+) -> Svg:
     """The table as a seat sees it. The picture grows with the hands, the rows and the rules.
 
-    >>> picture = svg(tx.view(tx.new_game(2, seed=7), 0), names=["Ada", "Bo"])
+    >>> import threex8 as tx
+    >>> from threex8 import render
+    >>> picture = render.svg(tx.view(tx.new_game(2, seed=7), 0), names=["Ada", "Bo"])
     >>> picture[:4]
     '<svg'
 
-    :param names: one for each seat, or none.
-    :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
+    :param view: a view, or a transcript or game, whose last table and outcome are shown.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
+    :param names: one for each seat; by default those of a transcript or game.
+    :param seat: the seat from whose side to show a game; by default a spectator's.
+    :returns: the picture.
+    :raises InvalidValueError: if the language is unknown, the names are not one for each seat, or
+        ``view`` cannot be shown from that seat.
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
-    locale = localiser_for(view, language, names)
-    panels = _panels(locale, view)
+    table = snapshot(view, seat, names)
+    locale, view, ending = localiser_for(table, language), table.view, table.ending
+    panels = _panels(locale, view, marked=view.current if ending is None else ending.winner)
     width = panels.width
-    parts = [_heading(locale, view, width), _piles(locale, view, width), panels]
+    parts = [_heading(locale, view, ending, width), _piles(locale, view, width), panels]
     if view.seat is not None:
         parts.append(_hand(locale, view.seat, view.hand, width))
-    title, description = headline(locale, view), "\n".join(table_lines(locale, view))
+    title = headline(locale, view, ending)
+    description = "\n".join(table_lines(locale, view, ending))
     return _document(locale, below(parts, _GUTTER + 2), _MARGIN, title, description)
 
 
@@ -120,11 +136,11 @@ def _card_grid(locale: Localiser, cards: Sequence[int], room: float) -> Box:
     return flow([_cards.card(locale, card) for card in cards], room, GAP, GAP + 2)
 
 
-def _heading(locale: Localiser, view: tx.View, width: float) -> Box:
-    mover = locale.player(view.current)
-    status = locale.status(view.current, view.phase)
-    room = width - text_width(status.removeprefix(mover), 21) - 100
-    status = status.replace(mover, shortened(mover, 21, room), 1)
+def _heading(locale: Localiser, view: tx.View, ending: tx.Outcome | None, width: float) -> Box:
+    status = locale.status(view.current, view.phase, ending)
+    elastic = locale.player(view.current) if ending is None else status  # what may be shortened
+    room = width - text_width(status.removeprefix(elastic), 21) - 100
+    status = status.replace(elastic, shortened(elastic, 21, room), 1)
     turn = locale.say("turn", turn=view.turn + 1)
     left = write(status, 2, 21, 21, PAPER, font_weight=700)
     return Box(width, 26, left + write(turn, width - 2, 21, 15, MUTED, text_anchor="end"))
@@ -151,7 +167,7 @@ def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
     return beside([Box(2, 0), flow(groups, width - 2, 36, _GUTTER)], 0)
 
 
-def _panels(locale: Localiser, view: tx.View) -> Box:
+def _panels(locale: Localiser, view: tx.View, marked: int | None) -> Box:
     """The players in seat order, in two columns."""
     seats, places = range(len(view.players)), _places(view.rules)
     rows = [_rows(locale, view, seat, places) for seat in seats]
@@ -170,7 +186,7 @@ def _panels(locale: Localiser, view: tx.View) -> Box:
                 _PADDING,
                 rx=14,
                 fill=PANEL,
-                stroke=GOLD if seat == view.current else PANEL,
+                stroke=GOLD if seat == marked else PANEL,
                 stroke_width=2,
             )
             for seat in pair

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._checks.arguments import wrong_type
+from threex8._frontend.snapshots import Snapshot, snapshot
 from threex8._language import Localiser
 from threex8._text.labels import row_label
 from threex8._text.wrapping import wrap
@@ -14,11 +15,19 @@ _WIDTH = 79
 _INDENT = "     "
 
 
-def text(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> Text:
+def text(
+    view: tx.View | tx.Transcript | tx.Game,
+    *,
+    language: str = "en",
+    names: Iterable[str] = (),
+    seat: SupportsIndex | None = None,
+) -> Text:
     """The table as a seat sees it, with no colour or control code. Cards wrap at 79 columns.
 
+    >>> import threex8 as tx
+    >>> from threex8 import render
     >>> state = tx.apply(tx.new_game(2, deck=range(120)), tx.Play([3, 5], row=0))
-    >>> print(text(tx.view(state, 0), names=["Ada", "Bo"]))
+    >>> print(render.text(tx.view(state, 0), names=["Ada", "Bo"]))
     Turn 1: Ada may shift cards from row A
     Display: 0 1 2
     Draw pile: 109 cards
@@ -35,30 +44,34 @@ def text(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> T
     ...
       Hand: 4 cards
 
-    :param names: one for each seat, or none.
-    :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
+    :param view: a view, or a transcript or game, whose last table and outcome are shown.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
+    :param names: one for each seat; by default those of a transcript or game.
+    :param seat: the seat from whose side to show a game; by default a spectator's.
+    :returns: the lines.
+    :raises InvalidValueError: if the language is unknown, the names are not one for each seat, or
+        ``view`` cannot be shown from that seat.
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
-    return Text("\n".join(table_lines(localiser_for(view, language, names), view)))
+    table = snapshot(view, seat, names)
+    return Text("\n".join(table_lines(localiser_for(table, language), table.view, table.ending)))
 
 
-def localiser_for(view: tx.View, language: str, names: Iterable[str]) -> Localiser:
-    """Check what a picture of the table is made from."""
-    if not isinstance(view, tx.View):
-        raise wrong_type("view", "a View, from threex8.view(state, seat)", view)
-    return Localiser(language, view.rules, names).for_players(len(view.players))
+def localiser_for(table: Snapshot, language: str) -> Localiser:
+    """Check the language and the names of a picture of the table."""
+    return Localiser(language, table.view.rules, table.names).for_players(len(table.view.players))
 
 
-def headline(locale: Localiser, view: tx.View) -> str:
+def headline(locale: Localiser, view: tx.View, ending: tx.Outcome | None) -> str:
     """The turn, and what comes next."""
     turn = locale.say("turn", turn=view.turn + 1)
-    return f"{turn}: {locale.status(view.current, view.phase)}"
+    return f"{turn}: {locale.status(view.current, view.phase, ending)}"
 
 
-def table_lines(locale: Localiser, view: tx.View) -> Iterator[str]:
+def table_lines(locale: Localiser, view: tx.View, ending: tx.Outcome | None) -> Iterator[str]:
     """Every line of the table."""
     say, rules = locale.say, view.rules
-    yield headline(locale, view)
+    yield headline(locale, view, ending)
     if rules.cards_per_colour != 10:  # then the tens do not tell a card's colour
         ranges = [locale.range([colour]) for colour in range(rules.colours)]
         yield from _wrapped(f"{say('colours')}:", " | ".join(ranges))
