@@ -58,6 +58,16 @@ def test_a_users_program_passes_strict_mypy_and_runs(installed):
     assert "3 of 3 completed" in python(installed, "user_program.py")
 
 
+def test_the_description_for_a_package_index_is_the_readme_without_local_links(installed):
+    [metadata] = installed.glob("*.dist-info/METADATA")
+    description = metadata.read_text(encoding="utf-8")
+    assert re.findall(r'(?:\]\(|\]: |src="|href=")(?!https?://).*', description) == []
+    assert "| Tutorial, The rules" in description
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    examples = re.findall(r"(?s)```.*?```", readme)
+    assert examples == re.findall(r"(?s)```.*?```", description) != []
+
+
 def test_the_changelog_starts_with_this_version():
     versions = re.findall(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
     assert versions[0] == tx.__version__
