@@ -2,6 +2,7 @@ import itertools
 import pickle
 import random
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -238,3 +239,32 @@ def test_bad_input_gets_a_clear_error(call, error, words):
     with pytest.raises(error, match=words) as caught:
         call()
     assert isinstance(caught.value, tx.Threex8Error)
+
+
+@given(strategies.states(max_actions=200), st.integers(360, 1200), st.sampled_from(["en", "de"]))
+def test_a_picture_keeps_to_a_width_and_loses_no_card(state, width, language):
+    view, names = tx.view(state, 0), ["W" * 60, "", "Bo", ""][: len(state.players)]
+    fitted, free = (
+        render.svg(view, language=language, names=names, width=w) for w in (width, None)
+    )
+    rows = render.svg_rows([tx.Row(range(51, 58), X5), done(1)], language=language, width=width)
+    cards = render.svg_cards(state.rules.cards[-30:], rules=state.rules, width=width)
+    for picture in (fitted, rows, cards):
+        assert_tidy(picture)
+        assert float(ElementTree.fromstring(picture).get("width")) <= width
+    assert fitted.count('fill="#fbf7ee"/>') == free.count('fill="#fbf7ee"/>') > 0
+
+
+def test_a_width_with_room_to_spare_changes_nothing_and_a_tiny_one_is_refused():
+    assert render.svg(tx.view(STATE, 0), width=2000) == render.svg(tx.view(STATE, 0))
+    with pytest.raises(tx.InvalidValueError, match="width must be from 360"):
+        render.svg_cards([1], width=359)
+
+
+def test_the_rules_page_lists_the_standard_blockers():
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    table = [re.findall(r"[\w–]+", line) for line in page.splitlines() if line.startswith("| X")]
+    words = "{} on {} forbids {}; on {} forbids {}"
+    assert [words.format(*row).replace("–", "-") for row in table] == [
+        messages.blocker_text(card) for card in range(110, 120)
+    ]

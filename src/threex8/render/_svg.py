@@ -1,6 +1,7 @@
 """The table, or a few rows or cards, as an SVG document."""
 
 import html
+import math
 from collections.abc import Iterable, Sequence
 from typing import SupportsIndex
 
@@ -11,6 +12,7 @@ from threex8._checks.arguments import cards_in_order, instances, integer_in
 from threex8._frontend.snapshots import snapshot
 from threex8._language import Localiser
 from threex8._text.labels import ROW_LETTERS, row_label
+from threex8._text.wrapping import wrap
 from threex8.render import _cards
 from threex8.render._boxes import (
     Box,
@@ -33,6 +35,7 @@ _FONTS = "'Avenir Next', 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
 _MARGIN, _PADDING, _GUTTER = 22, 14, 14
 _MIN_PLACES, _MAX_PLACES = 6, 10  # on one line of a row
 _CARDS_PER_LINE = 12
+_MIN_WIDTH, _MAX_WIDTH, _NARROW_MARGIN = 360, 1_000_000, 12
 
 
 def svg(
@@ -41,6 +44,7 @@ def svg(
     language: str = "en",
     names: Iterable[str] = (),
     seat: SupportsIndex | None = None,
+    width: SupportsIndex | None = None,
 ) -> Svg:
     """The table as a seat sees it. The picture grows with the hands, the rows and the rules.
 
@@ -54,30 +58,51 @@ def svg(
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param names: one for each seat; by default those of a transcript or game.
     :param seat: the seat from whose side to show a game; by default a spectator's.
+    :param width: the most pixels across, from 360. In too few, the players go below each other and
+        rows wrap, so that cards and text keep their size.
     :returns: the picture.
-    :raises InvalidValueError: if the language is unknown, the names are not one for each seat, or
-        ``view`` cannot be shown from that seat.
+    :raises InvalidValueError: if the language is unknown, the names are not one for each seat,
+        ``view`` cannot be shown from that seat, or the width is too small.
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
     table = snapshot(view, seat, names)
     locale, view, ending = localiser_for(table, language), table.view, table.ending
-    panels = _panels(locale, view, marked=view.current if ending is None else ending.winner)
-    width = panels.width
-    parts = [_heading(locale, view, ending, width), _piles(locale, view, width), panels]
+    marked = view.current if ending is None else ending.winner
+    panels, margin = _panels(locale, view, marked, _places(view.rules), columns=2), _MARGIN
+    heading = _heading(locale, view, ending, panels.width)
+    if panels.width > _room(width, margin):
+        margin = _NARROW_MARGIN
+        places = _places_within(_room(width, margin + _PADDING), _places(view.rules))
+        panels = _panels(locale, view, marked, places, columns=1)
+        heading = _narrow_heading(locale, view, ending, panels.width)
+    parts = [heading, _piles(locale, view, panels.width), panels]
     if view.seat is not None:
-        parts.append(_hand(locale, view.seat, view.hand, width))
+        parts.append(_hand(locale, view.seat, view.hand, panels.width))
     title = headline(locale, view, ending)
     description = "\n".join(table_lines(locale, view, ending))
-    return _document(locale, below(parts, _GUTTER + 2), _MARGIN, title, description)
+    return _document(locale, below(parts, _GUTTER + 2), margin, title, description)
 
 
-def svg_rows(rows: Iterable[tx.Row], *, language: str = "en", rules: tx.Rules = tx.STANDARD) -> Svg:
+def svg_rows(
+    rows: Iterable[tx.Row],
+    *,
+    language: str = "en",
+    rules: tx.Rules = tx.STANDARD,
+    width: SupportsIndex | None = None,
+) -> Svg:
     """Up to eight rows by themselves, lettered from A, to illustrate a rule.
 
-    >>> picture = svg_rows([tx.Row([12, 31, 57], blocker=115), tx.Row([3], completed=True)])
+    >>> import threex8 as tx
+    >>> from threex8 import render
+    >>> picture = render.svg_rows([tx.Row([12, 31, 57], blocker=115), tx.Row([3], completed=True)])
 
+    :param rows: the rows, from top to bottom.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
+    :param rules: the rules that give the cards their colours.
+    :param width: the most pixels across, from 360. Rows wrap to fit.
+    :returns: the picture.
     :raises InvalidValueError: if the rows are too many, a card does not exist, a blocker does not
-        fit its row, or the language is unknown.
+        fit its row, the language is unknown, or the width is too small.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, rows = Localiser(language, rules), instances(rows, tx.Row, "rows")
@@ -88,6 +113,7 @@ def svg_rows(rows: Iterable[tx.Row], *, language: str = "en", rules: tx.Rules = 
     # One line for each row, even for one that has outgrown its length before the shift.
     longest = max(len(row.cards) + (row.blocker is not None) for row in rows)
     places = max(_places(rules), min(longest, _CARDS_PER_LINE))
+    places = _places_within(_room(width, _PADDING), places)
     drawn = [_cards.row(locale, slot, row, places) for slot, row in enumerate(rows)]
     title = "; ".join(
         f"{locale.say('row', row=row_label(slot))}: {row_text(locale, row)}"
@@ -96,16 +122,26 @@ def svg_rows(rows: Iterable[tx.Row], *, language: str = "en", rules: tx.Rules = 
     return _document(locale, below(drawn, GAP + 2), _PADDING, title)
 
 
-def svg_cards(cards: Iterable[SupportsIndex], *, rules: tx.Rules = tx.STANDARD) -> Svg:
+def svg_cards(
+    cards: Iterable[SupportsIndex],
+    *,
+    rules: tx.Rules = tx.STANDARD,
+    width: SupportsIndex | None = None,
+) -> Svg:
     """Cards by themselves, in the order given and twelve to a line. A blocker counts as two.
 
-    >>> picture = svg_cards([17, 42, 115])
+    >>> from threex8 import render
+    >>> picture = render.svg_cards([17, 42, 115])
 
-    :raises InvalidValueError: if a card does not exist.
+    :param cards: number cards and blockers.
+    :param rules: the rules that give the cards their colours.
+    :param width: the most pixels across, from 360. A line has as many cards as fit.
+    :returns: the picture.
+    :raises InvalidValueError: if a card does not exist, or the width is too small.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, chosen = Localiser("en", rules), cards_in_order(cards)
-    drawn = _card_grid(locale, chosen, _CARDS_PER_LINE * (WIDTH + GAP))
+    drawn = _card_grid(locale, chosen, min(_CARDS_PER_LINE * (WIDTH + GAP), _room(width, _PADDING)))
     return _document(locale, drawn, _PADDING, locale.cards(chosen))
 
 
@@ -132,6 +168,17 @@ def _places(rules: tx.Rules) -> int:
     return min(max(rules.row_length, _MIN_PLACES), _MAX_PLACES)
 
 
+def _room(width: SupportsIndex | None, margin: float) -> float:
+    """What is left of the caller's width inside a margin."""
+    if width is None:
+        return math.inf
+    return integer_in(width, _MIN_WIDTH, _MAX_WIDTH, "width") - 2 * margin
+
+
+def _places_within(room: float, wanted: int) -> int:
+    return int(min(wanted, (room - _cards.LETTER_WIDTH) / (WIDTH + GAP)))
+
+
 def _card_grid(locale: Localiser, cards: Sequence[int], room: float) -> Box:
     return flow([_cards.card(locale, card) for card in cards], room, GAP, GAP + 2)
 
@@ -144,6 +191,17 @@ def _heading(locale: Localiser, view: tx.View, ending: tx.Outcome | None, width:
     turn = locale.say("turn", turn=view.turn + 1)
     left = write(status, 2, 21, 21, PAPER, font_weight=700)
     return Box(width, 26, left + write(turn, width - 2, 21, 15, MUTED, text_anchor="end"))
+
+
+def _narrow_heading(
+    locale: Localiser, view: tx.View, ending: tx.Outcome | None, width: float
+) -> Box:
+    """The turn, and under it the status on as many lines as it needs."""
+    status = shortened(locale.status(view.current, view.phase, ending), 18, 4 * width)
+    words = [shortened(word, 18, width) for word in status.split()]
+    lines = wrap(words, lambda word: text_width(f"{word} ", 18), width)
+    turn = label(locale.say("turn", turn=view.turn + 1), 15, MUTED)
+    return below([turn, *(label(" ".join(line), 18, PAPER, font_weight=700) for line in lines)], 2)
 
 
 def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
@@ -167,9 +225,9 @@ def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
     return beside([Box(2, 0), flow(groups, width - 2, 36, _GUTTER)], 0)
 
 
-def _panels(locale: Localiser, view: tx.View, marked: int | None) -> Box:
-    """The players in seat order, in two columns."""
-    seats, places = range(len(view.players)), _places(view.rules)
+def _panels(locale: Localiser, view: tx.View, marked: int | None, places: int, columns: int) -> Box:
+    """The players in seat order."""
+    seats = range(len(view.players))
     rows = [_rows(locale, view, seat, places) for seat in seats]
     usual = _cards.LETTER_WIDTH + places * (WIDTH + GAP)
     width = max(usual, *(box.width for box in rows))
@@ -178,8 +236,8 @@ def _panels(locale: Localiser, view: tx.View, marked: int | None) -> Box:
         for seat, box in enumerate(rows)
     ]
     lines = []
-    for pair in (seats[first : first + 2] for first in seats[::2]):
-        height = max(insides[seat].height for seat in pair)
+    for line in (seats[first : first + columns] for first in seats[::columns]):
+        height = max(insides[seat].height for seat in line)
         panels = [
             framed(
                 attrs.evolve(insides[seat], height=height),
@@ -189,7 +247,7 @@ def _panels(locale: Localiser, view: tx.View, marked: int | None) -> Box:
                 stroke=GOLD if seat == marked else PANEL,
                 stroke_width=2,
             )
-            for seat in pair
+            for seat in line
         ]
         lines.append(beside(panels, _GUTTER))
     return below(lines, _GUTTER)
