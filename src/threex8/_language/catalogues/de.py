@@ -153,15 +153,19 @@ PHRASES = {
     "do_draw": "Ziehe nacheinander {count} Karten vom Nachziehstapel oder aus der Auslage.",
     "do_draw_one": "Ziehe eine Karte vom Nachziehstapel oder aus der Auslage.",
     "do_pass": "Du kannst nur passen.",
-    "may_shift": "Das Ende der Reihe verschieben? Wähle, ab welcher Karte. Sonst weiter mit s.",
-    "no_shift": "Verschieben geht hier nicht. Weiter mit s.",
+    "may_shift": "Das Ende der Reihe verschieben? Wähle, ab welcher Karte. Sonst ziehen oder s.",
+    "no_shift": "Verschieben geht hier nicht. Ziehe nach, oder weiter mit s.",
     "fits_nowhere": "Für {cards} gibt es keine passende Reihe.",
     "nothing_fits": "Keine deiner Karten passt. Dir bleibt diese Wahl:",
     "thinking": "{name} überlegt",
     "hand_over": "Gib den Bildschirm an {name} weiter. Die anderen schauen weg.",
     "winner": "★ {name} gewinnt! ★",
     "capped": "Die Bots kommen nicht weiter, das Spiel bleibt ohne Sieger.",
+    "bot_failed": "{name} hat einen Fehler, deshalb hält das Spiel an. {reason}",
     # The terminal game: answers.
+    "bot_not_loaded": (
+        "Ein Bot ist nicht geladen, Menschen spielen für ihn. Wenn du ihm traust: --bot {bot}"
+    ),
     "welcome": "Ziel: {rows}-mal eine Reihe aus {length} aufsteigenden Karten. Die Regeln zeigt ?",
     "resumed": "Dein gespeichertes Spiel geht weiter. Ein neues beginnst du mit n.",
     "hinted": "Tipp: {action} (Enter)",
