@@ -9,7 +9,7 @@ from support.tiny import BLOCKER, SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8._core import conditions, transitions
+from threex8._core import joining, transitions
 from threex8._core.table import Table
 from threex8.verify import _conformance
 
@@ -71,7 +71,7 @@ def only(*legal):
     return [(transitions, "find_violation", find_violation), *listing(lambda _: legal)]
 
 
-def forbid_nothing(rules, blocker, last, real=conditions.forbidden_after):
+def forbid_nothing(rules, blocker, last, real=joining.forbidden_after):
     return (rules.colours,) if real(rules, blocker, last) else ()
 
 
@@ -96,7 +96,7 @@ INCONSISTENT = {
 }
 # These make another game that is just as consistent, so only the model can tell.
 CONSISTENT = {
-    "a blocker forbids nothing": [(conditions, "forbidden_after", forbid_nothing)],
+    "a blocker forbids nothing": [(joining, "forbidden_after", forbid_nothing)],
     "a lifted blocker is discarded": afterwards("lift_blocker", discard_the_removed),
     "refills come from the bottom": afterwards("discard_display", turn_the_pile_over),
     "the reshuffle comes early": afterwards("hand_over", reshuffle_early),

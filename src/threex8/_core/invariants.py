@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from threex8._checks.arguments import require
 from threex8._checks.errors import InvalidStateError
-from threex8._core.conditions import any_card_to_draw
 from threex8._core.deal import card_faults
+from threex8._core.drawing import any_card_to_draw
 from threex8._core.phases import Drawing, Shifting
 from threex8._core.rows import Row
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, forbidden_after

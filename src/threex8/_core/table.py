@@ -153,8 +153,4 @@ def _with(cards: tuple[int, ...], card: int) -> tuple[int, ...]:
 
 
 def _without(cards: tuple[int, ...], gone: tuple[int, ...]) -> tuple[int, ...]:
-    for card in gone:
-        if card in cards:
-            place = cards.index(card)
-            cards = cards[:place] + cards[place + 1 :]
-    return cards
+    return tuple([card for card in cards if card not in gone]) if cards else ()

@@ -1,6 +1,5 @@
 """What follows from a legal action."""
 
-from functools import lru_cache
 from typing import SupportsIndex, assert_never
 
 from threex8._checks.arguments import wrong_type
@@ -16,18 +15,14 @@ from threex8._core.actions import (
     SkipShift,
     Take,
 )
-from threex8._core.conditions import any_card_to_draw, piles_have_a_card
+from threex8._core.caches import CHOOSING, drawing, shifting
+from threex8._core.drawing import any_card_to_draw, piles_have_a_card
 from threex8._core.errors import IllegalActionError
 from threex8._core.legality import find_violation
-from threex8._core.phases import Choosing, Drawing, Over, Shifting
+from threex8._core.phases import Drawing, Over, Shifting
 from threex8._core.shuffle import Chance, shuffled
 from threex8._core.state import State
 from threex8._core.table import Table
-
-# Phases are immutable, so states share them.
-_CHOOSING = Choosing()
-_shifting = lru_cache(maxsize=128)(Shifting)
-_drawing = lru_cache(maxsize=128)(Drawing)
 
 
 def apply(state: State, action: Action, *, seat: SupportsIndex | None = None) -> State:
@@ -75,7 +70,7 @@ def perform(table: Table, action: Action) -> State:
     elif isinstance(action, Play):  # P1
         table.lay(action.cards, action.row)
         _lift_blocker(table, action.row)
-        table.phase = _shifting(action.row, len(action.cards))
+        table.phase = shifting(action.row, len(action.cards))
     elif isinstance(action, Shift):  # P2
         assert isinstance(phase, Shifting)
         table.shift(action.count, phase.row, action.to)
@@ -129,7 +124,7 @@ def _owe_draws(table: Table, owed: int) -> None:
     if not owed:
         _end_turn(table)
     elif any_card_to_draw(table):
-        table.phase = _drawing(owed)
+        table.phase = drawing(owed)
     else:
         table.let_draws_lapse(owed)
         _end_turn(table)
@@ -139,7 +134,7 @@ def _end_turn(table: Table) -> None:
     """D2, U1: the display is refilled after the last draw, and play goes up through the seats."""
     _refill_display(table)
     table.hand_over((table.current + 1) % len(table.players))
-    table.phase = _CHOOSING
+    table.phase = CHOOSING
 
 
 def _refill_display(table: Table) -> None:

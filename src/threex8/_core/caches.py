@@ -1,0 +1,56 @@
+"""Actions and phases that are made once and shared. No rule is here.
+
+They are immutable, and making them anew would take longer than applying the rules does.
+"""
+
+from functools import lru_cache
+from itertools import combinations
+
+from threex8._core.actions import (
+    Block,
+    DiscardRow,
+    Draw,
+    GrowHand,
+    Pass,
+    Play,
+    Shift,
+    SkipShift,
+    Take,
+)
+from threex8._core.phases import Choosing, Drawing, Shifting
+from threex8._core.rules import MAX_ROW_SLOTS
+from threex8._core.unchecked import unchecked
+
+GROW_HAND, PASS, SKIP_SHIFT, DRAW = GrowHand(), Pass(), SkipShift(), Draw()
+DISCARD_ROW = tuple(map(DiscardRow, range(MAX_ROW_SLOTS)))
+shift = lru_cache(maxsize=512)(Shift)
+take = lru_cache(maxsize=512)(Take)
+block = unchecked(Block)
+
+CHOOSING = Choosing()
+shifting = lru_cache(maxsize=128)(Shifting)
+drawing = lru_cache(maxsize=128)(Drawing)
+
+# Some cards to play: the lowest of them, and their play to each slot.
+Choice = tuple[int, tuple[Play, ...]]
+
+_play = unchecked(Play)
+_LARGEST_CACHED_GROUP = 5  # each further card doubles the choices
+
+
+def plays_from(group: tuple[int, ...], slots: int) -> tuple[Choice, ...]:
+    """Every choice of one or more of these cards, in the order in which tuples compare."""
+    return (_cached_choices if len(group) <= _LARGEST_CACHED_GROUP else _choices)(group, slots)
+
+
+def _choices(group: tuple[int, ...], slots: int) -> tuple[Choice, ...]:
+    choices = [cards for size in range(1, len(group) + 1) for cards in combinations(group, size)]
+    choices.sort()
+    return tuple([(cards[0], _on_each_slot(cards, slots)) for cards in choices])
+
+
+def _on_each_slot(cards: tuple[int, ...], slots: int) -> tuple[Play, ...]:
+    return tuple([_play(cards, slot) for slot in range(slots)])
+
+
+_cached_choices = lru_cache(maxsize=4096)(_choices)
