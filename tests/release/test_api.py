@@ -32,10 +32,19 @@ MODULES = ["threex8"] + [
 ]
 
 
+def literal(default):
+    """A default that prints as an expression: a class or a function goes by its name."""
+    if default is inspect.Parameter.empty or not repr(default).startswith("<"):
+        return default
+    return getattr(default, "__name__", getattr(default, "name", type(default).__name__))
+
+
 def signature(function):
     """Names, kinds and defaults. How annotations print differs between Python versions."""
     parameters = inspect.signature(function).parameters.values()
-    bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    bare = inspect.Signature(
+        [each.replace(annotation=each.empty, default=literal(each.default)) for each in parameters]
+    )
     return re.sub(r"=\(Blocker\(.*\)\)\)", "=STANDARD.blockers", str(bare))
 
 
