@@ -12,17 +12,20 @@ import threex8 as tx
 from threex8 import codec, records
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-GAME, DECK, POSITION = (
-    (SAMPLES / f"{name}-v1.3x8").read_text(encoding="utf-8")
-    for name in ("game", "deck", "position")
+GAME, DECK, POSITION, ENDED, TRANSCRIPT, JOINED = (
+    (SAMPLES / f"{name}.3x8").read_text(encoding="utf-8")
+    for name in ("game-v1", "deck-v1", "position-v1", "ended-v2", "transcript-v2", "joined-v2")
 )
+EITHER = tx.Game | tx.Transcript
 FORMAT = '[Format "3x8 1"]\n'
 HEADER = FORMAT + '[Players "2"]\n[Seed "7"]\n'
+NEWER = HEADER.replace("3x8 1", "3x8 2")
+SEEN = NEWER.replace('[Seed "7"]', '[Seat "1"]\n[Hand "5 17 18 60"]\n[Display "2 44 91"]')
 
 
 def refusal(text):
     with pytest.raises(records.RecordError) as caught:
-        records.loads(text)
+        records.loads(text, EITHER)
     assert isinstance(caught.value, tx.FormatError)
     return caught.value
 
@@ -42,8 +45,10 @@ def test_an_illegal_action_comes_with_its_violation(tmp_path):
     ("text", "line", "expected"),
     [
         ("", 1, 'header, with [Format "3x8 1"]'),
-        ("\nMy best game\n" + HEADER, 2, "expected a 3x8 record's header"),
-        ('[Format "3x8 2"]\n[Seed] {{ new things', 1, "version 2 is newer than this threex8"),
+        ("\n1. P1: grow, draw\n" + HEADER, 2, "expected a 3x8 record's header"),
+        ('My game\n[Rules "row_length=5]\n' + HEADER, 2, "a header line looks like"),
+        ('Rules "row_length=5"]\n' + HEADER, 1, "expected a 3x8 record's header"),
+        ('[Format "3x8 9"]\n[Seed] {{ new things', 1, "version 9 is newer than this threex8"),
         ('[Format "chess"]', 1, 'expected [Format "3x8 1"], found "chess"'),
         (FORMAT + '[Seed "7"]\n1. grow', 3, "the header has no players"),
         (FORMAT + '[Players "2"]\n', 2, "the header has no seed"),
@@ -74,7 +79,32 @@ def test_an_illegal_action_comes_with_its_violation(tmp_path):
         (POSITION.replace("turn=42", "turn=0"), 4, "turns count from 1"),
         (POSITION.replace("shifting B 3", "shifting"), 4, "Position, phase: expected"),
         (HEADER + "1. grow, drwa", 4, 'cannot read "drwa"'),
-        (HEADER + "1. grow draw", 4, '"draw" begins another action'),
+        (HEADER + "1. grow, draw\n\nRegards", 6, 'cannot read "Regards"'),
+        (HEADER + "1. Ada: grow", 4, 'no player is named "Ada": write P1, or add [Player1 "Ada"]'),
+        (HEADER + "[Player2 Bo]\n1. Bo: grow", 5, 'not that of "Bo"'),
+        (HEADER + "1. grow, draw 6", 4, '"draw 6" does not fit the deal, by which it is "draw 5"'),
+        (HEADER + "1. grow (1 2 3)", 4, "does not fit the deal"),
+        (HEADER + '1. grow\n[Winner "1"]', 5, "a header line follows the turns"),
+        (HEADER + '[Rules "row_length=5 6, hand_size=3"]', 4, "row_length: expected a number"),
+        (NEWER + '[First "3"]', 4, "First: the player must be from 1 to 2, not 3"),
+        (NEWER + '[First "2"]\n[Position ""]', 4, "not both"),
+        (NEWER + '[Hand "1 2 3 4"]', 4, "only a transcript has this line"),
+        (NEWER + '[Outcome ""]', 4, "reason must be one line"),
+        (NEWER + '[Outcome "rows"]', 4, "only for a win by the rules"),
+        (NEWER + '[Outcome "resigned"]\n[Winner "3"]', 5, "must be from 1 to 2"),
+        (NEWER + '[OutcomePlayer "1"]', 4, "it needs an ending outside the rules"),
+        (GAME.replace('3x8 1"]', '3x8 2"][Outcome timeout]'), 1, "by the actions player 2 wins"),
+        (ENDED[: ENDED.index("\n3.")], 8, "the record has 4. Either the record is cut short"),
+        (SEEN + '[Seed "7"]', 6, "a record with a Seat is a transcript"),
+        (SEEN.replace("3x8 2", "3x8 1"), 5, 'A transcript has [Format "3x8 2"]'),
+        (SEEN.replace('[Hand "5 17 18 60"]', ""), 5, 'lacks [Hand "..."], with the 4 cards'),
+        (SEEN.replace("44 91", "44"), 5, "Display: expected 3 cards, found 2"),
+        (SEEN.replace("44 91", "44 17"), 4, "17"),
+        (SEEN.replace('Seat "1', 'Seat "3'), 3, "Seat: the player must be from 1 to 2"),
+        (SEEN + "1. play 5 A, skip, draw", 6, "the card that you drew is missing"),
+        (SEEN + "1. play 5 A, skip, draw 44", 6, "44"),
+        (SEEN + "1. play 5 A, skip, take 44", 6, 'write "take 44 (CARD)"'),
+        (SEEN + "1. play 5 A, draw 6\n2. play 7 A, draw 8", 7, "a card that you do not see"),
         (HEADER + "{\n\n}\n1. grow, draw, draw", 7, 'turn 1 is over before "draw"'),
         (HEADER + "1. grow, draw, grow", 4, "the next turn needs its own line"),
         (HEADER + "1. grow\n2. grow", 5, "turn 1 is not over: player 1 must draw"),
@@ -119,9 +149,11 @@ def test_other_files(content, expected):
         ("[", 3_000_000, "a header line looks like"),
     ],
 )
-def test_limits_are_checked_before_any_action_is_played(monkeypatch, unit, count, expected):
-    monkeypatch.setattr(tx.Game, "play", lambda *_: pytest.fail("an action was played"))
-    assert expected in str(refusal(HEADER + "1. grow {}" + unit * count))
+@pytest.mark.parametrize("header", [HEADER, SEEN], ids=["game", "transcript"])
+def test_limits_are_checked_before_any_action_is_played(monkeypatch, header, unit, count, expected):
+    for kind in (tx.Game, tx.Transcript):
+        monkeypatch.setattr(kind, "play", lambda *_, **__: pytest.fail("an action was played"))
+    assert expected in str(refusal(header + "1. grow {}" + unit * count))
 
 
 def test_the_limits_are_exact():
@@ -135,28 +167,44 @@ def test_wrong_types():
     for call in (records.loads, records.dumps, records.load):
         with pytest.raises(tx.WrongTypeError):
             call(3)
+    for kind in (tx.State, "Game", None, tx.Game | None):
+        with pytest.raises(tx.WrongTypeError, match="kind must be"):
+            records.loads(HEADER, kind)
+
+
+def test_the_other_kind_is_refused_by_name():
+    with pytest.raises(records.RecordError, match=r"load it as tx\.Transcript"):
+        records.loads(SEEN)
+    with pytest.raises(records.RecordError, match=r"call its transcript\(seat\)"):
+        records.loads(HEADER, tx.Transcript)
 
 
 def read_or_refuse(content):
     try:
-        game = records.loads(content)
+        game = records.loads(content, EITHER)
     except records.RecordError as error:
         message = str(error)
     else:
         message = ""
-        tx.validate(game.state)
-        assert records.loads(records.dumps(game)) == game
+        if isinstance(game, tx.Game):
+            tx.validate(game.state)
+        assert records.loads(records.dumps(game), EITHER) == game
     assert message.isprintable()
     assert len(message) < 700
 
 
 SHORT = [GAME[: GAME.index("\n9.")].replace('[Winner "2"]', ""), DECK, POSITION]
+SHORT += [ENDED, TRANSCRIPT[: TRANSCRIPT.index("\n9.")].replace('[Winner "2"]', ""), JOINED]
 PIECES = [re.findall(r"\w+|\W", text) for text in SHORT]
-NOISE = st.sampled_from(sorted({piece for pieces in PIECES for piece in pieces})) | st.text()
-MORE = settings(max_examples=settings().max_examples * 8)
+NOISE = (
+    st.sampled_from(sorted({piece for pieces in PIECES for piece in pieces} | {*">`~#"}))
+    | st.text()
+)
+MORE = settings(max_examples=settings().max_examples * 12)
 
 
 @MORE
+@pytest.mark.filterwarnings("ignore:line")
 @given(
     st.sampled_from(PIECES),
     st.lists(st.tuples(st.integers(0, 700), st.integers(0, 3), NOISE), min_size=1, max_size=3),

@@ -19,6 +19,8 @@ def replay(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shutil.copy(SAMPLES / "game-v1.3x8", "game.3x8")
     shutil.copy(SAMPLES / "position-v1.3x8", "position.3x8")
+    for name in ("transcript", "ended", "several"):
+        shutil.copy(SAMPLES / f"{name}-v2.3x8", f"{name}.3x8")
 
     def run(line):
         status = main(["replay", *line.split()])
@@ -37,6 +39,9 @@ def picture(draw, done, seat=None, language="en"):
         ("", messages.narrate(GAME)),
         ("--reveal --language de", messages.narrate(GAME, reveal=True, language="de")),
         ("--check", messages.status(GAME.state, names=GAME.names)),
+        ("--seat 2", messages.narrate(GAME, seat=1)),
+        ("--seat 2 --after 4", picture(render.text, 4, 1)),
+        ("--game 1", messages.narrate(GAME)),
         ("--after 0", picture(render.text, 0)),
         ("--turn 3 --player 2 --language de", picture(render.text, 4, 1, "de")),
         ("--player 1", picture(render.text, 201, 0)),
@@ -51,6 +56,45 @@ def test_what_is_printed(replay, options, expected):
 def test_a_position_as_a_file(replay):
     assert replay("game.3x8 --after 133 --player 2 --svg out.svg") == (0, "", "")
     assert Path("out.svg").read_text() == picture(render.svg, 133, 1) + "\n"
+
+
+def test_a_transcript_is_told_as_its_seat_saw_the_game(replay):
+    assert replay("transcript.3x8") == replay("game.3x8 --seat 1") != replay("game.3x8")
+    assert replay("transcript.3x8 --turn 3") == replay("game.3x8 --turn 3 --player 1")
+
+
+@pytest.mark.parametrize("options", ["", "--check"])
+def test_the_outcome_is_told(replay, options):
+    assert "Bo has resigned, and Ada wins" in replay(f"ended.3x8 {options}")[1].splitlines()[-1]
+
+
+def test_several_files_and_games(replay):
+    assert replay("several.3x8 --game 2") == replay("ended.3x8")
+    story = replay("game.3x8")[1]
+    assert replay("game.3x8 game.3x8")[1] == f"== game.3x8 ==\n{story}\n" * 2
+    text = Path("several.3x8").read_text(encoding="utf-8")
+    Path("several.3x8").write_text(text.replace("grow", "pass", 2), encoding="utf-8")
+    status, out, error = replay("several.3x8 missing.3x8 game.3x8 --check")
+    titles = [line.partition(":")[0] for line in out.splitlines()]
+    assert (status, titles) == (1, ["several.3x8, game 1", "several.3x8, game 3", "game.3x8"])
+    assert [line.split(": ")[1] for line in error.splitlines()] == ["several.3x8", "missing.3x8"]
+
+
+def test_a_warning_is_one_line(replay):
+    records.dump(GAME.with_tags({"Rule": "row_length=5"}), "slip.3x8")
+    status, out, error = replay("slip.3x8 --check")
+    assert (status, out, error.count("\n")) == (0, replay("game.3x8 --check")[1], 1)
+    assert error.startswith('threex8 replay: warning: slip.3x8: line 7: the tag "Rule" has no')
+
+
+@pytest.mark.skipif(not Path("/dev/stdout").exists(), reason="needs /dev/stdout")
+def test_a_picture_is_added_to_a_log(tmp_path):
+    log = tmp_path / "log"
+    log.write_text("before\n")
+    command = [sys.executable, "-m", "threex8", "replay", SAMPLES / "game-v1.3x8"]
+    with log.open("a") as out:
+        subprocess.run([*command, "--svg", "/dev/stdout"], stdout=out, check=True)
+    assert log.read_text(encoding="utf-8") == f"before\n{picture(render.svg, 201)}\n"
 
 
 def test_standard_input(replay, monkeypatch):
@@ -70,11 +114,19 @@ def test_standard_input(replay, monkeypatch):
         ("game.3x8 --player 0", "--player must be from 1 to 2, not 0"),
         ("game.3x8 --reveal --turn 2", "cannot go with"),
         ("game.3x8 --svg ./game.3x8", "the record itself"),
+        ("several.3x8 --game 4", "several.3x8: there is no game 4"),
+        ("several.3x8 --svg out.svg", "pick with --game"),
+        ("empty.3x8", "empty.3x8: it is empty"),
+        ("transcript.3x8 --player 2", "only what player 1 saw"),
+        ("transcript.3x8 --reveal", "needs a whole game"),
+        ("game.3x8 --seat 3", "--seat must be from 1 to 2"),
+        ("game.3x8 --seat 1 --player 2", "name different players"),
         ("game.3x8 --svg nowhere/out.svg", "out.svg: No such file"),
     ],
 )
 def test_a_mistake_gets_one_line(replay, line, expected):
     Path("bad.3x8").write_bytes(Path("game.3x8").read_bytes().replace(b"take 55", b"take 56"))
+    Path("empty.3x8").touch()
     status, out, error = replay(line)
     assert (status, out, error.count("\n")) == (1, "", 1)
     assert expected in error

@@ -22,6 +22,33 @@ def test_records_are_written_as_they_were(name):
     assert records.dumps(records.loads(text(name))) == text(name)
 
 
+@pytest.mark.parametrize("name", ["ended-v2.3x8", "transcript-v2.3x8", "joined-v2.3x8"])
+def test_version_2_is_written_as_it_was(name):
+    assert records.dumps(records.loads(text(name), tx.Game | tx.Transcript)) == text(name)
+
+
+def test_a_transcript_from_the_deal_and_one_from_a_position():
+    whole = records.load(SAMPLES / "transcript-v2.3x8", tx.Transcript)
+    assert whole == GAME.transcript(0, notes=True)
+    joined = tx.Game(GAME.states[133], GAME.actions[133:142]).end(reason="capped")
+    assert records.load(SAMPLES / "joined-v2.3x8", tx.Transcript) == joined.transcript(None)
+
+
+def test_an_ended_game_that_another_seat_began():
+    game = records.load(SAMPLES / "ended-v2.3x8")
+    assert (game.start, game.action_count) == (tx.new_game(2, seed=7, first=1), 5)
+    assert game.outcome == tx.Outcome(0, "resigned", player=1)
+    assert game.tags == {"First": "a tag", "Date": "2026-05-02"}
+
+
+def test_a_file_of_several_games(tmp_path):
+    games = list(records.load_all(SAMPLES / "several-v2.3x8", tx.Game | tx.Transcript))
+    names = ["position-v1.3x8", "ended-v2.3x8", "joined-v2.3x8"]
+    assert [records.dumps(game) for game in games] == [text(name) for name in names]
+    records.dump_all(games, tmp_path / "again.3x8")
+    assert (tmp_path / "again.3x8").read_bytes() == text("several-v2.3x8").encode()
+
+
 @pytest.mark.parametrize("name", ["state-v1.json", "view-v1.json", "rules-v1.json"])
 def test_json_is_written_as_it_was(name):
     assert codec.dumps(codec.loads(text(name)), pretty=True) + "\n" == text(name)

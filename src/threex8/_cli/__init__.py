@@ -18,7 +18,7 @@ from threex8._text.quoting import one_line
 _COMMANDS = {
     "demo": "watch computer players play a game",
     "play": "play in the terminal, against people or bots",
-    "replay": "check a record, tell its game, or draw a position",
+    "replay": "check records, tell their games, or draw a position",
     "arena": "measure bots against each other",
     "verify": "prove the invariants of the standard rules, or of house rules",
 }
@@ -46,11 +46,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except (tx.Threex8Error, OSError) as error:
-        named = isinstance(error, OSError) and error.filename is not None
-        message = f"{error.filename}: {error.strerror}" if named else str(error)  # type: ignore[union-attr]
-        print(f"threex8 {arguments.command}: {one_line(message)}", file=sys.stderr)
+        complain(arguments.command, error)
         return FAILED
     return status
+
+
+def complain(command: str, problem: Exception | str) -> None:
+    """Write one line to standard error."""
+    if isinstance(problem, OSError) and problem.filename is not None:
+        problem = f"{problem.filename}: {problem.strerror}"
+    print(f"threex8 {command}: {one_line(str(problem))}", file=sys.stderr)
 
 
 def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:

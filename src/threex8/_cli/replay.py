@@ -1,24 +1,34 @@
-"""``threex8 replay``: check a record, tell its game, or draw a position."""
+"""``threex8 replay``: check records, tell their games, or draw a position."""
 
 import argparse
-import sys
+import itertools
 from pathlib import Path
 
 import threex8 as tx
-from threex8 import messages, records, render
+from threex8 import messages, render
 from threex8._checks.arguments import integer_in
-from threex8._formats import MAX_RECORD_SIZE
+from threex8._cli import FAILED, _games, complain
+from threex8._cli._games import History
+from threex8._cli._options import number_in
 from threex8._text import files
+from threex8._text.labels import seat_label
+from threex8._text.quoting import one_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the command's arguments."""
-    parser.add_argument("file", metavar="FILE", help="a .3x8 record, or - for standard input")
-    parser.add_argument(
-        "--language", choices=messages.LANGUAGES, default="en", help="(default: %(default)s)"
+    add = parser.add_argument
+    add("file", nargs="+", metavar="FILE", help="a .3x8 file, or - for standard input")
+    add(
+        "--game",
+        type=number_in(int, 1, 10**9),
+        metavar="N",
+        help="only game N of a file of several, counted from 1",
     )
+    add("--language", choices=messages.LANGUAGES, default="en", help="(default: %(default)s)")
     story = parser.add_argument_group("the story").add_mutually_exclusive_group()
     story.add_argument("--reveal", action="store_true", help="name the cards drawn unseen")
+    story.add_argument("--seat", type=int, metavar="N", help="as player N saw it, counted from 1")
     story.add_argument("--check", action="store_true", help="only say how the game stands")
     table = parser.add_argument_group(
         "the table", "Any of these shows one position in place of the story; by default the last."
@@ -33,50 +43,97 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Loading the record checks it."""
-    table_options = (arguments.turn, arguments.after, arguments.player, arguments.svg)
-    wants_table = any(option is not None for option in table_options)
-    if wants_table and (arguments.reveal or arguments.check):
+    """Loading a record checks it. A game that fails gets one line, and the others are shown."""
+    _check_options(arguments)
+    games = _games.read(arguments.file, arguments.game)
+    first = list(itertools.islice(games, 2))
+    several, out, status = len(first) > 1, _output_file(arguments), 0
+    if several and out is not None:
+        raise tx.InvalidValueError("a picture shows one game: give one FILE, and pick with --game")
+    for title, game, warnings in itertools.chain(first, games):
+        for warning in warnings:
+            complain("replay", f"warning: {warning}")
+        try:
+            text = game if isinstance(game, Exception) else _shown(game, arguments)
+        except tx.InvalidValueError as error:
+            text = tx.InvalidValueError(f"{title}: {error}") if several else error
+        if isinstance(text, Exception):
+            complain("replay", text)
+            status = FAILED
+        elif several:
+            print(f"{one_line(title)}: {text}" if arguments.check else _section(title, text))
+        elif out in (None, "-"):
+            print(text)
+        else:
+            files.write_text(out, text + "\n")
+    return status
+
+
+def _check_options(arguments: argparse.Namespace) -> None:
+    if _wants_table(arguments) and (arguments.reveal or arguments.check):
         raise tx.InvalidValueError(
             "--reveal and --check cannot go with --turn, --after, --player or --svg"
         )
-    game = _load(arguments.file)
-    if wants_table:
-        _show_table(game, arguments)
-    elif arguments.check:
-        print(messages.status(game.state, language=arguments.language, names=game.names))
-    else:
-        print(messages.narrate(game, language=arguments.language, reveal=arguments.reveal))
-    return 0
+    if None not in (arguments.seat, arguments.player) and arguments.seat != arguments.player:
+        raise tx.InvalidValueError("--seat and --player name different players")
+    out = _output_file(arguments)
+    if out not in (None, "-") and Path(out).is_file():
+        for file in arguments.file:
+            if file != "-" and Path(file).exists() and Path(file).samefile(out):
+                raise tx.InvalidValueError(f"{out} is the record itself, which would be lost")
 
 
-def _load(file: str) -> tx.Game:
-    if file == "-":
-        return records.loads(files.read_stream(sys.stdin.buffer, limit=MAX_RECORD_SIZE))
-    return records.load(file)
+def _wants_table(arguments: argparse.Namespace) -> bool:
+    options = (arguments.turn, arguments.after, arguments.player, arguments.svg)
+    return any(option is not None for option in options)
 
 
-def _show_table(game: tx.Game, arguments: argparse.Namespace) -> None:
-    seat = None
-    if arguments.player is not None:
-        seat = integer_in(arguments.player, 1, len(game.start.players), "--player") - 1
-    view, out = tx.view(_position(game, arguments), seat), arguments.svg
-    if out is None:
-        print(render.text(view, language=arguments.language, names=game.names))
-        return
-    picture = render.svg(view, language=arguments.language, names=game.names)
-    if out == "-":
-        print(picture)
-    elif arguments.file != "-" and Path(out).exists() and Path(out).samefile(arguments.file):
-        raise tx.InvalidValueError("--svg names the record itself, which would be lost")
-    else:
-        files.write_text(out, picture + "\n")
+def _output_file(arguments: argparse.Namespace) -> str | None:
+    """Where a document goes, if one is asked for. It holds one game."""
+    out: str | None = arguments.svg
+    return out
 
 
-def _position(game: tx.Game, arguments: argparse.Namespace) -> tx.State:
+def _section(title: str, text: str) -> str:
+    return f"== {one_line(title)} ==\n{text}\n"
+
+
+def _shown(game: History, arguments: argparse.Namespace) -> str:
+    """What the options ask for, of one game."""
+    language, seat = arguments.language, _seat(game, arguments)
+    if _wants_table(arguments):
+        draw = render.text if arguments.svg is None else render.svg
+        return draw(_up_to_the_moment(game, arguments), language=language, seat=seat)
+    if arguments.check:
+        return messages.status(game, language=language)
+    if arguments.reveal and isinstance(game, tx.Transcript):
+        raise tx.InvalidValueError("--reveal needs a whole game: a transcript has no unseen card")
+    return messages.narrate(game, language=language, reveal=arguments.reveal, seat=seat)
+
+
+def _seat(game: History, arguments: argparse.Namespace) -> int | None:
+    """The side to show a game from. A transcript has its own."""
+    option = "seat" if arguments.player is None else "player"
+    if (number := getattr(arguments, option)) is None:
+        return None
+    seat = integer_in(number, 1, len(game.start.players), f"--{option}") - 1
+    if isinstance(game, tx.Game):
+        return seat
+    if seat != game.seat:
+        owner = "a spectator" if game.seat is None else f"player {seat_label(game.seat)}"
+        raise tx.InvalidValueError(f"this transcript has only what {owner} saw")
+    return None
+
+
+def _up_to_the_moment(game: History, arguments: argparse.Namespace) -> History:
+    """The history without what follows the chosen position."""
+    count = game.action_count
     if arguments.turn is not None:
-        turn = integer_in(arguments.turn, game.start.turn + 1, game.state.turn + 1, "--turn")
-        return next(state for state in game.states if state.turn + 1 == turn)
-    if arguments.after is not None:
-        return game.states[integer_in(arguments.after, 0, len(game.actions), "--after")]
-    return game.state
+        positions = game.states if isinstance(game, tx.Game) else game.views
+        turns = [position.turn + 1 for position in positions]
+        count = turns.index(integer_in(arguments.turn, turns[0], turns[-1], "--turn"))
+    elif arguments.after is not None:
+        count = integer_in(arguments.after, 0, count, "--after")
+    while game.action_count > count:
+        game = game.undo()
+    return game

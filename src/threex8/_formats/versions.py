@@ -34,4 +34,4 @@ class Versions:
 _FIRST = (
     "colours cards_per_colour row_length rows_to_win row_slots hand_size display_size block_draws"
 )
-JSON, RECORDS = Versions(_FIRST), Versions(_FIRST)
+JSON, RECORDS = Versions(_FIRST), Versions(_FIRST, "")

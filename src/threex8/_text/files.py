@@ -3,17 +3,19 @@
 import contextlib
 import errno
 import functools
-import json
+import io
 import os
 import re
+import shutil
 import stat
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import IO, BinaryIO, TypeAlias
 
 from threex8._checks.arguments import require, wrong_type
 from threex8._checks.errors import FormatError, InvalidValueError
+from threex8._text.decoding import decoded
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
@@ -22,15 +24,15 @@ _MAX_LINKS = 40  # as Linux follows
 _DESCRIPTOR = re.compile(r"/(dev|proc/(?P<process>[0-9]+)(/task/[0-9]+)?)/fd/[0-9]{1,9}")
 
 
+def open_bytes(path: AnyPath) -> BinaryIO:
+    """A file, open for reading."""
+    return _checked(path).open("rb")
+
+
 def read_bytes(path: AnyPath, *, limit: int) -> bytes:
     """A file's bytes, but no more than `as_text` needs to see that they are past the limit."""
-    with _checked(path).open("rb") as file:
-        return read_stream(file, limit=limit)
-
-
-def read_stream(stream: BinaryIO, *, limit: int) -> bytes:
-    """Like `read_bytes`, for what is open already."""
-    return stream.read(_most_bytes(limit) + 1)
+    with open_bytes(path) as file:
+        return file.read(_most_bytes(limit) + 1)
 
 
 def as_text(content: str | bytes | bytearray, *, limit: int) -> str:
@@ -40,7 +42,7 @@ def as_text(content: str | bytes | bytearray, *, limit: int) -> str:
     """
     require(content, str | bytes | bytearray, "text")
     if not isinstance(content, str) and len(content) <= _most_bytes(limit):
-        content = _decoded(content)
+        content = decoded(content)
     if not isinstance(content, str) or len(content) > limit:
         raise FormatError(f"the text is past the size limit of {limit:,} characters")
     return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -52,7 +54,12 @@ def write_text(path: AnyPath, text: str) -> None:
     A symbolic link is followed, and an existing file keeps its permissions. A pipe, a device
     or an open descriptor such as /dev/stdout is written to, and keeps what it has.
     """
-    given, data = _checked(path), text.encode()
+    write_stream(path, io.BytesIO(text.encode()))
+
+
+def write_stream(path: AnyPath, data: IO[bytes]) -> None:
+    """Like `write_text`, for all of a seekable file."""
+    given = _checked(path)
     with _errors_naming(given):
         if _write_to_open_file(given, data):
             return
@@ -61,14 +68,20 @@ def write_text(path: AnyPath, text: str) -> None:
         except FileNotFoundError:
             mode = None
         if mode is not None and not stat.S_ISREG(mode):  # a pipe or device must not be replaced
-            given.write_bytes(data)
+            with given.open("wb") as file:
+                _copy(data, file)
         elif mode is not None and not os.access(given, os.W_OK):  # renaming would not ask
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         else:
             _replace(given.resolve(), data, mode)
 
 
-def _write_to_open_file(path: Path, data: bytes) -> bool:
+def _copy(data: IO[bytes], file: IO[bytes]) -> None:
+    data.seek(0)
+    shutil.copyfileobj(data, file)
+
+
+def _write_to_open_file(path: Path, data: IO[bytes]) -> bool:
     """Whether the path names a descriptor, as /dev/stdout does. If so, the data is added there.
 
     Opening such a path anew would empty the file behind it, and replacing it would lose it.
@@ -81,7 +94,7 @@ def _write_to_open_file(path: Path, data: bytes) -> bool:
                 with contextlib.suppress(ValueError):  # if it is closed
                     stream.flush()
             with os.fdopen(os.dup(int(path.name)), "wb") if is_own else path.open("ab") as file:
-                file.write(data)
+                _copy(data, file)
             return True
         if not path.is_symlink():
             break
@@ -89,7 +102,7 @@ def _write_to_open_file(path: Path, data: bytes) -> bool:
     return False
 
 
-def _replace(target: Path, data: bytes, mode: int | None) -> None:
+def _replace(target: Path, data: IO[bytes], mode: int | None) -> None:
     _remove_leftovers(target.parent)
     while not _try_replacing(target, data, mode):
         pass
@@ -107,7 +120,7 @@ def _remove_leftovers(folder: Path) -> None:
                 path.unlink()
 
 
-def _try_replacing(target: Path, data: bytes, mode: int | None) -> bool:
+def _try_replacing(target: Path, data: IO[bytes], mode: int | None) -> bool:
     """False if another process took the temporary file for a leftover."""
     temporary = target.with_name(f".threex8-{os.urandom(8).hex()}.tmp")
     try:
@@ -115,7 +128,7 @@ def _try_replacing(target: Path, data: bytes, mode: int | None) -> bool:
             if mode is not None:
                 with contextlib.suppress(OSError):  # some file systems have no permissions
                     temporary.chmod(stat.S_IMODE(mode))
-            file.write(data)
+            _copy(data, file)
             file.flush()
             os.fsync(file.fileno())
         try:
@@ -151,16 +164,3 @@ def _checked(path: AnyPath) -> Path:
 
 def _most_bytes(limit: int) -> int:
     return _WIDEST_CHARACTER * (limit + 1)  # one more for the byte-order mark
-
-
-def _decoded(data: bytes | bytearray) -> str:
-    encoding = json.detect_encoding(data)  # by the mark, or by where the zero bytes are
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        place = error.start + 1
-    if encoding == "utf-8":
-        with contextlib.suppress(UnicodeDecodeError):
-            return data.decode("windows-1252")
-    name = encoding.upper().removesuffix("-SIG")
-    raise FormatError(f"this is not text, or it is damaged: byte {place} is not {name}")

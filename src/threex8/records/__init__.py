@@ -1,19 +1,35 @@
 """The text record of a game, ``.3x8``: a header, one line a turn, and comments."""
 
+import itertools
 import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from typing import IO, TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 import threex8 as tx
-from threex8._checks.arguments import require
-from threex8._formats import MAX_RECORD_SIZE
+from threex8._checks.arguments import integer_in, require, wrong_type
+from threex8._formats.versions import RECORDS
 from threex8._text import files
-from threex8.records import _header, _parser, _turns
+from threex8._text.labels import seat_label
+from threex8.records import _header, _outcome, _start, _turns
 from threex8.records._errors import RecordError
+from threex8.records._parser import Parser
+from threex8.records._reading import Reader
+from threex8.records._syntax import MAX_SIZE
 
-__all__ = ["RecordError", "dump", "dumps", "load", "loads"]
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
+__all__ = ["RecordError", "dump", "dump_all", "dumps", "load", "load_all", "loads"]
+
+_T = TypeVar("_T", bound=tx.Game | tx.Transcript)
 
 
-def dumps(game: tx.Game) -> str:
-    """A game as a record. It shows the seed, and so every hidden card.
+def dumps(game: tx.Game | tx.Transcript) -> str:
+    """A game or a transcript as a record, in the oldest version that holds it.
+
+    A game's record shows the seed, and so every hidden card. A transcript's shows only what its
+    seat saw.
 
     >>> import threex8 as tx
     >>> from threex8 import records
@@ -25,37 +41,57 @@ def dumps(game: tx.Game) -> str:
     <BLANKLINE>
     1. P1: grow, draw {A quiet start}
 
+    :param game: what to write.
+    :returns: the record's text.
     :raises InvalidValueError: if the record would be past a limit of :func:`loads`.
-    :raises WrongTypeError: if it is given no ``Game``.
+    :raises WrongTypeError: if it is given neither a ``Game`` nor a ``Transcript``.
     """
-    require(game, tx.Game, "game")
-    parts = ["\n".join(_header.write(game)), "\n".join(_turns.write(game))]
-    text = "\n\n".join(filter(None, parts)) + "\n"
+    require(game, tx.Game | tx.Transcript, "game")
+    needs_version_2 = isinstance(game, tx.Transcript) or _outcome.was_ended(game)
+    lines = [
+        ("Players", str(len(game.start.players))),
+        *((f"Player{seat_label(seat)}", name) for seat, name in enumerate(game.names)),
+        *_outcome.write(game),
+        *_start.write(game.start, may_name_first=needs_version_2),
+    ]
+    header = _header.write(lines, game.tags, RECORDS.needed_for(game.start.rules))
+    text = "\n\n".join(filter(None, ["\n".join(header), "\n".join(_turns.write(game))])) + "\n"
     try:
-        _parser.Parser(text)
+        Parser(text)
     except RecordError as error:
         raise tx.InvalidValueError(f"this game could not be loaded again: {error}") from None
     return text
 
 
-def loads(text: str | bytes | bytearray) -> tx.Game:
-    """The game that a record tells. The rules check every action.
+@overload
+def loads(text: str | bytes | bytearray) -> tx.Game: ...
+@overload
+def loads(text: str | bytes | bytearray, kind: "TypeForm[_T]") -> _T: ...
+def loads(text: str | bytes | bytearray, kind: Any = tx.Game) -> Any:
+    """The game or transcript that a record tells. The rules check every action.
+
+    A free tag that looks like a slip, such as ``[Rule "row_length=5"]``, gives a ``UserWarning``.
 
     >>> from threex8 import records
     >>> records.loads('[Format "3x8 1"] [Players "2"] [Seed "7"] 1. Grow, Draw').actions
     (GrowHand(), Draw())
 
-    :param text: bytes may be UTF-8, UTF-16, UTF-32 or Windows-1252.
-    :raises RecordError: if the text is garbled, has an illegal action, is of a newer version, or
-        is past a limit.
-    :raises WrongTypeError: if it is given neither text nor bytes.
+    :param text: one record. Bytes may be UTF-8, UTF-16, UTF-32 or Windows-1252.
+    :param kind: ``Game``, ``Transcript``, or ``Game | Transcript`` to accept either.
+    :returns: a value of that kind.
+    :raises RecordError: if the text is garbled, has an illegal action, holds another kind or
+        several games, is of a newer version, or is past a limit.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
-    return _parser.Parser(text).replay()
+    reader = Reader(kind)
+    return reader.read(0, reader.only_game(text))
 
 
-def dump(game: tx.Game, path: str | os.PathLike[str]) -> None:
-    """Write a game's record to a file, in UTF-8. A failure leaves the old file whole.
+def dump(game: tx.Game | tx.Transcript, path: str | os.PathLike[str]) -> None:
+    """Write a record to a file, in UTF-8. A failure leaves the old file whole.
 
+    :param game: what to write.
+    :param path: the file.
     :raises OSError: if the file cannot be written.
     :raises InvalidValueError: as :func:`dumps` does.
     :raises WrongTypeError: if an argument has the wrong type.
@@ -63,15 +99,101 @@ def dump(game: tx.Game, path: str | os.PathLike[str]) -> None:
     files.write_text(path, dumps(game))
 
 
-def load(path: str | os.PathLike[str]) -> tx.Game:
-    """The game in a record's file.
+@overload
+def load(path: str | os.PathLike[str]) -> tx.Game: ...
+@overload
+def load(path: str | os.PathLike[str], kind: "TypeForm[_T]") -> _T: ...
+def load(path: str | os.PathLike[str], kind: Any = tx.Game) -> Any:
+    """The game or transcript in a file.
 
+    :param path: a file with one record.
+    :param kind: as for :func:`loads`.
+    :returns: a value of that kind.
     :raises OSError: if the file cannot be read.
     :raises RecordError: as :func:`loads` does. The message begins with the file's name.
-    :raises WrongTypeError: if it is given no path.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
-    data = files.read_bytes(path, limit=MAX_RECORD_SIZE)
-    try:
-        return loads(data)
-    except RecordError as error:
-        raise RecordError(f"{os.fspath(path)}: {error}", error.line, error.violation) from None
+    data = files.read_bytes(path, limit=MAX_SIZE)
+    reader = Reader(kind, path)
+    return reader.read(0, reader.only_game(data))
+
+
+def dump_all(
+    games: Iterable[tx.Game | tx.Transcript], file: str | os.PathLike[str] | IO[str] | IO[bytes]
+) -> None:
+    """Write many records to one file, holding one game at a time in memory.
+
+    >>> import threex8 as tx
+    >>> from threex8 import records
+    >>> records.dump_all((tx.Game(tx.new_game(2, seed=n)) for n in range(3)), "deals.3x8")
+    >>> [game.start.seed for game in records.load_all("deals.3x8")]
+    [0, 1, 2]
+
+    :param games: games and transcripts, from any iterable.
+    :param file: a path, whose old content stays until the last game is written. Or an open file,
+        which gets each game at once: open it with ``"ab"`` to add to a collection.
+    :raises OSError: if the file cannot be written.
+    :raises InvalidValueError: as :func:`dumps` does.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    if isinstance(games, str | bytes | Mapping) or not isinstance(games, Iterable):
+        raise wrong_type("games", "an iterable of games", games)
+    if isinstance(file, str | os.PathLike):
+        with tempfile.TemporaryFile() as spool:
+            dump_all(games, spool)
+            files.write_stream(file, spool)
+        return
+    stream: IO[Any] = _stream(file, "write")
+    for number, game in enumerate(games):
+        text = "\n" * bool(number) + dumps(game)
+        stream.write(text if hasattr(stream, "encoding") else text.encode())
+
+
+@overload
+def load_all(
+    file: str | os.PathLike[str] | IO[str] | IO[bytes], *, skip: SupportsIndex = 0
+) -> Iterator[tx.Game]: ...
+@overload
+def load_all(
+    file: str | os.PathLike[str] | IO[str] | IO[bytes],
+    kind: "TypeForm[_T]",
+    *,
+    skip: SupportsIndex = 0,
+) -> Iterator[_T]: ...
+def load_all(
+    file: str | os.PathLike[str] | IO[str] | IO[bytes],
+    kind: Any = tx.Game,
+    *,
+    skip: SupportsIndex = 0,
+) -> Iterator[Any]:
+    """The games in a file, one at a time, so that a file of any size takes little memory.
+
+    The file is opened, and errors are raised, as the games are asked for. After an error in one
+    game, the iterator goes on with the next.
+
+    :param file: a path or an open file. The limits of :func:`loads` hold for each game in it.
+    :param kind: as for :func:`loads`.
+    :param skip: how many games to pass over without playing or checking them.
+    :returns: an iterator over values of that kind. An empty file has none.
+    :raises OSError: if the file cannot be read.
+    :raises RecordError: as :func:`load` does. Lines are counted from the start of the file.
+    :raises InvalidValueError: if ``skip`` is negative.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    skip = integer_in(skip, 0, 2**31 - 1, "skip")
+    if isinstance(file, str | os.PathLike):
+        reader = Reader(kind, file)
+    else:
+        reader, file = Reader(kind), _stream(file, "read")
+
+    def read(lines_before: int, text: str) -> tx.Game | tx.Transcript:
+        return reader.read(lines_before, text)  # as deep in the stack as in `load`, for warnings
+
+    # Unlike a generator, starmap goes on after an exception.
+    return itertools.starmap(read, itertools.islice(reader.games(file), skip, None))
+
+
+def _stream(file: Any, method: str) -> Any:
+    if not hasattr(file, method):
+        raise wrong_type("file", "a path or an open file", file)
+    return file

@@ -1,116 +1,123 @@
-"""A record's header: the version, the players, how the game starts, and free tags."""
+"""A record's header lines, sorted into the reserved ones and the free tags."""
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import threex8 as tx
 from threex8._checks.arguments import integer_in
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
-from threex8._core.shuffle import MAX_SEED, SEED_BITS
 from threex8._formats.versions import RECORDS
 from threex8._notation import spelling
 from threex8._text.labels import seat_label
 from threex8._text.quoting import quoted
-from threex8.records import _house_rules, _position, _syntax
+from threex8.records import _escapes
 from threex8.records._settings import one_number
 from threex8.records._syntax import Token, error_at, errors_at
 
 MAX_SETUP = 50_000  # characters on the reserved lines, other than the names
 
 _FORMAT_LINE = '[Format "3x8 1"]'
-_RESERVED = re.compile("format|players|player[0-9]+|seed|rules|deck|position|winner", re.I | re.A)
+# The names that each version reserved. In an older record they are free tags, and stay so.
+_RESERVED = {
+    1: re.compile(r"format|players|player[0-9]+|seed|rules|deck|position|winner", re.I | re.A),
+    2: re.compile("first|seat|hand|display|outcome|outcomeplayer|actions", re.I | re.A),
+}
 _PLAIN_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
 _REPEATABLE = ("Rules", "Position")
 
 
-def write(game: tx.Game) -> Iterator[str]:
-    """The header's lines."""
-    start = game.start
-    lines = [("Format", f"3x8 {RECORDS.needed_for(start.rules)}")]
-    lines += [("Players", str(len(start.players)))]
-    lines += [(f"Player{seat_label(seat)}", name) for seat, name in enumerate(game.names)]
-    if game.state.winner is not None:
-        lines.append(("Winner", seat_label(game.state.winner)))
-    lines.append(("Seed", str(start.seed)))
-    lines += [("Rules", value) for value in _house_rules.write(start.rules)]
-    lines += _start_lines(start)
-    for name, value in game.tags.items():
-        is_plain = _PLAIN_NAME.fullmatch(name) and not _RESERVED.fullmatch(name)
-        lines.append((name if is_plain else _syntax.string(name), value))
-    for name, value in lines:
-        yield f"[{name} {_syntax.string(value)}]"
+def write(lines: Iterable[tuple[str, str]], tags: Mapping[str, str], oldest: int) -> Iterator[str]:
+    """The header in the oldest version, from ``oldest`` on, that has all of its lines."""
+    lines = list(lines)
+    version = max(oldest, *(_reserved_since(name) or 1 for name, _ in lines))
+    for name, value in tags.items():
+        is_plain = _PLAIN_NAME.fullmatch(name) and not _is_reserved(name, version)
+        lines.append((name if is_plain else _escapes.string(name), value))
+    for name, value in [("Format", f"3x8 {version}"), *lines]:
+        yield f"[{name} {_escapes.string(value)}]"
 
 
-def _start_lines(start: tx.State) -> list[tuple[str, str]]:
-    """The shortest description of this start: the seed alone, a deck, or the whole position."""
-    players, rules = len(start.players), start.rules
-    hands = [card for player in start.players for card in player.hand]
-    deck = [*start.display, *hands, *start.draw_pile]
-    with contextlib.suppress(tx.InvalidValueError):  # there is no such deal
-        if start == tx.new_game(players, seed=start.seed, rules=rules):
-            return []
-        if start == tx.new_game(players, seed=start.seed, rules=rules, deck=deck):
-            return [("Deck", _position.write_cards(deck, rules))]
-    return [("Position", value) for value in _position.write(start)]
+def _reserved_since(name: str) -> int | None:
+    return next((version for version, names in _RESERVED.items() if names.fullmatch(name)), None)
+
+
+def _is_reserved(name: str, version: int) -> bool:
+    return (_reserved_since(name) or version + 1) <= version
 
 
 class Header:
     """A header's lines by name. The constructor checks the version, and no other value."""
 
-    def __init__(self, lines: list[Token]) -> None:
+    def __init__(self, lines: list[Token], following: Token) -> None:
+        formats = [_version(line) for line in lines if line["name"].lower() == "format"]
+        self.version = formats[0] if formats else 1
+        self.tags: dict[str, str] = {}
+        self.tag_lines: list[Token] = []
         self._lines: dict[str, list[Token]] = {}
-        self._tags: dict[str, str] = {}
+        self._following = following
         self._setup = 0
         for line in lines:
             self._add(line)
 
     def _add(self, line: Token) -> None:
-        if not _RESERVED.fullmatch(line["name"]):
-            name = _syntax.text_of_string(line["name"])
-            if name in self._tags:
+        name = line["name"]
+        if name[0] not in '"“”„':
+            name = "".join(spelling.split(name)) if name[-1].isdigit() else name  # Player 1
+        if not _is_reserved(name, self.version):
+            name = _escapes.text_of_string(line["name"])
+            if name in self.tags:
                 raise error_at(line, f"the tag {quoted(name)} appears twice")
-            self._tags[name] = _value(line)
+            self.tags[name] = _escapes.text_of_string(line["value"])
+            self.tag_lines.append(line)
             return
-        name = line["name"].capitalize()
+        name = name.capitalize()
         if name in self._lines and name not in _REPEATABLE:
             raise error_at(line, f"{quoted(name)} appears twice")
         self._lines.setdefault(name, []).append(line)
         self._setup += 0 if name[-1].isdigit() else len(line["tag"])
         if self._setup > MAX_SETUP:
             raise error_at(line, f"the set-up is past the limit of {MAX_SETUP:,} characters")
-        if name == "Format":
-            _check_version(line)  # at once, since a newer version may go on differently
 
-    def game(self, following: Token) -> tx.Game:
-        """The game before its first action. A missing line is reported at ``following``."""
-        if "Format" not in self._lines:
-            raise error_at(following, f"expected a 3x8 record's header, with {_FORMAT_LINE}")
-        named = {self._seat_named(name): name for name in self._lines if name[-1].isdigit()}
-        players = self._players(named, following)
-        if "Seed" not in self._lines:
-            raise error_at(following, 'the header has no seed, such as [Seed "7"]')
-        names = [
-            _value(self._lines[named[seat]][0]) if seat in named else "" for seat in range(players)
-        ]
-        return tx.Game(self._start(players), names=names if named else (), tags=self._tags)
+    def __contains__(self, name: str) -> bool:
+        return name.capitalize() in self._lines
 
-    def check_winner(self, end: tx.State) -> None:
-        """A winner in the header shows when a finished game's record has been cut short."""
-        if "Winner" in self._lines:
-            with self._words("Winner") as words:
-                if spelling.seat(" ".join(words)) != end.winner:
-                    truth = "nobody" if end.winner is None else f"player {seat_label(end.winner)}"
-                    raise tx.FormatError(
-                        f"by the actions {truth} wins. Either the record is cut short, or this "
-                        "line must go"
-                    )
+    def lines(self, name: str) -> list[Token]:
+        """The reserved lines of this name."""
+        return self._lines.get(name.capitalize(), [])
+
+    def value(self, name: str) -> str:
+        """The text of a reserved line, which may stand in single quotes too."""
+        written = self.lines(name)[0]["value"]
+        text = _escapes.text_of_string(written)
+        return text[1:-1] if re.fullmatch(r"['‘‚«»].*['’‘»«]\s*+", written, re.DOTALL) else text
 
     @contextlib.contextmanager
-    def _words(self, name: str) -> Iterator[list[str]]:
-        line = self._lines[name][0]
-        with errors_at(line, name):
-            yield spelling.split(_value(line))
+    def words(self, name: str) -> Iterator[list[str]]:
+        """The words of a reserved line. An error inside the block is reported at that line."""
+        with errors_at(self.lines(name)[0], name):
+            yield spelling.split(self.value(name))
+
+    def seat(self, name: str, players: int) -> int | None:
+        """The seat that a reserved line names, if the header has that line."""
+        if name not in self:
+            return None
+        with self.words(name) as words:
+            return integer_in(spelling.seat(" ".join(words)) + 1, 1, players, "the player") - 1
+
+    def missing(self, reason: str) -> tx.FormatError:
+        """The error for a line that is not there. It is reported where the header ends."""
+        return error_at(self._following, reason)
+
+    def reject(self, names: Iterable[str], reason: str) -> None:
+        """Raise if one of these lines is there."""
+        for name in names:
+            for line in self.lines(name):
+                raise error_at(line, f"{name}: {reason}")
+
+    def given_names(self) -> dict[int, str]:
+        """The names by seat."""
+        return {self._seat_named(key): self.value(key) for key in self._lines if key[-1].isdigit()}
 
     def _seat_named(self, name: str) -> int:
         with errors_at(self._lines[name][0], quoted(name)):
@@ -118,46 +125,31 @@ class Header:
                 raise tx.FormatError("the players are Player1, Player2 and so on")
             return spelling.seat(name.removeprefix("Player"))
 
-    def _players(self, named: dict[int, str], following: Token) -> int:
-        last = max(named, default=0)
-        if "Players" not in self._lines:
+    def players(self) -> int:
+        """How many play."""
+        if "Format" not in self:
+            raise self.missing(f"expected a 3x8 record's header, with {_FORMAT_LINE}")
+        last = max(self.given_names(), default=0)
+        if "Players" not in self:
             if last + 1 < MIN_PLAYERS:
-                raise error_at(following, 'the header has no players, such as [Players "2"]')
+                raise self.missing('the header has no players, such as [Players "2"]')
             return last + 1
-        with self._words("Players") as words:
+        with self.words("Players") as words:
             players = integer_in(one_number(words), MIN_PLAYERS, MAX_PLAYERS, "their number")
             if last >= players:
-                raise tx.FormatError(f"there are {players}, but {named[last]} has a name")
+                raise tx.FormatError(
+                    f"there are {players}, but Player{seat_label(last)} has a name"
+                )
         return players
 
-    def _start(self, players: int) -> tx.State:
-        with self._words("Seed") as words:
-            seed = one_number(words)
-            if seed > MAX_SEED:
-                raise tx.FormatError(f"it must be below 2**{SEED_BITS}")
-        rules = _house_rules.read(self._lines.get("Rules", []))
-        if "Deck" in self._lines:
-            with self._words("Deck") as words:
-                if "Position" in self._lines:
-                    raise tx.FormatError("a game starts from a Deck or a Position, not both")
-                deck = _position.read_cards(rules, words)
-                return tx.new_game(players, seed=seed, rules=rules, deck=deck)
-        if "Position" in self._lines:
-            return _position.read(self._lines["Position"], players, seed, rules)
-        with self._words("Rules" if "Rules" in self._lines else "Seed"):
-            return tx.new_game(players, seed=seed, rules=rules)
 
-
-def _value(line: Token) -> str:
-    return _syntax.text_of_string(line["value"])
-
-
-def _check_version(line: Token) -> None:
-    match spelling.split(_value(line).lower()):
+def _version(line: Token) -> int:
+    value = _escapes.text_of_string(line["value"])
+    match spelling.split(value.lower().strip("'‘’‚«»")):
         case ["3", "x8", digits] if re.fullmatch("[1-9][0-9]{0,8}", digits):
             try:
                 RECORDS.check(int(digits))
             except tx.FormatError as error:
                 raise error_at(line, str(error)) from None
-        case _:
-            raise error_at(line, f"expected {_FORMAT_LINE}, found {quoted(_value(line))}")
+            return int(digits)
+    raise error_at(line, f"expected {_FORMAT_LINE}, found {quoted(value)}")

@@ -1,8 +1,8 @@
 """The header lines named Position: a start that no deal gives."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import assert_never
+from typing import Any, assert_never
 
 import threex8 as tx
 from threex8._notation import spelling
@@ -23,7 +23,7 @@ def read_cards(rules: tx.Rules, words: list[str]) -> tuple[int, ...]:
     return tuple([spelling.card(word, rules) for word in words])
 
 
-def write(state: tx.State) -> list[str]:
+def write(state: tx.State | tx.View) -> list[str]:
     """The value of each line: one for the turn, one for each player and one for each pile."""
     rules = state.rules
     lines = [
@@ -35,49 +35,83 @@ def write(state: tx.State) -> list[str]:
             "shuffles": str(state.shuffles),
         }
     ]
-    for seat, player in enumerate(state.players):
+    players: Sequence[tx.Player | tx.PlayerView] = state.players
+    for seat, player in enumerate(players):
         who = seat_label(seat)
-        line = {
-            f"hand{who}": write_cards(player.hand, rules),
-            f"known{who}": write_cards(player.known, rules),
-        }
+        line = {f"hand{who}": write_cards(player.hand or (), rules)}
+        if isinstance(player, tx.PlayerView) and player.hand is None:
+            line[f"hand_size{who}"] = str(player.hand_size)
+        line[f"known{who}"] = write_cards(player.known, rules)
         for slot, row in enumerate(player.rows):
             line[f"row{who}{row_label(slot)}"] = _write_row(row, rules)
         lines.append(line)
-    lines += [{pile: write_cards(getattr(state, pile), rules)} for pile in _PILES]
+    for pile in _PILES:
+        if pile == "draw_pile" and isinstance(state, tx.View):
+            lines.append({"draw_pile_size": str(state.draw_pile_size)})
+        else:
+            lines.append({pile: write_cards(getattr(state, pile), rules)})
     values = ["; ".join(f"{name}={text}" for name, text in line.items() if text) for line in lines]
     return list(filter(None, values))
 
 
-def read(lines: list[Token], players: int, seed: int, rules: tx.Rules) -> tx.State:
+def read_state(lines: list[Token], players: int, seed: int, rules: tx.Rules) -> tx.State:
     """The valid state that the lines give."""
-    settings = Settings("Position", lines)
-    cards, row = partial(read_cards, rules), partial(_read_row, rules)
-    slots = [row_label(slot) for slot in range(rules.row_slots)]
-    seats = [
-        tx.Player(
-            hand=settings.take(f"hand{who}", cards, ()),
-            rows=[settings.take(f"row{who}{slot}", row, tx.Row()) for slot in slots],
-            known=settings.take(f"known{who}", cards, ()),
-        )
-        for who in map(seat_label, range(players))
-    ]
-    current = settings.take("current", lambda words: spelling.seat(" ".join(words)), 0)
+    settings, cards = Settings("Position", lines), partial(read_cards, rules)
     state = tx.State(
-        rules=rules,
-        players=seats,
-        current=current,
-        phase=settings.take("phase", partial(_read_phase, current), tx.Choosing()),
-        turn=settings.take("turn", _read_turn, 0),
-        ply=settings.take("ply", one_number, 0),
+        players=[
+            tx.Player(settings.take(f"hand{who}", cards, ()), *_open_cards(settings, who, rules))
+            for who in map(seat_label, range(players))
+        ],
+        draw_pile=settings.take("draw_pile", cards, ()),
         seed=seed,
-        shuffles=settings.take("shuffles", one_number, 0),
-        **{pile: settings.take(pile, cards, ()) for pile in _PILES},
+        **_public(settings, rules),
     )
     settings.reject_unknown()
     with errors_at(lines[0], "Position"):
         tx.validate(state)
     return state
+
+
+def read_view(lines: list[Token], players: int, seat: int | None, rules: tx.Rules) -> tx.View:
+    """The valid view that the lines give. It has sizes in place of the hidden cards."""
+    settings, seats = Settings("Position", lines), []
+    for place, who in enumerate(map(seat_label, range(players))):
+        if place == seat:
+            hand = settings.take(f"hand{who}", partial(read_cards, rules), ())
+            size = len(hand)
+        else:
+            hand, size = None, settings.take(f"hand_size{who}", one_number, 0)
+        seats.append(tx.PlayerView(hand, size, *_open_cards(settings, who, rules)))
+    pile = settings.take("draw_pile_size", one_number, 0)
+    view = tx.View(seat=seat, players=seats, draw_pile_size=pile, **_public(settings, rules))
+    settings.reject_unknown()
+    with errors_at(lines[0], "Position"):
+        tx.Transcript(view)  # which validates it
+    return view
+
+
+def _open_cards(
+    settings: Settings, who: str, rules: tx.Rules
+) -> tuple[list[tx.Row], tuple[int, ...]]:
+    """A player's rows, and the cards of the hand that everyone knows."""
+    names = [f"row{who}{row_label(slot)}" for slot in range(rules.row_slots)]
+    rows = [settings.take(name, partial(_read_row, rules), tx.Row()) for name in names]
+    return rows, settings.take(f"known{who}", partial(read_cards, rules), ())
+
+
+def _public(settings: Settings, rules: tx.Rules) -> dict[str, Any]:
+    """The fields that a state and a view have in common."""
+    current = settings.take("current", lambda words: spelling.seat(" ".join(words)), 0)
+    piles = [pile for pile in _PILES if pile != "draw_pile"]
+    return {
+        "rules": rules,
+        "current": current,
+        "phase": settings.take("phase", partial(_read_phase, current), tx.Choosing()),
+        "turn": settings.take("turn", _read_turn, 0),
+        "ply": settings.take("ply", one_number, 0),
+        "shuffles": settings.take("shuffles", one_number, 0),
+        **{pile: settings.take(pile, partial(read_cards, rules), ()) for pile in piles},
+    }
 
 
 def _write_row(row: tx.Row, rules: tx.Rules) -> str:

@@ -1,12 +1,12 @@
 """The ``name=value; name=value`` lists in which a header gives house rules or a position."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from threex8._notation import spelling
 from threex8._text.quoting import quoted, suggestion
-from threex8.records import _syntax
+from threex8.records import _escapes
 from threex8.records._syntax import Token, error_at, errors_at
 
 _T = TypeVar("_T")
@@ -21,7 +21,7 @@ class Settings:
         self._known: list[str] = []
         self._unread: dict[str, tuple[Token, str, list[str]]] = {}
         for line in lines:
-            for setting in _syntax.text_of_string(line["value"]).split(";"):
+            for setting in _split(_escapes.text_of_string(line["value"])):
                 if spelling.split(setting):
                     self._add(line, setting)
 
@@ -47,6 +47,19 @@ class Settings:
         if _key(name) in self._unread:
             raise error_at(line, f"{self._header} sets {quoted(name.strip())} twice")
         self._unread[_key(name)] = line, name.strip(), spelling.split(value)
+
+
+def _split(text: str) -> Iterator[str]:
+    """Semicolons part settings. So does a comma, or else a blank, before the next one's name."""
+    for part in text.replace(":", "=").split(";"):
+        name, *values = part.split("=")
+        for value in values[:-1]:
+            comma = value.rfind(",")
+            is_before_a_name = comma >= 0 and value[comma + 1 :].strip()[:1].isalpha()
+            cut = comma if is_before_a_name else value.rstrip().rfind(" ")
+            yield f"{name}={value[: max(cut, 0)]}"
+            name = value[cut + 1 :]
+        yield "=".join([name, *values[-1:]])
 
 
 def one_number(words: list[str]) -> int:

@@ -1,0 +1,105 @@
+"""The header lines that say how a game or a transcript starts."""
+
+import contextlib
+
+import threex8 as tx
+from threex8._core.shuffle import MAX_SEED, SEED_BITS
+from threex8._notation import spelling
+from threex8._text.labels import seat_label
+from threex8.records import _house_rules, _position
+from threex8.records._header import Header
+from threex8.records._settings import one_number
+
+_SPECTATOR = "spectator"
+
+
+def write(start: tx.State | tx.View, *, may_name_first: bool) -> list[tuple[str, str]]:
+    """The shortest description of a start. Without the line First, that is a whole position."""
+    if isinstance(start, tx.State):
+        lines, deal = [("Seed", str(start.seed))], _deal_of_state(start)
+    else:
+        seat = _SPECTATOR if start.seat is None else seat_label(start.seat)
+        lines, deal = [("Seat", seat)], _deal_of_view(start)
+    lines += [("Rules", value) for value in _house_rules.write(start.rules)]
+    if deal is None or (start.current and not may_name_first):
+        return lines + [("Position", value) for value in _position.write(start)]
+    return lines + [("First", seat_label(start.current))] * bool(start.current) + deal
+
+
+def _deal_of_state(start: tx.State) -> list[tuple[str, str]] | None:
+    players, rules, first = len(start.players), start.rules, start.current
+    hands = [card for player in start.players for card in player.hand]
+    deck = [*start.display, *hands, *start.draw_pile]
+    with contextlib.suppress(tx.InvalidValueError):  # there is no such deal
+        if start == tx.new_game(players, seed=start.seed, rules=rules, first=first):
+            return []
+        if start == tx.new_game(players, seed=start.seed, rules=rules, first=first, deck=deck):
+            return [("Deck", _position.write_cards(deck, rules))]
+    return None
+
+
+def _deal_of_view(start: tx.View) -> list[tuple[str, str]] | None:
+    with contextlib.suppress(tx.InvalidValueError):  # there is no such deal
+        dealt = tx.new_view(
+            len(start.players),
+            seat=start.seat,
+            hand=start.hand,
+            display=start.display,
+            first=start.current,
+            rules=start.rules,
+        )
+        if start == dealt:
+            seen = [("Hand", start.hand), ("Display", start.display)]
+            return [(name, _position.write_cards(c, start.rules)) for name, c in seen if c]
+    return None
+
+
+def read(header: Header, players: int) -> tx.State | tx.View:
+    """A view if the header names a seat, and otherwise a state."""
+    if "Position" in header:
+        for name in ("Deck", "First", "Hand", "Display"):
+            header.reject([name], f"a game starts from a {name} line or a Position, not both")
+    return _view(header, players) if "Seat" in header else _state(header, players)
+
+
+def _state(header: Header, players: int) -> tx.State:
+    if "Seed" not in header:
+        raise header.missing(
+            'the header has no seed, such as [Seed "7"]. A transcript has [Format "3x8 2"] and '
+            'its seat instead, such as [Seat "1"]'
+        )
+    header.reject(["Hand", "Display"], "only a transcript has this line: here the seed deals")
+    with header.words("Seed") as words:
+        seed = one_number(words)
+        if seed > MAX_SEED:
+            raise tx.FormatError(f"it must be below 2**{SEED_BITS}")
+    rules, first = _house_rules.read(header.lines("Rules")), header.seat("First", players) or 0
+    if "Position" in header:
+        return _position.read_state(header.lines("Position"), players, seed, rules)
+    with header.words(next(name for name in ("Deck", "Rules", "Seed") if name in header)) as words:
+        deck = _position.read_cards(rules, words) if "Deck" in header else None
+        return tx.new_game(players, seed=seed, rules=rules, deck=deck, first=first)
+
+
+def _view(header: Header, players: int) -> tx.View:
+    header.reject(["Seed", "Deck"], "a record with a Seat is a transcript, which hides the deal")
+    is_spectator = spelling.split(header.value("Seat").lower()) == [_SPECTATOR]
+    seat = None if is_spectator else header.seat("Seat", players)
+    rules, first = _house_rules.read(header.lines("Rules")), header.seat("First", players) or 0
+    if "Position" in header:
+        return _position.read_view(header.lines("Position"), players, seat, rules)
+    hand = _dealt(header, "Hand", 0 if is_spectator else rules.hand_size, rules)
+    display = _dealt(header, "Display", rules.display_size, rules)
+    with header.words(next(name for name in ("Hand", "Display", "Seat") if name in header)):
+        return tx.new_view(players, seat=seat, hand=hand, display=display, first=first, rules=rules)
+
+
+def _dealt(header: Header, name: str, count: int, rules: tx.Rules) -> tuple[int, ...]:
+    if name not in header:
+        if count:
+            raise header.missing(f'the header lacks [{name} "..."], with the {count} cards dealt')
+        return ()
+    with header.words(name) as words:
+        if len(words) != count:
+            raise tx.FormatError(f"expected {count} cards, found {len(words)}")
+        return _position.read_cards(rules, words)
