@@ -14,8 +14,14 @@ from threex8.codec._documents import Value
 
 # Value holds two of the others, so it must be tried first.
 UNIONS = {"codec.Value": Value, "Action": tx.Action, "Phase": tx.Phase, "Event": tx.Event}
-# What only type checkers need, by module, and what a reader sees in its place.
-PLAINER = {"threex8.codec": {"_T": "threex8.codec.Value", "TypeForm": "type"}}
+# Names that only type checkers need, by where they stand, and the classes shown in their place.
+PLAINER = {
+    ("threex8.codec.", "_T"): ["threex8.codec.Value"],
+    ("threex8.", "TypeForm"): ["type"],
+    ("threex8.Game.", "_Position"): ["threex8.State"],
+    ("threex8.Transcript.", "_Position"): ["threex8.View"],
+    ("threex8.", "_History"): ["threex8.Game", "threex8.Transcript"],
+}
 NODES_A_BAR = 3  # a space, the bar and a space
 
 
@@ -53,16 +59,26 @@ def fold(link):
             return
 
 
-def fold_unions(app, doctree):
+def make_plainer(link, entry):
+    for (start, name), targets in PLAINER.items():
+        if entry.startswith(start) and short_name(link) == name:
+            parts = []
+            for target in targets:
+                parts += [nodes.Text(" | "), link.deepcopy()]
+                point(parts[-1], target)
+            link.replace_self(parts[1:])
+            return
+
+
+def simplify_signatures(app, doctree):
     for signature in doctree.findall(addnodes.desc_signature):
         for link in list(signature.findall(addnodes.pending_xref)):
-            if plainer := PLAINER.get(signature.get("module"), {}).get(short_name(link)):
-                point(link, plainer)
-            elif link in link.parent.children:
+            if link in link.parent.children:
                 fold(link)
+                make_plainer(link, f"{signature['module']}.{signature['fullname']}")
 
 
 def setup(app):
     app.add_directive("members-of", MembersOf)
-    app.connect("doctree-read", fold_unions)
+    app.connect("doctree-read", simplify_signatures)
     return {"parallel_read_safe": True}

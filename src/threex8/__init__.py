@@ -34,6 +34,7 @@ from threex8._core.rules import STANDARD, Rules
 from threex8._core.state import Player, State
 from threex8._core.transitions import apply
 from threex8._frontend.queries import legal_actions, why_illegal
+from threex8._text.help import publish as _publish
 
 if _typing.TYPE_CHECKING:
     from threex8._frontend.advancing import advance
@@ -141,6 +142,7 @@ __all__ = [
     "view",
     "why_illegal",
 ]
+_publish(globals())
 
 # In `_frontend`, each after those that it imports, so that little more is loaded than is needed.
 _LAZY_MODULES = (
@@ -155,8 +157,10 @@ if not _typing.TYPE_CHECKING:  # type checkers must go on refusing names that do
         if name in __all__:
             for part in _LAZY_MODULES:
                 names = vars(_importlib.import_module(f"threex8._frontend.{part}"))
+                globals().update({each: names[each] for each in __all__ if each in names})
+                _publish(globals())
                 if name in names:
-                    return globals().setdefault(name, names[name])
+                    return names[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

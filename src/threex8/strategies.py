@@ -28,6 +28,8 @@ def rules() -> st.SearchStrategy[tx.Rules]:
     """The standard rules, and small house rules that run out of cards and end soon.
 
     All of them can be dealt to four players.
+
+    :returns: a strategy for rules.
     """
     return _any_rules()
 
@@ -43,6 +45,7 @@ def games(
     :param rules: rules, or a strategy for them; by default :func:`rules`.
     :param players: a number, or a strategy for it; by default any that the rules can deal to.
     :param max_actions: where a game stops if nobody has won.
+    :returns: a strategy for games.
     :raises InvalidValueError: if an argument is out of range.
     :raises WrongTypeError: if an argument has the wrong type.
     """
@@ -62,7 +65,15 @@ def states(
     players: int | st.SearchStrategy[int] | None = None,
     max_actions: int = 400,
 ) -> st.SearchStrategy[tx.State]:
-    """Reachable states in every phase, ``Over`` too. The arguments are as for :func:`games`."""
+    """Reachable states in every phase, ``Over`` too.
+
+    :param rules: rules, or a strategy for them; by default :func:`rules`.
+    :param players: a number, or a strategy for it; by default any that the rules can deal to.
+    :param max_actions: how far from the deal a state can be.
+    :returns: a strategy for states.
+    :raises InvalidValueError: if an argument is out of range.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
     played = games(rules=rules, players=players, max_actions=max_actions)
     return played.map(lambda game: game.state)
 
@@ -72,6 +83,8 @@ def legal_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
 
     Where none is legal, Hypothesis drops the example.
 
+    :param state: where the actions are to be tried: a state or a view.
+    :returns: a strategy for actions that :func:`~threex8.apply` accepts there.
     :raises WrongTypeError: if it is given neither a state nor a view.
     """
     kinds: dict[type, list[tx.Action]] = {}
@@ -83,6 +96,8 @@ def legal_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
 def illegal_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
     """Actions that are not legal: mostly near misses, and some with numbers out of range.
 
+    :param state: where the actions are to be tried: a state or a view.
+    :returns: a strategy for actions that :func:`~threex8.apply` refuses there.
     :raises WrongTypeError: if it is given neither a state nor a view.
     """
     legal = frozenset(tx.legal_actions(state))

@@ -16,6 +16,7 @@ class InvalidValueError(Threex8Error, ValueError):
 class InvalidStateError(InvalidValueError):
     """A state or view breaks an invariant of the game.
 
+    :param detail: what is wrong, for the message.
     :ivar str invariant: its name, as listed under :func:`validate`.
     """
 
@@ -33,8 +34,3 @@ class FormatError(InvalidValueError):
 
 class MissingExtraError(Threex8Error, ImportError):
     """An optional part of the library is used without its extra. The message names the extra."""
-
-
-# A traceback names an error by its module, which should be the one to import it from.
-for _error in (Threex8Error, InvalidStateError, FormatError, *Threex8Error.__subclasses__()):
-    _error.__module__ = "threex8"

@@ -32,6 +32,7 @@ def new_game(
 ) -> State:
     """Shuffle and deal.
 
+    >>> import threex8 as tx
     >>> state = tx.new_game(2, deck=range(120))
     >>> state.display, state.players[0].hand, state.players[1].hand
     ((0, 1, 2), (3, 4, 5, 6), (7, 8, 9, 10))

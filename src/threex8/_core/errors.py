@@ -7,6 +7,7 @@ from threex8._core.reasons import Violation
 class IllegalActionError(Threex8Error, ValueError):
     """The rules refuse an action. The message is a sentence for the player.
 
+    :param message: a sentence to use in place of the violation's own.
     :ivar Violation violation: what :func:`why_illegal` returns for the action.
     :ivar Reason reason: the way in which the action is wrong.
     :ivar str rule: the id of the broken rule.
@@ -14,8 +15,6 @@ class IllegalActionError(Threex8Error, ValueError):
     :ivar int | None player: the seat concerned.
     :ivar int | None row: the slot concerned.
     """
-
-    __module__ = "threex8"  # for tracebacks
 
     def __init__(self, violation: Violation, message: str = "") -> None:
         super().__init__(violation)

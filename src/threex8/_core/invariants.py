@@ -42,8 +42,10 @@ def validate(state: State) -> None:
     ``winner``
         The game is over exactly when someone has enough completed rows, and that seat is current.
 
+    :param state: the state to check.
     :raises InvalidStateError: naming the first broken invariant. Unlike a refusal, its message can
         show hidden cards.
+    :raises WrongTypeError: if it is no ``State``.
     """
     require(state, State, "state")
     for name, faults in _INVARIANTS.items():

@@ -97,6 +97,8 @@ class Rules:
     def is_blocker(self, card: SupportsIndex) -> bool:
         """Whether a card is a blocker.
 
+        :param card: any card of these rules.
+        :returns: True for a blocker, and False for a number card.
         :raises InvalidValueError: if there is no such card.
         """
         return integer_in(card, 0, self.cards[-1], "a card") >= self.number_cards
@@ -108,6 +110,8 @@ class Rules:
         >>> tx.STANDARD.colour(57)
         5
 
+        :param card: a number card.
+        :returns: from 0 to ``colours - 1``.
         :raises InvalidValueError: if it is no number card.
         """
         return colour_of(self, integer_in(card, 0, self.number_cards - 1, "a number card"))
@@ -115,6 +119,8 @@ class Rules:
     def blocker(self, card: SupportsIndex) -> Blocker:
         """What is printed on a blocker card.
 
+        :param card: a blocker, such as 115.
+        :returns: its two halves.
         :raises InvalidValueError: if it is no blocker.
         """
         if not self.is_blocker(card):
@@ -127,6 +133,10 @@ class Rules:
         >>> import threex8 as tx
         >>> tx.STANDARD.forbidden_colours(tx.Row((12, 57), blocker=115))
         (5, 6)
+
+        :param row: any slot.
+        :returns: the colours of the half that applies (B1).
+        :raises InvalidValueError: if the row's blocker is no blocker of these rules.
         """
         require(row, Row, "row")
         if row.blocker is None or not row.cards:

@@ -32,8 +32,11 @@ def apply(state: State, action: Action, *, seat: SupportsIndex | None = None) ->
     >>> tx.apply(state, tx.Play([3, 5], row=0)).phase
     Shifting(row=0, owed=2)
 
+    :param state: a valid state. It stays as it is.
+    :param action: the decision of the seat to move.
     :param seat: who asks. A server passes it, so that only the seat to move can act. None checks
         nothing, so it does not stand for a spectator here.
+    :returns: the next state.
     :raises IllegalActionError: if the rules refuse the action.
     :raises WrongTypeError: if an argument has the wrong type.
     """

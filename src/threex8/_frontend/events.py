@@ -225,9 +225,13 @@ Event: TypeAlias = (
 def redact(event: Event, seat: SupportsIndex | None) -> Event:
     """The event as a seat may see it. ``seat=None`` stands for a spectator.
 
+    >>> import threex8 as tx
     >>> tx.redact(tx.CardDrawn(player=0, card=57), seat=1)
     CardDrawn(player=0, card=None)
 
+    :param event: one event.
+    :param seat: who is to see it.
+    :returns: the same event, except that another seat's :class:`CardDrawn` has None for its card.
     :raises WrongTypeError: if it is given no event, for example a tuple of them.
     :raises InvalidValueError: if no game has such a seat.
     """

@@ -28,10 +28,13 @@ def legal_actions(state: "State | View") -> tuple[Action, ...]:
     - ``Drawing``: ``Draw``; each ``Take`` in the order of the display.
     - Then, in all three, each ``DiscardRow`` by row. ``Pass`` only ever stands alone.
 
+    >>> import threex8 as tx
     >>> state = tx.apply(tx.new_game(2, deck=range(120)), tx.GrowHand())
     >>> tx.legal_actions(state)
     (Draw(), Take(card=11), Take(card=12), Take(card=13))
 
+    :param state: a state, or the view of any seat.
+    :returns: the actions, in that order.
     :raises WrongTypeError: if it is given neither a state nor a view.
     """
     if isinstance(state, State):
@@ -45,12 +48,16 @@ def why_illegal(
 ) -> Violation | None:
     """What is wrong with an action, or None if it is legal.
 
+    >>> import threex8 as tx
     >>> state = tx.new_game(2, deck=range(120))
     >>> violation = tx.why_illegal(state, tx.Play([3, 57], row=0))
     >>> violation.reason, violation.rule, str(violation)
     (Reason.NOT_IN_HAND, 'P1', 'You do not hold 57')
 
+    :param state: a state, or the view of any seat.
+    :param action: what the player would do.
     :param seat: who asks, as for :func:`apply`. A view implies its own seat.
+    :returns: the first violation in the order of :class:`Reason`, or None.
     :raises WrongTypeError: if an argument has the wrong type.
     :raises InvalidValueError: if ``seat`` is not the view's.
     """

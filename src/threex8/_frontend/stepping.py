@@ -17,10 +17,15 @@ def step(
 
     The events show drawn cards: pass each through :func:`redact` before a player sees it.
 
+    >>> import threex8 as tx
     >>> state, events = tx.step(tx.new_game(2, deck=range(120)), tx.Play([3, 5], row=0))
     >>> events[0]
     CardsPlayed(player=0, cards=(3, 5), row=0)
 
+    :param state: a valid state.
+    :param action: the decision of the seat to move.
+    :param seat: who asks, as for :func:`apply`.
+    :returns: the next state, and the events.
     :raises IllegalActionError: if the rules refuse the action.
     :raises WrongTypeError: if an argument has the wrong type.
     """

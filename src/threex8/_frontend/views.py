@@ -102,11 +102,16 @@ _player_view, _view = unchecked(PlayerView), unchecked(View)
 def view(state: State, seat: SupportsIndex | None) -> View:
     """What a seat may know of a state. ``seat=None`` gives a spectator's view.
 
+    >>> import threex8 as tx
     >>> seen = tx.view(tx.new_game(2, deck=range(120)), 1)
     >>> seen.hand, seen.players[0].hand, seen.players[0].hand_size
     ((7, 8, 9, 10), None, 4)
 
+    :param state: the whole game.
+    :param seat: who looks.
+    :returns: the view, which holds no hidden card and no seed.
     :raises InvalidValueError: if there is no such seat.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(state, State, "state")
     if seat is not None:

@@ -1,13 +1,12 @@
 """Make `help()` show a public class under its public name, and with its fields explained."""
 
 import ast
-import enum
 import inspect
 import itertools
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -20,28 +19,25 @@ def publish(package: Mapping[str, Any]) -> None:
     Signatures, tracebacks and pickles name a class by its `__module__`, so it becomes the package.
     """
     for name in package["__all__"]:
-        cls: Any = package.get(name)
+        cls = package.get(name)
         if isinstance(cls, type) and not isinstance(vars(cls).get("__doc__"), ClassDoc):
-            setattr(cls, "__doc__", ClassDoc(cls))  # noqa: B010  (mypy knows only a string here)
-            cls.__module__ = package["__name__"]
+            doc = ClassDoc(inspect.cleandoc(cls.__doc__ or ""))
+            doc.defined_in = cls.__module__
+            cls.__doc__, cls.__module__ = doc, package["__name__"]
 
 
-class ClassDoc:
-    """A class's `__doc__`, followed by the docstrings that stand under its fields.
+class ClassDoc(str):
+    """A class's docstring. Read as `__doc__`, it adds the docstrings that stand under the fields.
 
-    Python discards those, so they are read from the source, but only when somebody asks.
+    Python discards those, so they come from the source, and only when somebody asks. For a class
+    with a metaclass, such as an enum, `help()` bypasses that and shows the plain string.
     """
 
-    def __init__(self, cls: type) -> None:
-        self.docstring, self.defined_in = cls.__doc__, cls.__module__
+    defined_in: str
 
-    def __get__(self, instance: object, cls: type) -> str | None:
-        if self.docstring is None:  # under python -OO
-            return None
-        parts = [with_errors(inspect.cleandoc(self.docstring), cls)]
-        if fields := [field for base in reversed(cls.__mro__) for field in _fields(base)]:
-            parts += ["Members:" if issubclass(cls, enum.Enum) else "Fields:", "\n".join(fields)]
-        return "\n\n".join(parts)
+    def __get__(self, instance: object, cls: type) -> str:
+        fields = "\n".join(str(each) for base in cls.__mro__[::-1] for each in own_fields(base))
+        return with_errors(str(self), cls) + (f"\n\nFields:\n\n{fields}" if fields else "")
 
 
 def with_errors(docstring: str, cls: type) -> str:
@@ -53,24 +49,36 @@ def with_errors(docstring: str, cls: type) -> str:
     return docstring.rstrip() + ("\n" if ends_in_list else "\n\n") + WRONG_TYPE
 
 
-def _fields(cls: type) -> Iterator[str]:
+class Field(NamedTuple):
+    """A field, or a cached property: attrs makes that a slot too, which has no docstring."""
+
+    name: str
+    annotation: str
+    docstring: str
+    is_cached: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.annotation}\n{textwrap.indent(self.docstring, '    ')}"
+
+
+def own_fields(cls: type) -> list[Field]:
+    """The public fields that this class's source documents, without those of its bases."""
     doc = vars(cls).get("__doc__")
     module = doc.defined_in if isinstance(doc, ClassDoc) else cls.__module__
-    if not module.startswith("threex8"):
-        return
     try:
-        source = inspect.getsource(sys.modules[module])
+        source = inspect.getsource(sys.modules[module]) if module.startswith("threex8") else ""
     except OSError:  # a frozen application has no source
-        return
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.ClassDef) and node.name == cls.__name__:
-            for pair in itertools.pairwise(node.body):
-                match pair:
-                    case ast.AnnAssign(ast.Name(name), kind), ast.Expr(ast.Constant(str(text))):
-                        heading = f"{name}: {ast.unparse(kind)}"
-                    case ast.Assign([ast.Name(name)]), ast.Expr(ast.Constant(str(text))):
-                        heading = name
-                    case _:
-                        continue
-                if not name.startswith("_"):
-                    yield f"{heading}\n{textwrap.indent(inspect.cleandoc(text), '    ')}"
+        return []
+    classes = {node.name: node for node in ast.parse(source).body if isinstance(node, ast.ClassDef)}
+    body = classes[cls.__name__].body if cls.__name__ in classes else []
+    return [field for field in _fields(body) if not field.name.startswith("_")]
+
+
+def _fields(body: list[ast.stmt]) -> Iterator[Field]:
+    for pair in itertools.zip_longest(body, body[1:]):
+        match pair:
+            case ast.AnnAssign(ast.Name(name), kind), ast.Expr(ast.Constant(str(text))):
+                yield Field(name, ast.unparse(kind), inspect.cleandoc(text))
+            case ast.FunctionDef(decorator_list=[ast.Attribute(attr="cached_property")]) as node, _:
+                result = ast.unparse(node.returns) if node.returns else "object"
+                yield Field(node.name, result, ast.get_docstring(node) or "", is_cached=True)

@@ -12,6 +12,7 @@ from threex8._core.shuffle import SEED_BITS
 from threex8._encoding.layout import as_mask
 from threex8._encoding.partial import NO_CHOICE, PartialAction
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
+from threex8._text.help import publish
 from threex8.adapters.encoding import Encoding
 from threex8.bots import Bot
 
@@ -265,3 +266,6 @@ def _checked_opponents(opponents: Mapping[int, Bot] | None, players: int) -> dic
     if len(bots) == players:
         raise tx.InvalidValueError("opponents must leave at least one seat to an agent")
     return bots
+
+
+publish(globals())

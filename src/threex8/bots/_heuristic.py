@@ -23,6 +23,8 @@ class HeuristicBot:
     shift, blocks the row that this sets back most, and gives up a row when its slot is worth more.
 
     >>> import random
+    >>> import threex8 as tx
+    >>> from threex8.bots import HeuristicBot
     >>> state = tx.new_game(2, seed=7)
     >>> HeuristicBot()(tx.view(state, 0), random.Random(0))
     GrowHand()
@@ -31,6 +33,9 @@ class HeuristicBot:
     def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
         """One decision.
 
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
         :raises InvalidValueError: if the view's seat is not to move.
         :raises WrongTypeError: if an argument has the wrong type.
         """

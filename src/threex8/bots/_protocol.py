@@ -11,7 +11,13 @@ class Bot(Protocol):
     """The type of a bot, for annotations. A plain function fits it."""
 
     def __call__(self, view: tx.View, rng: random.Random, /) -> tx.Action:
-        """One decision for the view's seat, which is to move. All chance comes from ``rng``."""
+        """One decision for the view's seat.
+
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
+        :raises Threex8Error: in the library's own bots, if there is nothing to decide.
+        """
 
 
 def check_call(view: tx.View, rng: random.Random) -> None:

@@ -24,6 +24,9 @@ class RandomBot:
     def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
         """One decision.
 
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
         :raises InvalidValueError: if the view's seat is not to move.
         :raises WrongTypeError: if an argument has the wrong type.
         """

@@ -42,6 +42,7 @@ class SearchBot:
     The network knows the standard cards, rows of 8 and one spare slot. Under other rules, and with
     more than 20 cards in the hand, the rules of thumb of :class:`HeuristicBot` take its place.
 
+    >>> from threex8.bots import SearchBot
     >>> SearchBot(samples=4)
     SearchBot(samples=4)
 
@@ -59,6 +60,9 @@ class SearchBot:
     def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
         """One decision.
 
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
         :raises InvalidValueError: if the view's seat is not to move.
         :raises WrongTypeError: if an argument has the wrong type.
         """

@@ -31,6 +31,7 @@ def dumps(value: Value, *, pretty: bool = False) -> str:
 
     :param value: a state, view, action, event, violation or rules.
     :param pretty: lay the text out over several lines, for people to edit.
+    :returns: the text, with no line break at its end.
     :raises WrongTypeError: if it is any other value.
     :raises InvalidValueError: if it holds an integer that JavaScript would round, or a sequence of
         more than 1,000 items. No game leads to either.
@@ -57,6 +58,7 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
     :param text: bytes may be UTF-8, UTF-16 or UTF-32, with or without a byte-order mark.
     :param kind: the class or union to accept, such as ``State`` or ``Action``. With ``Rules``,
         the text may leave out its version and type.
+    :returns: the value, which is of ``kind`` if that is given.
     :raises FormatError: if the text is not such a value, is of a newer version, or is past a
         limit. The message names the field, or the line and column.
     :raises InvalidStateError: if a state or view breaks an invariant.
@@ -69,6 +71,8 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
 def dump(value: Value, path: str | os.PathLike[str]) -> None:
     """Write a value to a file, laid out for people. A failure leaves the old file whole.
 
+    :param value: as for :func:`dumps`.
+    :param path: the file to make or replace.
     :raises OSError: if the file cannot be written.
     :raises WrongTypeError: as :func:`dumps` does, or if it is given no path.
     :raises InvalidValueError: as :func:`dumps` does, or if a state or view is not valid, and so
@@ -86,6 +90,9 @@ def load(path: str | os.PathLike[str], kind: "TypeForm[_T]") -> _T: ...
 def load(path: str | os.PathLike[str], kind: Any = None) -> Any:
     """Like :func:`loads`, but read a file, such as ``load("house.json", tx.Rules)``.
 
+    :param path: the file to read.
+    :param kind: as for :func:`loads`.
+    :returns: the value in it.
     :raises OSError: if the file cannot be read.
     :raises FormatError: as :func:`loads` does. The message begins with the file's name.
     :raises InvalidStateError: if a state or view breaks an invariant.
@@ -106,6 +113,8 @@ def to_data(value: Value) -> dict[str, Any]:
     >>> codec.to_data(tx.Take(57))
     {'version': 1, 'type': 'Take', 'card': 57}
 
+    :param value: as for :func:`dumps`.
+    :returns: what ``json.loads`` would make of the value's text.
     :raises WrongTypeError: as :func:`dumps` does.
     :raises InvalidValueError: as :func:`dumps` does.
     """
@@ -125,6 +134,9 @@ def from_data(data: object, kind: Any = None) -> Any:
     >>> codec.from_data(message["action"], tx.Action)
     Take(card=57)
 
+    :param data: dicts, lists and so on, as ``json.loads`` gives them.
+    :param kind: as for :func:`loads`.
+    :returns: the value that the data stands for.
     :raises FormatError: if the data is not such a value, whatever its Python type.
     :raises InvalidStateError: if a state or view breaks an invariant.
     :raises WrongTypeError: if ``kind`` is not one that JSON can hold.
@@ -138,6 +150,8 @@ def schema() -> dict[str, Any]:
     >>> from threex8 import codec
     >>> codec.schema()["$defs"]["Take"]["required"]
     ['version', 'type', 'card']
+
+    :returns: the parsed schema, as a new copy each time.
     """
     parsed: dict[str, Any] = json.loads((resources.files(__name__) / "schema.json").read_bytes())
     return parsed

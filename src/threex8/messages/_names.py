@@ -16,7 +16,11 @@ def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
     >>> messages.card_name(57), messages.card_name(115)
     ('57', 'X5')
 
+    :param card: any card of the rules.
+    :param rules: the game's rules, which say which cards are blockers.
+    :returns: the name, as the notation spells it too.
     :raises InvalidValueError: if the rules have no such card.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
     return Localiser("en", rules).card(integer_in(card, 0, rules.cards[-1], "a card"))
 
@@ -28,7 +32,12 @@ def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = ST
     >>> messages.blocker_text(115)
     'X5 on 50-59 forbids 50-69; on 60-69 forbids 60-79'
 
+    :param card: a blocker.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
+    :param rules: the game's rules, which say which cards are blockers.
+    :returns: its name, and what each half forbids.
     :raises InvalidValueError: if the card is no blocker, or the language is unknown.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, number = Localiser(language, rules), integer(card, "a card")
     return f"{locale.card(number)} {locale.halves(number)}"
@@ -42,7 +51,11 @@ def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:
     >>> messages.colour_name(tx.STANDARD.colour(17), language="de")
     'Gelb'
 
+    :param colour: as :meth:`Rules.colour <threex8.Rules.colour>` gives it.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
+    :returns: the name in that language.
     :raises InvalidValueError: if no rules have such a colour, or the language is unknown.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
     names: tuple[str, ...] = Localiser(language).catalogue.COLOURS
     return names[integer_in(colour, 0, len(names) - 1, "a colour")]
@@ -58,7 +71,11 @@ def colour_range(colours: Iterable[SupportsIndex], *, rules: Rules = STANDARD) -
     >>> messages.colour_range([0, 9, 10])
     '0-9, 90-109'
 
+    :param colours: as :meth:`Rules.colour <threex8.Rules.colour>` gives them.
+    :param rules: the game's rules, which say how many cards a colour has.
+    :returns: ranges with commas between them. It is empty for no colours.
     :raises InvalidValueError: if the rules have no such colour.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, given = Localiser("en", rules), items(colours, "colours")
     return locale.range([integer_in(colour, 0, rules.colours - 1, "a colour") for colour in given])
@@ -67,7 +84,10 @@ def colour_range(colours: Iterable[SupportsIndex], *, rules: Rules = STANDARD) -
 def row_name(slot: SupportsIndex) -> str:
     """The letter of a slot: 0 is ``"A"``.
 
+    :param slot: counted from 0.
+    :returns: one capital letter.
     :raises InvalidValueError: if no rules have such a slot.
+    :raises WrongTypeError: if it is given no integer.
     """
     return row_label(integer_in(slot, 0, len(ROW_LETTERS) - 1, "a slot"))
 
@@ -81,6 +101,11 @@ def player_name(seat: SupportsIndex, *, language: str = "en", names: Iterable[st
     >>> messages.player_name(1, names=["Bo", "Bo"])
     'Bo (2)'
 
+    :param seat: counted from 0.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
+    :param names: the players' names by seat, if they have any.
+    :returns: one line. Players who share a name also get their numbers.
     :raises InvalidValueError: if no game has such a seat, or the language is unknown.
+    :raises WrongTypeError: if an argument has the wrong type.
     """
     return Localiser(language, names=names).player(integer_in(seat, 0, MAX_PLAYERS - 1, "seat"))

@@ -29,15 +29,19 @@ PlayerEvent = (
 def explain(violation: tx.Violation, *, language: str = "en", rules: tx.Rules = tx.STANDARD) -> str:
     """Tell a player why their action is refused.
 
+    >>> import threex8 as tx
+    >>> from threex8 import messages
     >>> violation = tx.why_illegal(tx.new_game(2, deck=range(120)), tx.Play([115], row=0))
-    >>> explain(violation)
+    >>> messages.explain(violation)
     'You do not hold X5'
-    >>> explain(violation, language="de")
+    >>> messages.explain(violation, language="de")
     'Du hast X5 nicht auf der Hand'
 
     :param violation: from :func:`~threex8.why_illegal`, or the ``violation`` of an
         :class:`~threex8.IllegalActionError`.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the game's rules, which say which cards are blockers.
+    :returns: one sentence, with no full stop.
     :raises InvalidValueError: if the language is unknown.
     :raises WrongTypeError: if an argument has the wrong type.
     """
@@ -59,13 +63,18 @@ def describe(
 
     It tells all that an event holds, so :func:`~threex8.redact` the event first.
 
-    >>> describe(tx.CardsPlayed(player=0, cards=[42, 44], row=1), names=["Ada", "Bo"])
+    >>> import threex8 as tx
+    >>> from threex8 import messages
+    >>> messages.describe(tx.CardsPlayed(player=0, cards=[42, 44], row=1), names=["Ada", "Bo"])
     'Ada plays 42 and 44 to row B'
-    >>> describe(tx.Shift(count=2, to=0), language="de")
+    >>> messages.describe(tx.Shift(count=2, to=0), language="de")
     'Die letzten 2 Karten in Reihe A verschieben'
 
+    :param what: one event or one action.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the game's rules, which say which cards are blockers.
     :param names: the players' names by seat. A seat without one is called by its number.
+    :returns: one line, with no full stop.
     :raises InvalidValueError: if the language is unknown.
     :raises WrongTypeError: if an argument has the wrong type.
     """

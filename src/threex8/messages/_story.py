@@ -24,11 +24,17 @@ def summarise(
     It leaves out refills of the display and changes of phase, so the result may be empty. It names
     drawn cards, so :func:`~threex8.redact` the events first.
 
-    >>> summarise([tx.CardsPlayed(0, [42, 44], 1), tx.CardDrawn(0, None), tx.CardDrawn(0, None)])
+    >>> import threex8 as tx
+    >>> from threex8 import messages
+    >>> events = [tx.CardsPlayed(0, [42, 44], 1), tx.CardDrawn(0, None), tx.CardDrawn(0, None)]
+    >>> messages.summarise(events)
     'Player 1 plays 42 44 to row B and draws 2 cards'
 
+    :param events: in the order in which they happened.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the game's rules, which say which cards are blockers.
     :param names: the players' names by seat. A seat without one is called by its number.
+    :returns: the lines, oldest first, joined by line breaks.
     :raises InvalidValueError: if the language is unknown.
     :raises WrongTypeError: if an argument has the wrong type.
     """

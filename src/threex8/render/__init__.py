@@ -4,9 +4,12 @@ Pictures are drawn from a :class:`~threex8.View`, so they hold nothing that its 
 Their design may improve between releases.
 """
 
+from threex8._text.help import publish
 from threex8.render._palette import paint
 from threex8.render._pictures import Svg, Text
 from threex8.render._svg import svg, svg_cards, svg_rows
 from threex8.render._text import text
 
 __all__ = ["Svg", "Text", "paint", "svg", "svg_cards", "svg_rows", "text"]
+
+publish(globals())

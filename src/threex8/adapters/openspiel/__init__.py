@@ -10,6 +10,7 @@ with needs_extra("openspiel"):
     import pyspiel
 
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
+from threex8._text.help import publish
 from threex8.adapters.openspiel._bot import BotAdapter
 from threex8.adapters.openspiel._game import Game, game_type
 from threex8.adapters.openspiel._parameters import parameters_of
@@ -53,3 +54,5 @@ def as_bot(bot: Bot, *, seed: SupportsIndex | None = None) -> pyspiel.Bot:
 
 
 pyspiel.register_game(game_type(row_reward=0), Game)
+
+publish(globals())

@@ -81,7 +81,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(
         self, iig_obs_type: pyspiel.IIGObservationType = None, params: object = None
-    ) -> Observer:
+    ) -> "Observer":
         if isinstance(iig_obs_type, dict):  # with no type, OpenSpiel passes only the parameters
             iig_obs_type, params = None, iig_obs_type
         if params:

@@ -1,0 +1,59 @@
+"""Warn of a reference entry that does not give its arguments, its result or its errors."""
+
+import attrs
+from classes import public_classes
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.util import logging
+
+
+def field_names(content):
+    """Such as ["param", "seat"] or ["returns"], for the entry itself and not its members."""
+    lists = (child for child in content.children if isinstance(child, nodes.field_list))
+    return [field[0].astext().split() for fields in lists for field in fields]
+
+
+def gaps(kind, signature, content):
+    if not content.children or isinstance(content[0], addnodes.index):
+        yield "a description"
+    fields = field_names(content)
+    kinds = {field[0] for field in fields}
+    explained = {field[-1].lstrip("\\*") for field in fields if field[0] in ("param", "ivar")}
+    members = (child for child in content.children if isinstance(child, addnodes.desc))
+    explained |= {member[0].next_node(addnodes.desc_name).astext() for member in members}
+    parameters = signature.findall(addnodes.desc_parameter)
+    names = [name.astext() for p in parameters if (name := p.next_node(addnodes.desc_sig_name))]
+    yield from (f":param {name}:" for name in names if name not in explained)
+    if kind in ("function", "method"):
+        result = signature.next_node(addnodes.desc_returns)
+        if result is None:
+            yield "the type of its result"
+        elif result.rawsource != "None" and "returns" not in kinds:
+            yield ":returns:"
+        if names and "raises" not in kinds and "raises nothing" not in content.astext():
+            yield ':raises: (or the words "raises nothing")'
+
+
+def check(app, domain, kind, content):
+    signatures = [node for node in content.parent if isinstance(node, addnodes.desc_signature)]
+    if domain == "py":
+        missing = dict.fromkeys(gap for each in signatures for gap in gaps(kind, each, content))
+        if missing:
+            name = f"{signatures[0]['module']}.{signatures[0]['fullname']}"
+            message = f"{name} lacks {', '.join(missing)}"
+            logging.getLogger(__name__).warning(message, location=signatures[0])
+
+
+def check_members(app, env):
+    """Autodoc silently leaves out a member that has no docstring, or that is inherited."""
+    for name, cls in public_classes():
+        members = {member for base in cls.__mro__ if attrs.has(base) for member in vars(base)}
+        for member in sorted(member for member in members if not member.startswith("_")):
+            if f"{name}.{member}" not in env.domains["py"].objects:
+                logging.getLogger(__name__).warning(f"{name}.{member} has no entry")
+
+
+def setup(app):
+    app.connect("env-check-consistency", check_members)
+    app.connect("object-description-transform", check)
+    return {"parallel_read_safe": True}
