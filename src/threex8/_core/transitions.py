@@ -28,6 +28,7 @@ from threex8._core.table import Table
 def apply(state: State, action: Action, *, seat: SupportsIndex | None = None) -> State:
     """The state after one decision. A turn takes several.
 
+    >>> import threex8 as tx
     >>> state = tx.new_game(2, deck=range(120))
     >>> tx.apply(state, tx.Play([3, 5], row=0)).phase
     Shifting(row=0, owed=2)
