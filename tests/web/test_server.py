@@ -132,6 +132,7 @@ def test_a_person_plays_three_bots_twice_and_a_restart_finds_the_second_game(ser
     first, second = (records.load(tmp_path / f"game-{n}.3x8") for n in (1, 2))
     assert first.state.is_over
     assert first.start.seed != second.start.seed
+    assert (first.start.current, second.start.current) == (0, 1)
     assert view == tx.view(second.state, 1)
     assert site.tokens[1] not in records.dumps(second)
     again = serve(None, players)

@@ -14,7 +14,7 @@ from threex8.bots import Bot, HeuristicBot, RandomBot, SearchBot
 
 BOTS: dict[str, Bot] = {"random": RandomBot(), "heuristic": HeuristicBot(), "search": SearchBot()}
 MAX_MESSAGE = 500  # characters; a real one has about 80
-LOGGED_EVENTS = 80
+LOGGED_TURNS = 12
 STALE = {
     "en": "The table changed before your move arrived. Please look again",
     "de": "Der Tisch hat sich inzwischen verändert. Bitte schau noch einmal hin",
@@ -58,14 +58,11 @@ class Table:
 
     def begin(self, game: tx.Game) -> None:
         self.game = game
-        steps = map(tx.step, game.states, game.actions)
-        self.events = [event for _, events in steps for event in events]
         self.ready: set[int] = set()  # who has asked for the next game
         self.publish()
 
     def play(self, action: tx.Action, seat: int) -> None:
         self.game = self.game.play(action, seat=seat)  # refuses every seat but the mover's
-        self.events += self.game.events
         self.publish()
 
     def ask_for_next_game(self, seat: int) -> None:
@@ -75,7 +72,8 @@ class Table:
             self.publish()
         else:
             self.number += 1
-            start = tx.new_game(len(self.names), rules=self.game.start.rules)
+            last, players = self.game.start, len(self.names)
+            start = tx.new_game(players, rules=last.rules, first=(last.current + 1) % players)
             self.begin(tx.Game(start, names=self.game.names))
 
     def publish(self) -> None:
@@ -114,9 +112,9 @@ class Table:
     def update(self, seat: int, language: str) -> Message:
         """All of it is made from the seat's view and redacted events, so no secret can slip in."""
         view = tx.view(self.game.state, seat)
-        recent = [tx.redact(event, seat) for event in self.events[-LOGGED_EVENTS:]]
+        turns = self.game.turns[-LOGGED_TURNS:]
+        recent = [tx.redact(event, seat) for turn in turns for event in turn.events]
         log = messages.summarise(recent, language=language, rules=view.rules, names=self.names)
-        cut = len(self.events) > LOGGED_EVENTS  # then the first line may be only part of a turn
         return {
             "revision": self.revision,
             "view": codec.to_data(view),
@@ -124,7 +122,7 @@ class Table:
             "actions": [codec.to_data(action) for action in tx.legal_actions(view)],
             "forbidden": [[forbidden(view.rules, row) for row in p.rows] for p in view.players],
             "status": messages.status(view, language=language, names=self.names),
-            "log": log.splitlines()[1 if cut else 0 :],
+            "log": log.splitlines(),
             "ready": seat in self.ready,
         }
 
