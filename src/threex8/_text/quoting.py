@@ -19,6 +19,15 @@ def one_line(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
+def error_text(error: BaseException) -> str:
+    """An error's kind and message, on one line."""
+    try:
+        message = " ".join(one_line(str(error)).split())
+    except Exception:  # a stranger's __str__ can fail too
+        message = ""
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
 def suggestion(word: str, known: Collection[str]) -> str:
     """A question to append if the word looks like a slip for a known one. Otherwise empty."""
     by_lower_case = {name.lower(): name for name in known}
