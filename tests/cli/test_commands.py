@@ -71,7 +71,7 @@ def test_the_version():
         (["demo", "--players", "5"], 1, "players must be from 2 to 4, not 5"),
         (["demo", "--seed", "-1"], 1, "seed must be from 0"),
         (["replay", "no such\nfile"], 1, "no such file: No such file"),
-        (["verify"], 1, "pip install 'threex8[verify]'"),
+        (["verify"], 1, 'pip install "threex8[verify]"'),
     ],
 )
 def test_a_mistake_gets_one_line(arguments, status, complaint):
@@ -92,7 +92,7 @@ def test_a_mistake_gets_one_line(arguments, status, complaint):
 )
 def test_a_module_without_its_extra_says_which_to_install(module, extra):
     run = threex8(setup=f"{WITHOUT_EXTRAS}\nimport threex8.{module}")
-    assert f"pip install 'threex8[{extra}]'" in run.stderr.splitlines()[-1]
+    assert f'pip install "threex8[{extra}]"' in run.stderr.splitlines()[-1]
 
 
 def test_a_closed_pipe_ends_the_command_quietly():

@@ -6,6 +6,11 @@ from collections.abc import Iterator
 from threex8._checks.errors import MissingExtraError
 
 
+def install_command(extra: str) -> str:
+    """Double quotes are the ones that every shell removes. cmd.exe would pass single ones on."""
+    return f'pip install "threex8[{extra}]"'
+
+
 @contextlib.contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the imports of the libraries that an extra brings."""
@@ -14,6 +19,6 @@ def needs_extra(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise MissingExtraError(
             f"this part of threex8 needs {error.name}: install threex8 with the extra "
-            f"'{extra}', as in pip install 'threex8[{extra}]'",
+            f"'{extra}', as in {install_command(extra)}",
             name=error.name,
         ) from error
