@@ -1,5 +1,6 @@
 """``threex8 arena``, as a user runs it."""
 
+import contextlib
 import json
 import os
 import signal
@@ -9,11 +10,12 @@ import time
 from pathlib import Path
 
 import pytest
+from support.contestants import ENVIRONMENT
+from support.processes import survivors
 
 from threex8 import records
 from threex8._cli import main
 
-ENVIRONMENT = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
 COMMAND = [sys.executable, "-m", "threex8", "arena", "--rules", "short.json"]
 
 
@@ -78,6 +80,11 @@ def test_an_exception_is_printed_with_its_place(capsys):
         ["--workers", "-1"],
         ["--rules", "missing.json"],
         ["--save", "short.json"],
+        ["--time-limit", "0"],
+        ["--time-limit", "nan"],
+        ["--resume", "short.json"],
+        ["--resume", "no/such/folder.json"],
+        ["search:-1"],
     ],
     ids=" ".join,
 )
@@ -109,28 +116,80 @@ def test_what_bots_print_stays_out_of_the_json():
     assert b"thinking" in done.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a process group")
-@pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_prints_the_results_so_far_even_if_a_bot_hangs(workers):
-    words = ["support.contestants:hangs_late", "random", "--games", "100000", "--json"]
+def test_both_sets_of_names_and_a_budget(capsys):
+    data = json.loads(arena(capsys, "easy", "random", "hard:0", "--games", "3", "--json")[1])
+    assert [bot["name"] for bot in data["standings"]] == ["easy", "random", "hard:0"]
+
+
+@pytest.mark.parametrize("workers", [[], ["--workers", "1"]])
+def test_a_bot_that_ends_its_process_is_named_even_in_a_single_deal(workers):
+    command = [*COMMAND, "support.contestants:dies", "random", "--games", "2", *workers]
+    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
+    game = records.loads(done.stdout.split("The record of game 1:")[1])
+    assert (done.returncode, "2 failed" in done.stdout) == (1, True)
+    assert (
+        f"Game 1, seed {game.start.seed}: support.contestants:dies, as player 1, "
+        "ended its process with exit status 3\n"
+    ) in done.stdout
+
+
+def test_a_single_worker_can_read_standard_input_as_a_debugger_must():
+    command = [*COMMAND, "support.contestants:asks", "random", "--games", "2", "--workers", "1"]
+    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, input=b"typed\nagain\n")
+    assert b"raised LookupError: typed" in done.stdout
+
+
+@contextlib.contextmanager
+def hanging_match(workers, *words):
+    """The command's process, once a bot is stuck in each worker."""
+    words = ["support.contestants:hangs_late", "random", "--games", "100000", "--json", *words]
+
+    def as_in_a_terminal():
+        for number in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)
+
     with subprocess.Popen(
         [*COMMAND, *words, "--workers", str(workers)],
         env=ENVIRONMENT,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=as_in_a_terminal,
     ) as process:
         try:
-            while len(hung := list(Path().glob("*.hung"))) < workers and process.poll() is None:
+            while len(list(Path().glob("*.hung"))) < workers and process.poll() is None:
                 time.sleep(0.05)
-            os.killpg(process.pid, signal.SIGINT)
-            output, errors = process.communicate(timeout=120)
+            yield process
         finally:
             process.kill()
+    assert survivors(Path()) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a process group")
+@pytest.mark.parametrize(
+    ("name", "status", "workers"),
+    [("SIGINT", 130, 1), ("SIGINT", 130, 2), ("SIGTERM", 143, 2), ("SIGHUP", 129, 1)],
+)
+def test_a_signal_prints_the_results_so_far_even_if_a_bot_is_stuck(name, status, workers):
+    with hanging_match(workers) as process:
+        os.killpg(process.pid, getattr(signal, name))
+        output, errors = process.communicate(timeout=120)
     data = json.loads(output)
-    assert (process.returncode, errors, data["complete"]) == (130, b"", False)
+    assert (process.returncode, errors, data["complete"]) == (status, b"", False)
     assert 0 < data["games"] == sum(bot["wins"] for bot in data["standings"])
-    for file in hung:
-        with pytest.raises(ProcessLookupError):
-            os.kill(int(file.stem), 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_a_worker_that_gets_sigterm_first_is_not_blamed_on_its_bot():
+    with hanging_match(1, "--resume", "match.json") as process:
+        os.kill(int(next(Path().glob("*.hung")).stem), signal.SIGTERM)
+        output, errors = process.communicate(timeout=120)
+    data = json.loads(output)
+    assert (data["complete"], data["failed"], b"same command again" in errors) == (False, 0, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux kills a stuck worker by itself")
+def test_a_killed_command_leaves_no_stuck_worker_behind():
+    with hanging_match(2) as process:
+        process.kill()
+        assert process.communicate(timeout=120)[0] == b""

@@ -1,6 +1,8 @@
 """Matches, played in this process."""
 
 import json
+import re
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from support.contestants import SHORT, cheats, plain, sometimes_raises, staller
 
 import threex8 as tx
 from threex8 import arena, codec, records
-from threex8.arena._deal import seatings
+from threex8.arena._schedule import seatings
 from threex8.bots import HeuristicBot, RandomBot
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "arena-v1.json"
@@ -147,6 +149,92 @@ def test_a_bot_with_a_memory_starts_each_game_anew(bot):
     assert run([bot, bot]).failed == 0
 
 
+@pytest.mark.parametrize("form", [lambda kind: kind, lambda kind: kind(), lambda kind: kind().play])
+def test_a_stateless_bot_is_not_copied_for_each_game(form):
+    def made(kind, games):
+        bot, contestants.Heavy.made = form(kind), 0
+        assert run({"a": bot, "b": plain}, games=games) == run(
+            {"a": plain, "b": plain}, games=games
+        )
+        return contestants.Heavy.made
+
+    assert made(contestants.Heavy, 6) >= made(contestants.Heavy, 2) + 4
+    assert made(contestants.HeavyAndStateless, 6) == made(contestants.HeavyAndStateless, 2)
+
+
+def test_the_table_says_when_copying_takes_longer_than_playing():
+    class Slow(contestants.Heavy):
+        def __deepcopy__(self, memo):
+            end = time.process_time() + 0.05
+            while time.process_time() < end:
+                pass
+            return self
+
+    result = run([Slow(), plain], games=2)
+    assert result.standings[0].seconds_per_copy >= 0.05
+    idle = [attrs.evolve(bot, seconds_per_decision=0) for bot in result.standings]
+    assert re.search(
+        "Copying Slow took .* stateless = True", str(attrs.evolve(result, standings=idle))
+    )
+    Slow.stateless = True
+    assert run([Slow(), plain], games=2).standings[0].seconds_per_copy == 0
+
+
+def test_no_control_character_of_a_name_or_an_error_reaches_the_terminal():
+    name = "a\x1b[2J\nb\r\x9b\u202e\udc80"
+
+    def shouts(view, rng):
+        raise ValueError(name)
+
+    result = run({name: shouts, "b": plain}, games=2)
+    with pytest.raises(arena.BotError) as caught:
+        arena.play_game({name: shouts, "b": plain})
+    plainly = run({"a": shouts, "b": plain}, games=2)
+    assert len(str(result).split("\n")) == len(str(plainly).split("\n"))
+    assert (str(result).replace("\n", "") + str(caught.value)).isprintable()
+    assert result.failures[0].record.replace("\n", "").isprintable()
+    assert result.standings[0].name == json.loads(result.to_json())["standings"][0]["name"] == name
+
+
+def test_an_error_that_cannot_be_printed_ends_only_its_game():
+    class MuteError(Exception):
+        def __str__(self):
+            return None
+
+    def mute(view, rng):
+        raise MuteError
+
+    assert run([mute, plain], games=2).failures[0].fault == "raised MuteError"
+
+
+def test_a_game_from_a_state():
+    bots = [contestants.first, contestants.first]
+    whole = arena.play_game(bots, seed=3, rules=SHORT)
+    rest = arena.play_game(bots, start=whole.states[5])
+    assert (rest.start, rest.actions) == (whole.states[5], whole.actions[5:])
+    assert arena.play_game(bots, start=whole.state).actions == ()
+    dealt = arena.play_game([plain, plain], seed=3, rules=SHORT)
+    assert arena.play_game([plain, plain], start=dealt.start) == dealt
+    assert arena.play_game([plain, plain], start=dealt.start, seed=4).actions != dealt.actions
+    stalled = arena.play_game([staller, staller], max_turns=6).state
+    assert arena.play_game([staller, staller], start=stalled, max_turns=4).state.turn == 10
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"start": tx.new_game(3)}, "3 players, but there are 2 bots"),
+        ({"start": tx.new_game(2), "rules": SHORT}, "other rules"),
+        ({"start": tx.view(tx.new_game(2), 0)}, "start must be State"),
+        ({"start": attrs.evolve(tx.new_game(2), display=())}, "broken invariant"),
+        ({"start": tx.new_game(2), "seed": -1}, "seed"),
+    ],
+)
+def test_a_start_that_does_not_fit_is_refused(options, words):
+    with pytest.raises(tx.Threex8Error, match=words):
+        arena.play_game([plain, plain], **options)
+
+
 def test_names():
     result = run([HeuristicBot(), RandomBot, staller, staller], games=1, max_turns=1)
     names = [bot.name for bot in result.standings]
@@ -176,6 +264,9 @@ def test_names():
         ([plain] * 2, {"executor": 2}, TypeError, "executor"),
         ([plain] * 2, {"progress": True}, TypeError, "progress"),
         ([plain] * 2, {"save": True}, TypeError, "save"),
+        ([plain] * 2, {"resume": True}, TypeError, "resume"),
+        ([plain] * 2, {"time_limit": "1"}, TypeError, "time_limit"),
+        ([plain] * 2, {"time_limit": -1}, ValueError, "time_limit"),
     ],
 )
 def test_mistakes_are_refused(bots, options, error, words):

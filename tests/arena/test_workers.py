@@ -1,14 +1,18 @@
 """Matches give the same result wherever they are played."""
 
+import functools
 import multiprocessing
+import os
+import subprocess
+import sys
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 from support import contestants
-from support.contestants import SHORT, plain, sometimes_raises
+from support.contestants import ENVIRONMENT, SHORT, plain, sometimes_raises
 
 from threex8 import arena
-from threex8.arena import _workers
+from threex8.arena import _dispatch
 
 BOTS = ("heuristic", sometimes_raises, contestants.Tiring())
 
@@ -30,7 +34,7 @@ def test_any_number_of_workers(alone, workers):
 
 
 def test_all_cores_are_used_by_default(monkeypatch):
-    monkeypatch.setattr(_workers, "cores", lambda: 3)
+    monkeypatch.setattr(_dispatch, "cores", lambda: 3)
     before, seen = set(multiprocessing.active_children()), set()
     run(progress=lambda *_: seen.update(multiprocessing.active_children()))
     assert len(seen - before) == 3
@@ -75,14 +79,94 @@ def test_few_deals_are_handed_out_at_a_time():
     assert (executor.submitted, max(ahead)) == (20, 7)
 
 
-def test_a_bot_that_cannot_be_pickled_plays_on_one_core_unless_it_is_named():
-    with pytest.warns(RuntimeWarning, match="one core") as caught:
-        result = run({"a": contestants.anonymous, "b": plain}, workers=2)
-    assert caught[0].filename == __file__
-    assert result == run({"a": "support.contestants:anonymous", "b": plain}, workers=2)
+def test_a_lambda_needs_the_extra_or_a_name_to_leave_this_process(monkeypatch, recwarn):
+    bots = {"a": contestants.anonymous, "b": plain}
+    result = run(bots, games=6, workers=2)
+    monkeypatch.setitem(sys.modules, "cloudpickle", None)
+    assert result == run({**bots, "a": "support.contestants:anonymous"}, games=6, workers=2)
+    assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
+    with pytest.warns(RuntimeWarning, match=r'one core.*pip install "threex8\[arena\]"') as caught:
+        assert result == run(bots, games=6, workers=2)
+    assert caught.pop(RuntimeWarning).filename == __file__
 
 
-def test_a_dead_worker_loses_no_result():
-    with pytest.raises(arena.StoppedError, match="a worker died") as caught:
-        run([contestants.dies_late, plain], games=10_000, workers=2)
-    assert 0 < caught.value.result.games < 10_000
+def test_a_bot_that_nothing_can_pickle_plays_on_one_core():
+    with pytest.warns(RuntimeWarning, match="one core.*cannot pickle"):
+        assert run([contestants.Locked(), plain], games=4, workers=2).complete
+
+
+def test_a_process_that_may_have_no_children_plays_by_itself(alone, monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with pytest.warns(RuntimeWarning, match="no worker can be started"):
+        assert run(workers=2) == alone
+
+
+def test_a_broken_executor_loses_no_result():
+    bot = functools.partial(contestants.fails_by, functools.partial(os._exit, 1))
+    stopped = pytest.raises(arena.StoppedError, match="a worker died")
+    with ProcessPoolExecutor(1) as executor, stopped as caught:
+        run([bot, plain], executor=executor)
+    assert 0 < caught.value.result.games < 60
+
+
+PROGRAM = """
+import multiprocessing, os, sys
+import threex8 as tx
+from threex8 import arena
+
+multiprocessing.set_start_method({method!r}, force=True)
+if not {extra}:
+    sys.modules["cloudpickle"] = None
+
+def choose(view):
+    return tx.legal_actions(view)[0]
+
+class Mine:
+    def __call__(self, view, rng):
+        if view.seat == 1:
+            raise LookupError(multiprocessing.parent_process() and "in a worker")
+        return choose(view)
+
+def main():
+    result = arena.run([Mine(), "random"], games=4, max_turns=4, workers=2)
+    print(result.games, result.failed, result.failures[0].fault)
+
+{call}
+"""
+IN_A_WORKER, HERE = "4 2 raised LookupError: in a worker\n", "4 2 raised LookupError: None\n"
+METHODS = [name for name in multiprocessing.get_all_start_methods() if name != "fork"]
+
+
+def python(*words, **options):
+    command = [sys.executable, *words]
+    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, **options)
+    return done.stdout, done.stderr.splitlines()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_bot_from_a_prompt_plays_in_workers_that_are_not_forked(method):
+    program = PROGRAM.format(method=method, extra=True, call="main()")
+    assert python("-c", program) == (IN_A_WORKER, [])
+
+
+def test_without_the_extra_it_plays_on_one_core():
+    output, errors = python("-c", PROGRAM.format(method="spawn", extra=False, call="main()"))
+    assert (output, "threex8[arena]" in errors[0], errors[2:]) == (HERE, True, [])
+
+
+def test_a_script_with_the_guard_needs_no_extra(tmp_path):
+    call = 'if __name__ == "__main__": main()'
+    (tmp_path / "match.py").write_text(PROGRAM.format(method="spawn", extra=False, call=call))
+    assert python(tmp_path / "match.py") == (IN_A_WORKER, [])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_script_without_the_guard_is_told_so_once_and_plays(method, tmp_path):
+    (tmp_path / "match.py").write_text(PROGRAM.format(method=method, extra=True, call="main()"))
+    output, errors = python(tmp_path / "match.py")
+    assert (output, 'if __name__ == "__main__":' in errors[0], errors[2:]) == (HERE, True, [])
+
+
+def test_a_script_from_standard_input():
+    output, errors = python("-", input=PROGRAM.format(method="spawn", extra=True, call="main()"))
+    assert (output, "standard input" in errors[0], errors[2:]) == (HERE, True, [])

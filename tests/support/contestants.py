@@ -1,6 +1,8 @@
 """Bots that misbehave, for the arena's tests. Workers import them from here."""
 
 import os
+import re
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -10,6 +12,7 @@ from threex8.bots import RandomBot
 
 SHORT = tx.Rules(row_length=3, rows_to_win=1)
 NOT_A_BOT = 7
+ENVIRONMENT = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
 plain = RandomBot()
 anonymous = lambda view, rng: plain(view, rng)  # noqa: E731
 
@@ -53,18 +56,69 @@ def chatters(view, rng):
     return plain(view, rng)
 
 
-def dies_late(view, rng):
-    if rng.random() < 0.002:
-        os._exit(1)
-    return plain(view, rng)
+def fails_by(ending, view, rng):
+    """Like `fussy`, and in the same games, but with an ending of the caller's choice."""
+    if rng.random() < 0.02:
+        ending()
+    return first(view, rng)
+
+
+def dies(view, rng):
+    os._exit(3)
+
+
+def stalls_and_dies(view, rng):
+    return staller(view, rng) if view.turn < 60 else os._exit(3)
+
+
+def spin():
+    """Starts a child, leaves files named after both processes, and gets stuck in one C call."""
+    child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(600)"])
+    Path(f"{child.pid}.child").touch()
+    Path(f"{os.getpid()}.hung").touch()
+    re.match("(a+)+$", "a" * 80 + "b")
 
 
 def hangs_late(view, rng):
-    """Leaves a file named after its process in the working folder, and never answers."""
     if rng.random() < 0.002:
-        Path(f"{os.getpid()}.hung").touch()
-        threading.Event().wait()
+        spin()
     return plain(view, rng)
+
+
+def hangs_as_second(view, rng):
+    if view.seat == 1 and view.turn > 1:
+        spin()
+    return first(view, rng)
+
+
+def asks(view, rng):
+    raise LookupError(input())
+
+
+class Heavy:
+    """Counts how often it is made or copied."""
+
+    made = 0
+
+    def __init__(self):
+        Heavy.made += 1
+
+    def __deepcopy__(self, memo):
+        return type(self)()
+
+    def __call__(self, view, rng):
+        return plain(view, rng)
+
+    play = __call__
+
+
+class HeavyAndStateless(Heavy):
+    stateless = True
+
+
+class DiesWhenCopied(Heavy):
+    def __deepcopy__(self, memo):
+        os._exit(5)
 
 
 class Tiring:

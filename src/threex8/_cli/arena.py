@@ -2,9 +2,12 @@
 
 import argparse
 import contextlib
+import math
 import os
 import re
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,9 +15,12 @@ import threex8 as tx
 from threex8 import arena, codec
 from threex8._checks.extras import needs_extra
 from threex8._cli import FAILED, INTERRUPTED
+from threex8._cli._bots import BOT_HELP, load_bot
 from threex8._text.labels import record_name
+from threex8._text.quoting import one_line
 
 _CALLS_SHOWN = 8
+_KILLED_BY = 128  # plus the signal's number is the exit status, as in a shell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=["heuristic", "random"],
         metavar="BOT",
-        help="random, heuristic, search, or your own as module:name (default: heuristic random)",
+        help=f"{BOT_HELP} (default: heuristic random)",
     )
     add(
         "--games",
@@ -55,8 +61,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="turns after which a game is unfinished (default: 200 for each player)",
     )
+    add(
+        "--time-limit",
+        type=float,
+        default=math.inf,  # unlike None, this keeps the bots out of this process
+        metavar="SECONDS",
+        help="a bot that takes longer for one decision fails that game (default: no limit)",
+    )
     add("--workers", type=int, metavar="N", help="processes that play (default: one for each core)")
     add("--save", type=Path, metavar="FOLDER", help="save each game's record there")
+    add(
+        "--resume",
+        type=Path,
+        metavar="FILE",
+        help="keep the progress in this file, and go on from there if it exists",
+    )
     add("--json", action="store_true", help="print JSON in place of the table")
 
 
@@ -67,10 +86,10 @@ def run(arguments: argparse.Namespace) -> int:
     if len(bots) > players:
         raise tx.InvalidValueError(f"{len(bots)} bots do not fit --players {players}")
     rules = codec.load(arguments.rules, tx.Rules) if arguments.rules else tx.STANDARD
-    if any(":" in bot for bot in bots) and not sys.flags.safe_path:
-        sys.path.insert(0, str(Path.cwd()))  # as `python -m` does
     try:
-        with _prints_to_stderr(), _progress_bar() as progress:
+        with _as_ctrl_c() as signals, _prints_to_stderr(), _progress_bar() as progress:
+            for bot in dict.fromkeys(bots):
+                load_bot(bot)
             result = arena.run(
                 bots + bots[-1:] * (players - len(bots)),
                 games=arguments.games,
@@ -80,13 +99,17 @@ def run(arguments: argparse.Namespace) -> int:
                 workers=arguments.workers,
                 save=arguments.save,
                 progress=progress,
+                time_limit=arguments.time_limit,
+                resume=arguments.resume,
             )
     except arena.StoppedError as error:
         _report(error.result, arguments)
         raise
     _report(result, arguments)
     if not result.complete:
-        return INTERRUPTED
+        if arguments.resume:
+            print("threex8 arena: run the same command again to go on", file=sys.stderr)
+        return _KILLED_BY + signals[0] if signals else INTERRUPTED
     if result.failed:
         print(f"threex8 arena: a bot failed in {result.failed} of the games", file=sys.stderr)
         return FAILED
@@ -99,7 +122,8 @@ def _report(result: arena.Result, arguments: argparse.Namespace) -> None:
         first = result.failures[0]
         if first.fault.startswith("raised"):
             print(f"\nThe error of game {first.game}, innermost call last:")
-            print(*re.findall(r'(?m)^  File ".*', first.traceback)[1:][-_CALLS_SHOWN:], sep="\n")
+            calls = re.findall(r'(?m)^  File ".*', first.traceback)[1:][-_CALLS_SHOWN:]
+            print(*map(one_line, calls), sep="\n")
         where = (
             f" {arguments.save / record_name(first.game)}"
             if arguments.save
@@ -107,6 +131,25 @@ def _report(result: arena.Result, arguments: argparse.Namespace) -> None:
         )
         print(f"\nThe record of game {first.game}:{where.rstrip()}")
     sys.stdout.flush()
+
+
+@contextlib.contextmanager
+def _as_ctrl_c() -> Iterator[list[int]]:
+    """Let the signals that ask a program to end stop the match as Ctrl-C does, and list them."""
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # `timeout` sends two, and the second must not cut the report short
+            raise KeyboardInterrupt
+
+    with contextlib.ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+                number = getattr(signal, name, None)
+                if number and signal.getsignal(number) == signal.SIG_DFL:  # as it is not for nohup
+                    restore.callback(signal.signal, number, signal.signal(number, interrupt))
+        yield received
 
 
 @contextlib.contextmanager

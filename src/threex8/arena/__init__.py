@@ -1,5 +1,6 @@
 """Fair matches between bots: every deal is played from every seat."""
 
+from threex8._text.help import publish
 from threex8.arena._game import BotError, play_game
 from threex8.arena._match import StoppedError, run
 from threex8.arena._results import Estimate, Failure, Result, Standing
@@ -15,4 +16,4 @@ __all__ = [
     "run",
 ]
 
-BotError.__module__ = StoppedError.__module__ = __name__  # as tracebacks should name them
+publish(globals())

@@ -1,8 +1,6 @@
-"""The bots of a match: finding them by name, naming them, and a fresh one for each game."""
+"""The bots of a match: naming them, and a fresh one for each game."""
 
 import copy
-import importlib
-import operator
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
@@ -10,12 +8,31 @@ from typing import Any, TypeAlias
 import threex8 as tx
 from threex8._checks.arguments import instances, integer_in, items, wrong_type
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
-from threex8._text.quoting import quoted, suggestion
-from threex8.bots import Bot, HeuristicBot, RandomBot, SearchBot
+from threex8._text.quoting import error_text
+from threex8.bots import Bot, named
 
 Entrant: TypeAlias = Bot | type[Bot] | str
 
-BUILT_IN = {"random": RandomBot, "heuristic": HeuristicBot, "search": SearchBot}
+
+class BotFactory:
+    """Gives each game a bot that remembers no other, so that the order of games cannot matter."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        self._entrant = entrant
+        self.stateless_bot: Bot | None = None
+
+    def __call__(self) -> Bot:
+        if self.stateless_bot is not None:
+            return self.stateless_bot
+        bot = resolve(self._entrant)
+        owner = getattr(bot, "__self__", bot)  # a bound method is copied with its object
+        if any(getattr(part, "stateless", False) is True for part in (bot, owner)):
+            self.stateless_bot = bot
+            return bot
+        try:
+            return copy.deepcopy(bot)
+        except Exception:  # it holds something like a lock or a connection, so games must share it
+            return bot
 
 
 def check_entrants(
@@ -25,7 +42,7 @@ def check_entrants(
     entrants = items(bots.values() if isinstance(bots, Mapping) else bots, "bots")
     integer_in(len(entrants), MIN_PLAYERS, MAX_PLAYERS, "the number of bots")
     for entrant in entrants:
-        new_bot(entrant)
+        resolve(entrant)
     if isinstance(bots, Mapping):
         return instances(bots.keys(), str, "the names of bots"), entrants
     names = [_name(entrant) for entrant in entrants]
@@ -37,50 +54,23 @@ def check_entrants(
     return tuple(names), entrants
 
 
-def new_bot(entrant: Entrant) -> Bot:
-    """A bot that remembers no other game, so that results do not depend on who played what."""
-    found: Any = _resolve(entrant) if isinstance(entrant, str) else entrant
+def resolve(entrant: Entrant) -> Bot:
+    """The bot that an entrant is, names or makes."""
+    if isinstance(entrant, str):
+        return named(entrant, allow_import=True)
+    found: Any = entrant
     if isinstance(found, type):
         try:
             found = found()
         except Exception as error:
             raise tx.InvalidValueError(f"{found.__name__}() fails: {error_text(error)}") from error
     if not callable(found):
-        name = quoted(entrant) if isinstance(entrant, str) else "a bot"
-        raise wrong_type(name, "a callable (view, rng) -> action", found)
+        raise wrong_type("a bot", "a callable (view, rng) -> action", found)
     bot: Bot = found
-    try:
-        return copy.deepcopy(bot)
-    except Exception:  # it holds something like a lock or a connection, so games must share it
-        return bot
-
-
-def error_text(error: BaseException) -> str:
-    """An error's kind and message, on one line."""
-    message = " ".join(str(error).split())
-    return f"{type(error).__name__}: {message}" if message else type(error).__name__
-
-
-def _resolve(text: str) -> object:
-    if text in BUILT_IN:
-        return BUILT_IN[text]
-    module, _, name = text.partition(":")
-    if not module or not name:
-        raise tx.InvalidValueError(
-            f"there is no bot {quoted(text)}: give {', '.join(BUILT_IN)} or module:name"
-            f"{suggestion(text, BUILT_IN)}"
-        )
-    try:
-        return operator.attrgetter(name)(importlib.import_module(module))
-    except (Exception, SystemExit) as error:
-        is_path = module.endswith(".py") or "/" in module
-        why = "name a module, not a file, as in mybot:play" if is_path else error_text(error)
-        raise tx.InvalidValueError(f"cannot load the bot {quoted(text)}: {why}") from error
+    return bot
 
 
 def _name(entrant: Entrant) -> str:
-    return (
-        entrant
-        if isinstance(entrant, str)
-        else getattr(entrant, "__name__", type(entrant).__name__)
-    )
+    if isinstance(entrant, str):
+        return entrant
+    return getattr(entrant, "__name__", type(entrant).__name__)

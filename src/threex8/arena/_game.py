@@ -1,20 +1,27 @@
 """One game between bots."""
 
+import contextlib
 import hashlib
+import math
 import random
 import time
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import SupportsIndex
 
 import attrs
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in
+from threex8._checks.arguments import integer_in, require
 from threex8._text.labels import seat_label
-from threex8.arena._entrants import Entrant, check_entrants, error_text, new_bot
+from threex8._text.quoting import error_text, one_line
+from threex8.arena._entrants import BotFactory, Entrant, check_entrants
+from threex8.arena._journal import Journal
+from threex8.bots import Bot
 
-TURNS_PER_PLAYER = 200  # the default cap, for each player
+TURNS_PER_PLAYER = 200  # the default cap
 MAX_COUNT = 10**9
+MAX_SEED = 2**128 - 1
 
 
 class BotError(tx.Threex8Error, RuntimeError):
@@ -33,13 +40,25 @@ class BotError(tx.Threex8Error, RuntimeError):
 
 @attrs.define
 class Playout:
-    """A game, with each seat's decisions and the time that they took."""
+    """A game in progress, with each seat's decisions and the time that they took."""
 
     game: tx.Game
-    decisions: list[int]
-    nanoseconds: list[int]
-    error: BaseException | None = None
+    decisions: Counter[int] = attrs.Factory(Counter)
+    nanoseconds: Counter[int] = attrs.Factory(Counter)
     fault: str = ""  # what the seat to move did wrong
+    error: BaseException | None = None
+
+    def play(self, action: tx.Action, nanoseconds: int) -> None:
+        """Count a decision, and play it or else note the fault."""
+        seat = self.game.state.current
+        self.decisions[seat] += 1
+        self.nanoseconds[seat] += nanoseconds
+        try:
+            self.game = self.game.play(action)
+        except tx.IllegalActionError as error:
+            self.error, self.fault = error, f"chose the illegal {action!r}: {error}"
+        except tx.WrongTypeError as error:
+            self.error, self.fault = error, f"returned {type(action).__name__}, not an action"
 
 
 def play_game(
@@ -48,27 +67,51 @@ def play_game(
     seed: SupportsIndex | None = None,
     rules: tx.Rules = tx.STANDARD,
     max_turns: SupportsIndex | None = None,
+    start: tx.State | None = None,
 ) -> tx.Game:
     """Play one game in this process, exactly as a match plays the deal with this seed.
 
-    >>> game = play_game(["heuristic", "random"], seed=7)
+    >>> from threex8 import arena
+    >>> game = arena.play_game(["heuristic", "random"], seed=7)
     >>> game.names[game.state.winner]
     'heuristic'
+    >>> rest = arena.play_game(["heuristic", "heuristic"], start=game.states[20], seed=1)
+    >>> rest.start == game.states[20], rest.state.is_over
+    (True, True)
 
     :param bots: as for :func:`run`, by seat.
     :param seed: the deal's, as for :func:`threex8.new_game`. The bots' generators follow from it.
-    :param rules: the rules to play by.
-    :param max_turns: as for :func:`run`.
+        With ``start`` it decides only those, and is by default that state's seed.
+    :param rules: the rules to play by. A ``start`` brings its own.
+    :param max_turns: as for :func:`run`, counted from the start.
+    :param start: a state to play on from, in place of a new deal.
+    :returns: the game, which is unfinished if it reached ``max_turns``.
     :raises BotError: if a bot raises an exception or chooses an illegal action.
-    :raises InvalidValueError: if a bot cannot be found, or an argument is out of range.
+    :raises InvalidStateError: if ``start`` is not valid.
+    :raises InvalidValueError: if a bot cannot be found, an argument is out of range, or the bots or
+        the rules do not fit ``start``.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     names, entrants = check_entrants(bots)
-    start = tx.Game(tx.new_game(len(names), seed=seed, rules=rules), names=names)
-    played = play_out(start, entrants, turn_cap(max_turns, len(names)))
-    if played.error is not None:
+    require(start, tx.State | None, "start")
+    require(rules, tx.Rules, "rules")
+    if start is None:
+        start = tx.new_game(len(names), seed=seed, rules=rules)
+    elif len(start.players) != len(names):
+        raise tx.InvalidValueError(
+            f"start has {len(start.players)} players, but there are {len(names)} bots"
+        )
+    elif rules not in (tx.STANDARD, start.rules):
+        raise tx.InvalidValueError("start has other rules: leave out rules")
+    played = play_out(
+        tx.Game(start, names=names),
+        [BotFactory(entrant)() for entrant in entrants],
+        seed=start.seed if seed is None else integer_in(seed, 0, MAX_SEED, "seed"),
+        max_turns=turn_cap(max_turns, len(names)),
+    )
+    if played.fault:
         seat = played.game.state.current
-        message = f"{names[seat]}, as player {seat_label(seat)}, {played.fault}"
+        message = one_line(f"{names[seat]}, as player {seat_label(seat)}, {played.fault}")
         raise BotError(message, played.game) from played.error
     return played.game
 
@@ -85,29 +128,38 @@ def derived_seed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "big")
 
 
-def play_out(game: tx.Game, entrants: Sequence[Entrant], max_turns: int) -> Playout:
+def timeout_fault(time_limit: float) -> str:
+    """The fault of a bot that was too slow, whether it was stopped or answered late."""
+    return f"took more than {time_limit:g} s for a decision"
+
+
+def play_out(
+    game: tx.Game,
+    bots: Sequence[Bot],
+    *,
+    seed: int,
+    max_turns: int,
+    time_limit: float = math.inf,
+    journal: Journal | None = None,
+) -> Playout:
     """Play until somebody wins, the cap is reached, or a bot fails."""
-    bots = [new_bot(entrant) for entrant in entrants]
-    rngs = [random.Random(derived_seed("seat", game.start.seed, seat)) for seat in range(len(bots))]
-    played = Playout(game, [0] * len(bots), [0] * len(bots))
-    while not (state := played.game.state).is_over and state.turn < max_turns:
+    rngs = [random.Random(derived_seed("seat", seed, seat)) for seat in range(len(bots))]
+    played, last_turn = Playout(game), game.state.turn + max_turns
+    while not (played.fault or (state := played.game.state).is_over or state.turn >= last_turn):
         seat = state.current
         view, began = tx.view(state, seat), time.perf_counter_ns()
         try:
-            action = bots[seat](view, rngs[seat])
+            with journal or contextlib.nullcontext():
+                action = bots[seat](view, rngs[seat])
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # even sys.exit() ends only this game
             played.error, played.fault = error, f"raised {error_text(error)}"
-            break
-        played.nanoseconds[seat] += time.perf_counter_ns() - began
-        played.decisions[seat] += 1
-        try:
-            played.game = played.game.play(action)
-        except tx.IllegalActionError as error:
-            played.error, played.fault = error, f"chose the illegal {action!r}: {error}"
-            break
-        except tx.WrongTypeError as error:
-            played.error, played.fault = error, f"returned {type(action).__name__}, not an action"
-            break
+        nanoseconds = time.perf_counter_ns() - began
+        if nanoseconds > time_limit * 1e9:
+            played.error, played.fault = None, timeout_fault(time_limit)
+        if not played.fault:
+            played.play(action, nanoseconds)
+        if journal and not played.fault:
+            journal.add(action, nanoseconds)
     return played

@@ -8,10 +8,12 @@ import attrs
 import threex8 as tx
 from threex8 import codec
 from threex8._text.labels import seat_label
+from threex8._text.quoting import one_line
 from threex8.arena._table import aligned
 
 _VERSION = 1
 _FAILURES_SHOWN = 5
+_SLOW_COPY_SECONDS = 0.01
 
 
 @final
@@ -39,17 +41,19 @@ class Standing:
     win_rate: Estimate
     """Its share of all games, of which the unfinished and the failed ones are nobody's."""
     failures: int
-    """In how many games it raised an exception or chose an illegal action."""
+    """How many games it ended by a :class:`Failure`."""
     decisions: int
     """How many actions it chose."""
     seconds_per_decision: float = attrs.field(eq=False)
     """The mean time by the clock. Results that differ only in this are equal."""
+    seconds_per_copy: float = attrs.field(default=0.0, eq=False)
+    """The mean processor time that making its copy for a game took. It is not in the JSON."""
 
 
 @final
 @attrs.frozen(kw_only=True)
 class Failure:
-    """A game that a bot ended by raising an exception or choosing an illegal action."""
+    """A game in which a bot raised, chose an illegal action, crashed or took too long."""
 
     game: int
     """The game's number, counted from 1, as in the name of its saved record."""
@@ -64,7 +68,7 @@ class Failure:
     fault: str
     """What the bot did, on one line."""
     traceback: str = attrs.field(eq=False, repr=False)
-    """Python's account of the error."""
+    """Python's account of the error. It is empty after a crash or a time-out."""
     record: str = attrs.field(repr=False)
     """The game up to that decision, for :func:`threex8.records.loads`."""
 
@@ -102,7 +106,7 @@ class Result:
 
         Seeds are strings, since many JSON readers would round them.
         """
-        data = attrs.asdict(self)
+        data = attrs.asdict(self, filter=lambda field, _: field.name != "seconds_per_copy")
         data["rules"] = codec.to_data(self.rules)
         for part in (data, *data["failures"]):
             part["seed"] = str(part["seed"])
@@ -118,7 +122,7 @@ def _rows(result: Result) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = [("bot", "wins", "win rate", "95% interval", "ms a decision")]
     for bot in result.standings:
         time = f"{1000 * bot.seconds_per_decision:.2f}"
-        rows.append((bot.name, str(bot.wins), *_shares(bot.win_rate), time))
+        rows.append((one_line(bot.name), str(bot.wins), *_shares(bot.win_rate), time))
     rows.append(("",) * 5)
     for seat, rate in enumerate(result.seats):
         wins = round(rate.value * result.games)
@@ -138,6 +142,13 @@ def _summary(result: Result) -> list[str]:
     ]
     if turns := result.turns:
         lines.append(f"A game took {turns.value:.1f} turns ({turns.low:.1f} to {turns.high:.1f}).")
+    thinking = sum(bot.decisions * bot.seconds_per_decision for bot in result.standings)
+    lines += [
+        f"Copying {one_line(bot.name)} took {1000 * bot.seconds_per_copy:.0f} ms a game. "
+        "If it keeps no notes, give it the attribute stateless = True."
+        for bot in result.standings
+        if bot.seconds_per_copy > max(thinking / result.games, _SLOW_COPY_SECONDS)
+    ]
     if not result.complete:
         lines.append("The match was stopped early.")
     return lines
@@ -145,7 +156,7 @@ def _summary(result: Result) -> list[str]:
 
 def _failures(result: Result) -> list[str]:
     lines = [
-        f"Game {failure.game}, seed {failure.seed}: {failure.bot}, "
+        f"Game {failure.game}, seed {failure.seed}: {one_line(failure.bot)}, "
         f"as player {seat_label(failure.seat)}, {failure.fault}"
         for failure in result.failures[:_FAILURES_SHOWN]
     ]

@@ -1,12 +1,13 @@
 """Counting deals as they come in, in any order and in bounded memory."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
 
-from threex8.arena._deal import GameResult, Match
 from threex8.arena._results import Failure, Result, Standing
+from threex8.arena._schedule import GameResult, Match
 from threex8.arena._statistics import length, share
 
 _FAILURES_KEPT = 10  # for each bot
@@ -22,11 +23,22 @@ class Tally:
     match: Match
     counts: Counter[Any] = attrs.Factory(Counter)
     failures: tuple[Failure, ...] = ()
+    deals_before: int = 0  # every deal before this one has been counted
+    later_deals: frozenset[int] = frozenset()  # and so have these, which finished early
 
     @property
     def games(self) -> int:
         """How many games have been counted."""
         return self.counts["games",]
+
+    @property
+    def deals_needed(self) -> int:
+        """The size of the shortest match that holds every counted deal."""
+        return max(self.later_deals, default=self.deals_before - 1) + 1
+
+    def missing(self, deals: int) -> Iterator[int]:
+        """The deals of a match of that size that have not been counted."""
+        return (deal for deal in range(self.deals_before, deals) if deal not in self.later_deals)
 
     def with_deal(self, results: list[GameResult]) -> "Tally":
         """The tally after one more deal."""
@@ -40,12 +52,20 @@ class Tally:
             for seat, bot in enumerate(game.seating):
                 counts["decisions", bot] += game.decisions[seat]
                 counts["nanoseconds", bot] += game.nanoseconds[seat]
+                counts["setup nanoseconds", bot] += game.setup_nanoseconds[seat]
             if game.failure:
                 counts["failures", game.seating[game.failure.seat]] += 1
             elif game.winner is None:
                 counts["unfinished",] += 1
         new = [game.failure for game in results if game.failure]
-        return Tally(self.match, counts, _first_of_each_bot([*self.failures, *new]))
+        failures = _first_of_each_bot([*self.failures, *new])
+        before, later = (
+            self.deals_before,
+            self.later_deals | {self.match.deal_of(results[0].number)},
+        )
+        while before in later:
+            before, later = before + 1, later - {before}
+        return Tally(self.match, counts, failures, before, later)
 
     def result(self, *, complete: bool) -> Result:
         """What the deals so far say."""
@@ -73,6 +93,7 @@ class Tally:
             failures=self.counts["failures", bot],
             decisions=decisions,
             seconds_per_decision=self.counts["nanoseconds", bot] / max(decisions, 1) / 1e9,
+            seconds_per_copy=self.counts["setup nanoseconds", bot] / max(self.games, 1) / 1e9,
         )
 
     def _histogram(self, *heading: object) -> dict[Any, int]:

@@ -1,0 +1,134 @@
+"""The games of a match: who sits where at which deal, and what is kept of each game.
+
+Games are numbered from 1 and deals from 0. A game depends on nothing but the match and its number.
+"""
+
+import itertools
+import time
+import traceback
+from collections import Counter
+from collections.abc import Mapping
+
+import attrs
+
+import threex8 as tx
+from threex8 import records
+from threex8._text.quoting import one_line
+from threex8.arena._entrants import BotFactory, Entrant
+from threex8.arena._game import Playout, derived_seed, play_out
+from threex8.arena._journal import Journal
+from threex8.arena._results import Failure
+
+
+@attrs.frozen
+class GameResult:
+    """What the match keeps of a game. Its counters are by seat."""
+
+    number: int
+    seating: tuple[int, ...]
+    winner: int | None
+    turns: int
+    decisions: Counter[int]
+    nanoseconds: Counter[int]
+    setup_nanoseconds: Counter[int]
+    failure: Failure | None
+    record: str | None
+
+
+@attrs.frozen
+class Match:
+    """What a worker must know of the match."""
+
+    names: tuple[str, ...]
+    entrants: tuple[Entrant, ...]
+    seed: int
+    rules: tx.Rules
+    max_turns: int
+    time_limit: float  # infinite if there is none
+    wants_records: bool
+
+    def games_of(self, deal: int) -> range:
+        """The numbers of a deal's games."""
+        players = len(self.names)
+        return range(deal * players + 1, (deal + 1) * players + 1)
+
+    def deal_of(self, number: int) -> int:
+        """The deal that a game belongs to."""
+        return (number - 1) // len(self.names)
+
+    def seating(self, number: int) -> tuple[int, ...]:
+        """The bot on each seat."""
+        players = len(self.names)
+        return seatings(players, self.deal_of(number))[(number - 1) % players]
+
+    def start(self, number: int) -> tx.Game:
+        """A game before its first action."""
+        seed = derived_seed("deal", self.seed, self.deal_of(number))
+        state = tx.new_game(len(self.names), seed=seed, rules=self.rules)
+        return tx.Game(state, names=[self.names[bot] for bot in self.seating(number)])
+
+    def result(self, number: int, played: Playout, setup: Mapping[int, int]) -> GameResult:
+        """What to keep of a game that has ended."""
+        state, failure = played.game.state, _failure(number, played) if played.fault else None
+        record = None
+        if self.wants_records:
+            record = failure.record if failure else records.dumps(played.game)
+        counts = (state.turn + state.is_over, played.decisions, played.nanoseconds, Counter(setup))
+        return GameResult(number, self.seating(number), state.winner, *counts, failure, record)
+
+
+class Referee:
+    """Plays games of a match in this process, one after the other."""
+
+    def __init__(self, match: Match, journal: Journal | None = None) -> None:
+        self._match, self._journal = match, journal
+        self._factories = [BotFactory(entrant) for entrant in match.entrants]
+
+    def play(self, number: int) -> GameResult:
+        """One game."""
+        match, bots, setup = self._match, [], {}
+        for seat, bot in enumerate(match.seating(number)):
+            factory, began = self._factories[bot], time.process_time_ns()
+            bots.append(factory())
+            if factory.stateless_bot is None:
+                setup[seat] = time.process_time_ns() - began
+        game = match.start(number)
+        played = play_out(
+            game,
+            bots,
+            seed=game.start.seed,
+            max_turns=match.max_turns,
+            time_limit=match.time_limit,
+            journal=self._journal,
+        )
+        return match.result(number, played, setup)
+
+    def play_deal(self, deal: int) -> list[GameResult]:
+        """A deal, from every seat."""
+        return [self.play(number) for number in self._match.games_of(deal)]
+
+
+def seatings(players: int, deal: int) -> list[tuple[int, ...]]:
+    """The bot on each seat, for each game of a deal.
+
+    Within a deal the bots move round the table. From deal to deal their order changes, so that
+    none always plays after the same one.
+    """
+    orders = list(itertools.permutations(range(1, players)))
+    order = (0, *orders[deal % len(orders)])
+    return [order[first:] + order[:first] for first in range(players)]
+
+
+def _failure(number: int, played: Playout) -> Failure:
+    game, fault = played.game, one_line(played.fault)[:500]
+    bot = game.names[game.state.current]
+    return Failure(
+        game=number,
+        bot=bot,
+        seat=game.state.current,
+        names=game.names,
+        seed=game.start.seed,
+        fault=fault,
+        traceback="" if played.error is None else "".join(traceback.format_exception(played.error)),
+        record=records.dumps(game.with_comment(f"Here {bot} {fault}")),
+    )

@@ -1,0 +1,88 @@
+"""A bot that ends its process or never answers costs one game, like any other failure."""
+
+import functools
+import math
+import os
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import attrs
+import pytest
+from support import contestants
+from support.contestants import SHORT, first, staller
+from support.processes import survivors
+
+from threex8 import arena, records
+from threex8.arena import _journal
+
+
+def run(bot, **options):
+    return arena.run({"shaky": bot, "sound": first}, **{"games": 30, "rules": SHORT, **options})
+
+
+def without_faults(result):
+    failures = [
+        attrs.evolve(failure, fault="", record=records.loads(failure.record).actions)
+        for failure in result.failures
+    ]
+    return attrs.evolve(result, failures=tuple(failures))
+
+
+@pytest.mark.parametrize(
+    ("ending", "fault"),
+    [
+        (functools.partial(os._exit, 3), "ended its process with exit status 3"),
+        (functools.partial(os._exit, 0), "ended its process with exit status 0"),
+        pytest.param(
+            functools.partial(signal.raise_signal, 9),  # as when memory runs out
+            "ended its process with signal SIGKILL",
+            marks=pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL"),
+        ),
+    ],
+)
+def test_a_crash_counts_exactly_as_an_exception_would(ending, fault):
+    raised = run(contestants.fussy, workers=1)
+    crashed = run(functools.partial(contestants.fails_by, ending), workers=2)
+    assert 0 < raised.failed < raised.games
+    assert without_faults(crashed) == without_faults(raised)
+    assert {(failure.bot, failure.fault) for failure in crashed.failures} == {("shaky", fault)}
+
+
+def test_the_record_of_a_crash_is_whole_however_long_the_game(monkeypatch, tmp_path):
+    monkeypatch.setattr(_journal, "SIZE", 4096)
+    bots = {"a": contestants.stalls_and_dies, "b": staller}
+    result = arena.run(bots, games=2, max_turns=100, workers=1, time_limit=math.inf, save=tmp_path)
+    for failure in result.failures:
+        game = records.load(tmp_path / f"game-{failure.game:05}.3x8")
+        stalled = arena.play_game([staller] * 2, seed=failure.seed, max_turns=game.state.turn)
+        assert (game.state.turn, game.actions) == (60 + failure.seat, stalled.actions)
+    assert result.failed == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a bot's own children are not killed")
+def test_a_bot_stuck_in_c_is_killed_at_the_limit_with_its_children(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = run(contestants.hangs_as_second, games=2, workers=1, time_limit=1.5)
+    [failure] = result.failures
+    assert (failure.game, failure.bot, failure.seat) == (2, "shaky", 1)
+    assert failure.fault == "took more than 1.5 s for a decision"
+    assert records.loads(failure.record).state.turn == 3
+    assert (result.complete, result.games, survivors(tmp_path)) == (True, 2, [])
+
+
+def test_an_executor_refuses_a_late_answer():
+    def dawdles(view, rng):
+        time.sleep(0.02)
+        return first(view, rng)
+
+    with ThreadPoolExecutor(1) as executor:
+        result = run(dawdles, games=2, executor=executor, time_limit=0.01)
+    assert (result.failed, result.failures[0].bot) == (2, "shaky")
+    assert result.failures[0].fault == "took more than 0.01 s for a decision"
+
+
+def test_a_death_between_decisions_stops_the_match():
+    with pytest.raises(arena.StoppedError, match="died between decisions, with exit status 5"):
+        run(contestants.DiesWhenCopied(), workers=2)
