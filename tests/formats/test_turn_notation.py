@@ -139,6 +139,14 @@ def test_a_mistake_in_a_transcript_is_explained(log, text, message):
         notation.play_turn(log, text)
 
 
+def test_a_list_of_cards():
+    assert notation.loads_cards(" 57,3 x0\n") == (57, 3, 110)
+    assert (notation.loads_cards(""), notation.loads_cards("X0", rules=SMALL)) == ((), (9,))
+    for text, message in ("5 6A", 'found "A"'), ("120", "no card 120"), ("X10", "no blocker X10"):
+        with pytest.raises(tx.FormatError, match=message):
+            notation.loads_cards(text)
+
+
 def test_no_word_is_typed_for_two_verbs():
     meanings = {}
     for catalogue in CATALOGUES.values():

@@ -9,10 +9,11 @@ from threex8._frontend.determinizing import validate_view
 from threex8._frontend.following import preview
 from threex8._notation import actions as _actions
 from threex8._notation import seen as _seen
+from threex8._notation import spelling as _spelling
 from threex8._text.quoting import quoted
 from threex8.notation import _typed
 
-__all__ = ["dumps", "dumps_turn", "loads", "loads_turn", "play_turn"]
+__all__ = ["dumps", "dumps_turn", "loads", "loads_cards", "loads_turn", "play_turn"]
 
 _History = TypeVar("_History", tx.Game, tx.Transcript)
 
@@ -70,6 +71,26 @@ def loads(text: str, *, rules: tx.Rules = tx.STANDARD, view: tx.View | None = No
     if others:
         raise tx.FormatError(f"the action should end before {quoted(_typed.joined(others[0]))}")
     return action
+
+
+def loads_cards(text: str, *, rules: tx.Rules = tx.STANDARD) -> tuple[int, ...]:
+    """The cards that words stand for, such as a hand for :func:`~threex8.new_view`.
+
+    >>> from threex8 import notation
+    >>> notation.loads_cards("57, 3 x5")
+    (57, 3, 115)
+
+    :param text: numbers and names of blockers, parted by blanks or commas.
+    :param rules: the game's rules, which say which cards there are.
+    :returns: the cards, in the order given.
+    :raises FormatError: if a word is no card of these rules.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    _check(text, rules, None)
+    cards = tuple([_spelling.card(word, rules) for word in _spelling.split(text)])
+    if unknown := [card for card in cards if card not in rules.cards]:
+        raise tx.FormatError(f"these rules have no card {unknown[0]}")
+    return cards
 
 
 def dumps_turn(actions: Iterable[tx.Action], *, rules: tx.Rules = tx.STANDARD) -> str:
