@@ -1,5 +1,6 @@
 """Determinization: making a full state from a view, by filling its hidden places."""
 
+import functools
 from collections.abc import Sequence
 
 from threex8._checks.arguments import require
@@ -52,6 +53,11 @@ def with_placeholders(view: View, laid: Sequence[int] = ()) -> State:
 def validate_view(view: View, name: str = "view") -> HiddenCards:
     """Refuse a view that no valid state gives. Returns what the view hides."""
     require(view, View, name)
+    return _validated(view)
+
+
+@functools.lru_cache(maxsize=8)  # a search samples many states from one view
+def _validated(view: View) -> HiddenCards:
     if view.seat is not None and view.seat not in range(len(view.players)):
         raise InvalidStateError("seats", f"seat is {view.seat}, which is no seat")
     for seat, player in enumerate(view.players):
