@@ -1,10 +1,12 @@
 """The terminal game under Textual's pilot."""
 
+import argparse
 import asyncio
 import contextlib
 import functools
 
 import threex8 as tx
+from threex8._cli import play
 from threex8._tui.app import PlayApp
 from threex8._tui.canvas import Canvas
 from threex8._tui.preferences import Preferences
@@ -15,7 +17,14 @@ from threex8._tui.session import Session
 def seated(state, *kinds, names=(), path=None):
     """A session that starts from a state."""
     tags = {f"Seat{seat + 1}": kind for seat, kind in enumerate(kinds)}
-    return Session(tx.Game(state, tags=tags, names=names), Save(path))
+    return Session(tx.Game(state, tags=tags, names=names), Save(path), {})
+
+
+def app(*argv):
+    """The application that a command line gives."""
+    parser = argparse.ArgumentParser()
+    play.configure(parser)
+    return play.make_app(parser.parse_args(list(map(str, argv))))
 
 
 def in_a_loop(test):
@@ -70,7 +79,7 @@ class Player:
 @contextlib.asynccontextmanager
 async def playing(start, *, size=(80, 24), language="en"):
     """Run an app, or one made from what it starts with. Bots do not dawdle."""
-    app = start if isinstance(start, PlayApp) else PlayApp(start, Preferences(language, 0))
-    async with app.run_test(size=size) as pilot:
+    game = start if isinstance(start, PlayApp) else PlayApp(start, Preferences(language, 0))
+    async with game.run_test(size=size) as pilot:
         await pilot.pause()
         yield Player(pilot)

@@ -1,6 +1,5 @@
 """The command, and its promise that no game is lost."""
 
-import argparse
 import os
 import subprocess
 import sys
@@ -11,23 +10,17 @@ from pathlib import Path
 import pytest
 from support.play import steered_game
 from support.pseudo_terminal import real_terminal
-from support.terminal import in_a_loop, playing
+from support.terminal import app, in_a_loop, playing
 
 import threex8 as tx
-from threex8 import records
-from threex8._cli import main, play
+from threex8 import messages, records
+from threex8._cli import main
 from threex8._text import files
 from threex8._tui import locking, seats
 from threex8._tui.saves import Save
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "seats-v1.3x8"
 BEGUN = seats.deal(["person", "easy"], seed=7).play(tx.GrowHand())
-
-
-def app(*argv):
-    parser = argparse.ArgumentParser()
-    play.configure(parser)
-    return play.make_app(parser.parse_args(list(map(str, argv))))
 
 
 def saved(folder, name, content, age=0):
@@ -42,10 +35,6 @@ def test_the_frozen_sample_says_who_plays():
     game = records.load(SAMPLE)
     assert seats.kinds_of(game) == ("person", "easy", "medium", "hard")
     assert seats.deal(seats.kinds_of(game), game.names, seed=7) == game
-
-
-def test_the_command_knows_every_kind_of_seat():
-    assert play._KINDS == seats.KINDS
 
 
 @in_a_loop
@@ -65,10 +54,11 @@ async def test_the_last_game_is_resumed_in_the_middle_of_a_turn(saves):
         (b'[Format "3x8 99"] [b]', [], "cannot be read"),
         (b"\xff\x81", [], "cannot be read"),
         (steered_game(1), [], "Who plays?"),
+        (BEGUN.end(reason="resigned", winner=1), [], "Who plays?"),
         (BEGUN, ["--new"], "Who plays?"),
         (BEGUN, ["--seats", "person,hard"], "Hard bot"),
     ],
-    ids=["newer", "damaged", "finished", "new", "seats"],
+    ids=["newer", "damaged", "finished", "resigned", "new", "seats"],
 )
 @in_a_loop
 async def test_a_new_game_leaves_the_last_save_as_it_is(saves, content, argv, words):
@@ -89,6 +79,18 @@ async def test_a_second_game_is_saved_beside_the_named_file(tmp_path):
         assert "stays saved as game.3x8" in player.screen
         await player.press("enter")
     assert (records.load(path), records.load(tmp_path / "game-2.3x8").actions) == (BEGUN, ())
+
+
+@pytest.mark.parametrize("kinds", [["person", "easy"], ["easy", "person"], ["person", "person"]])
+@in_a_loop
+async def test_a_game_that_was_resigned_is_shown_and_does_not_go_on(tmp_path, kinds):
+    game = seats.deal(kinds, ["Ada", "Bo"], seed=7).end(reason="resigned", winner=1, player=0)
+    path = saved(tmp_path, "game.3x8", game)
+    async with playing(app(path, "--pace", 0)) as player:
+        await player.press("v", "u", "t", "plus")
+        assert messages.status(game) in player.screen
+        assert "✗ The game is over" in player.screen
+    assert records.load(path) == game
 
 
 def test_two_terminals_on_one_file_both_keep_their_game(tmp_path):
@@ -172,7 +174,10 @@ async def test_the_options_of_a_new_game_and_a_german_locale(tmp_path, monkeypat
         (["nowhere/game.3x8"], "no folder nowhere"),
         (["."], "directory"),
         (["--seats", "person"], "2 to 4"),
-        (["--seats", "person,hrad"], "one of person, easy, medium, hard"),
+        (["--seats", "person,hrad"], 'did you mean "hard"'),
+        (["--seats", "person,medium:9"], "only search and hard take a budget"),
+        (["--seats", "person,no_such_module:bot"], "cannot load the bot"),
+        (["--bot", "os:sep"], "must be a callable"),
         (["--seats", "person,easy", "--names", "a,b,c"], "2 seats but 3 names"),
         (["--seed", "-1"], "seed must be"),
         (["--pace", "nan"], "0 to 10"),

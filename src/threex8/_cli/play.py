@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,12 @@ import threex8 as tx
 from threex8 import codec, messages
 from threex8._checks.extras import needs_extra
 from threex8._cli import FAILED
+from threex8._cli._bots import BOT_HELP, load_bot
 from threex8._cli._locale import user_language
 from threex8._cli._options import number_in
 
 if TYPE_CHECKING:
     from threex8._tui.app import PlayApp
-
-_KINDS = ("person", "easy", "medium", "hard")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,14 +45,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="the least time between a bot's actions (default: %(default)s)",
     )
+    parser.add_argument(
+        "--bot",
+        action="append",
+        default=[],
+        metavar="MODULE:NAME",
+        help="load a bot of your own, to go on with a saved game that it plays in or to choose it "
+        "for a new one; may be repeated",
+    )
     new = parser.add_argument_group("a new game", "Any of these starts a new game.")
     new.add_argument("--new", action="store_true", help="ask who plays")
     new.add_argument(
         "--seats",
         type=_seats,
         metavar="SEAT,SEAT",
-        help="deal at once to 2 to 4 seats, each a person or an easy, medium or hard bot, "
-        "as in person,hard",
+        help=f"deal at once to 2 to 4 seats, as in person,hard; each person or a bot: {BOT_HELP}",
     )
     new.add_argument("--names", type=_listed, metavar="NAME,NAME", help="by seat, as in Ada,Bo")
     new.add_argument("--rules", metavar="FILE", help='house rules as JSON, as in {"row_length": 5}')
@@ -70,8 +77,14 @@ def run(arguments: argparse.Namespace) -> int:
     app.run_in_terminal()
     if exit_message := app.exit_message():
         print(exit_message)
-    is_unsaved = app.session is not None and bool(app.session.save_error)
-    return FAILED if app.has_crashed or is_unsaved else 0
+    session = app.session
+    if session and session.bot_error:
+        if session.bot_error.__cause__:
+            traceback.print_exception(session.bot_error.__cause__)
+        print(f"threex8 play: a bot failed: {session.bot_error}", file=sys.stderr)
+    return (
+        FAILED if app.has_crashed or (session and (session.save_error or session.bot_error)) else 0
+    )
 
 
 def make_app(arguments: argparse.Namespace) -> "PlayApp":
@@ -80,30 +93,34 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
         from threex8._tui import app, preferences, saves, seats, session, setup, words
 
     language, file = arguments.language or user_language(), arguments.file
-    shown = preferences.Preferences(language, arguments.pace)
+    named = [*arguments.bot, *(arguments.seats or [])]
+    own_bots = {name: load_bot(name) for name in named if seats.standard_kind(name) is None}
+    shown = preferences.Preferences(language, arguments.pace, own_bots)
     options = (arguments.seats, arguments.names, arguments.rules, arguments.seed)
     is_new, note = arguments.new or any(option is not None for option in options), ""
     if file is not None and os.path.lexists(file):
         if is_new:
+            going_on = " ".join(["FILE", *(f"--bot {name}" for name in own_bots)])
             raise tx.InvalidValueError(
-                f"{file} exists: name another file for a new game, or give only FILE to go on"
+                f"{file} exists: name another file for a new game, or give only {going_on} to go on"
             )
         save = saves.Save(file)
-        return app.PlayApp(session.Session(save.load(), save), shown, file=file)
+        return app.PlayApp(session.Session(save.load(), save, own_bots), shown, file=file)
     if file is not None and not file.parent.is_dir():
         raise tx.InvalidValueError(f"there is no folder {file.parent} to save in")
     if file is None and not is_new:
         try:
             if last := saves.latest():
                 save = saves.Save(last)
-                if not (game := save.load()).state.is_over:
-                    return app.PlayApp(session.Session(game, save), shown)
+                if (game := save.load()).outcome is None:
+                    return app.PlayApp(session.Session(game, save, own_bots), shown)
         except (OSError, tx.FormatError) as error:
             note = words.say(language, "unreadable", reason=error)
 
     rules = tx.STANDARD if arguments.rules is None else codec.load(arguments.rules, tx.Rules)
     names = arguments.names or []
     kinds = arguments.seats or (["person"] * len(names) if names[1:] else setup.GameOptions().kinds)
+    kinds = [seats.standard_kind(kind) or kind for kind in kinds]
     if len(names) > len(kinds):
         raise tx.InvalidValueError(f"there are {len(kinds)} seats but {len(names)} names")
     names += [""] * (len(kinds) - len(names))
@@ -121,7 +138,12 @@ def _listed(text: str) -> list[str]:
 
 
 def _seats(text: str) -> list[str]:
-    kinds = _listed(text.lower())
-    if not set(kinds) <= set(_KINDS):
-        raise argparse.ArgumentTypeError(f"each seat must be one of {', '.join(_KINDS)}")
+    """Only the plain names are checked here. Loading a bot checks the others."""
+    kinds = _listed(text)
+    try:
+        for kind in kinds:
+            if ":" not in kind and kind.lower() != "person":
+                load_bot(kind)
+    except tx.InvalidValueError as error:
+        raise argparse.ArgumentTypeError(f"each seat is person or a bot, and {error}") from None
     return kinds

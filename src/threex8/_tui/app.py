@@ -14,6 +14,7 @@ from threex8._tui.ascii_fallback import use_stand_ins
 from threex8._tui.controller import Controller
 from threex8._tui.preferences import Preferences
 from threex8._tui.saves import Save
+from threex8._tui.seats import unloaded_bot
 from threex8._tui.session import Session
 from threex8._tui.setup import GameOptions, SetupScreen
 from threex8._tui.table import TableScreen
@@ -71,7 +72,7 @@ class PlayApp(App[None]):
             form = SetupScreen(self._start, self._preferences, self._note, is_first=True)
             self.push_screen(form, self._start_game)
         elif isinstance(self._start, Session):
-            self._open_table(self._start, "" if self._start.game.state.is_over else "resumed")
+            self._open_table(self._start, "" if self._start.is_over else "resumed")
         else:
             self._start_game(self._start)
 
@@ -100,7 +101,7 @@ class PlayApp(App[None]):
 
     def _start_game(self, game: tx.Game | None) -> None:
         if game is not None:
-            session = Session(game, Save(self._file))
+            session = Session(game, Save(self._file), self._preferences.own_bots)
             session.store()
             self._open_table(session, "welcome")
         elif self.session is None:
@@ -108,7 +109,9 @@ class PlayApp(App[None]):
 
     def _open_table(self, session: Session, greeting: str) -> None:
         controller, rules = Controller(session, self._preferences), session.game.start.rules
-        if greeting:
+        if bot := unloaded_bot(session.game, self._preferences.own_bots):
+            controller.notify("bot_not_loaded", refusal=True, bot=bot)
+        elif greeting:
             controller.notify(greeting, rows=rules.rows_to_win, length=rules.row_length)
         if self.session is None:
             self.push_screen(TableScreen(controller))

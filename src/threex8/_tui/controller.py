@@ -107,9 +107,10 @@ class Controller:
     def refuses(self, action: tx.Action) -> bool:
         """Whether the viewer may not do this. If so, the note says why."""
         view, language = self.picker.view, self.preferences.language
+        over = tx.Violation(tx.Reason.GAME_OVER) if self.session.is_over else None
         if self.session.waits_for_person:
             self.notify("show_first", refusal=True)
-        elif violation := tx.why_illegal(view, action):
+        elif violation := over or tx.why_illegal(view, action):
             self.note = Note(messages.explain(violation, language=language, rules=view.rules), True)
         else:
             return False

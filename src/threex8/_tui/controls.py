@@ -27,6 +27,7 @@ KEYS = {
     "quit": "q",
 }
 _ALWAYS = ("hint", "undo", "rules", "language", "new", "quit")
+_MAX_REASON = 150
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
@@ -56,7 +57,7 @@ class Controls:
             return beside([left, words(cut(f" {text}", width - left.width), f"bold {STOP}")])
         right = words(f" {self._say('turn', turn=view.turn + 1)} ", MUTED)
         room = width - left.width - right.width
-        status = messages.status(view, language=self.language, names=names)
+        status = messages.status(self.session.game, language=self.language, names=names)
         return beside([left, words(cut(f" {status}", room), f"bold {PAPER}").padded(room), right])
 
     def prompt(self, width: int, note: Note, tick: int | None) -> Tile:
@@ -90,8 +91,13 @@ class Controls:
         picker, view = self.picker, self.picker.view
         if view.is_over:
             return self._say("winner")
+        if self.session.is_over:
+            names = self.session.names(self.language)
+            return messages.status(self.session.game, language=self.language, names=names)
         if self.session.waits_for_person:
             return self._say("hand_over")
+        if self.session.bot_error:
+            return self._say("bot_failed", reason=cut(str(self.session.bot_error), _MAX_REASON))
         if not picker.legal:
             return self._say("capped" if self.session.is_capped else "thinking")
         if picker.discarding:
@@ -112,7 +118,7 @@ class Controls:
 
     def _buttons(self) -> list[str]:
         picker, legal = self.picker, self.picker.legal
-        if picker.view.is_over or self.session.is_capped:
+        if self.session.is_over or self.session.is_capped or self.session.bot_error:
             return ["new", "quit"]
         if picker.discarding:
             return ["cancel"]

@@ -1,16 +1,24 @@
-"""Who sits at the table. A record keeps that in the tags ``Seat1``, ``Seat2`` and so on."""
+"""Who sits at the table. A record keeps that in the tags ``Seat1``, ``Seat2`` and so on.
 
-from collections.abc import Sequence
+A seat's kind is ``person``, a level with or without a budget, or the ``module:name`` of one of the
+user's own bots. Nothing here imports those: the command line has loaded all that may play.
+"""
+
+import copy
+import re
+from collections.abc import Collection, Mapping, Sequence
 
 import threex8 as tx
 from threex8 import bots, messages
+from threex8._tui.words import say
 
 PERSON = "person"
-BOTS: dict[str, bots.Bot] = {
-    "easy": bots.RandomBot(),
-    "medium": bots.HeuristicBot(),
-    "hard": bots.SearchBot(),
+_LEVELS: dict[type, str] = {
+    bots.RandomBot: "easy",
+    bots.HeuristicBot: "medium",
+    bots.SearchBot: "hard",
 }
+BOTS = {level: bots.named(level) for level in _LEVELS.values()}
 KINDS = (PERSON, *BOTS)
 MAX_NAME_LENGTH = 24
 
@@ -33,7 +41,46 @@ def shown_name(name: str) -> str:
     return name.strip() and messages.player_name(0, names=[name])[:MAX_NAME_LENGTH]
 
 
-def kinds_of(game: tx.Game) -> tuple[str, ...]:
-    """Who plays each seat. In a record from elsewhere, people do."""
-    tags = [game.tags.get(f"Seat{seat + 1}", "").lower() for seat in range(len(game.start.players))]
-    return tuple(tag if tag in BOTS else PERSON for tag in tags)
+def standard_kind(name: str) -> str | None:
+    """A person or a built-in bot, as saves spell it (``Search:64`` is ``hard:64``), or None."""
+    if name.lower() == PERSON:
+        return PERSON
+    try:
+        level = _LEVELS[type(bots.named(name))]  # which imports nothing
+    except tx.InvalidValueError:
+        return None
+    return level + "".join(name.partition(":")[1:])
+
+
+def kinds_of(game: tx.Game, own_bots: Collection[str] = ()) -> tuple[str, ...]:
+    """Who plays each seat. People do where a tag is missing, or names no bot that is loaded."""
+    return tuple(tag if tag in own_bots else standard_kind(tag) or PERSON for tag in _tags(game))
+
+
+def unloaded_bot(game: tx.Game, own_bots: Collection[str]) -> str | None:
+    """The first ``module:name`` in the game's tags that the command line did not name."""
+    own = (tag for tag in _tags(game) if re.fullmatch(r"[\w.]+:[^\W\d][\w.]*", tag))
+    return next((tag for tag in own if tag not in own_bots), None)
+
+
+def new_bot(kind: str, own_bots: Mapping[str, bots.Bot]) -> bots.Bot:
+    """The bot for one seat of one game. As in the arena, one that keeps notes is not shared."""
+    if kind not in own_bots:
+        return BOTS.get(kind) or bots.named(kind)
+    bot = own_bots[kind]
+    try:
+        return bot if getattr(bot, "stateless", False) else copy.deepcopy(bot)
+    except Exception:  # it holds something like a lock or a connection
+        return bot
+
+
+def label(language: str, prefix: str, kind: str) -> str:
+    """What the screen calls a kind of seat: the catalogue's ``prefix_level``, and any budget."""
+    level, _, budget = kind.partition(":")
+    if budget and standard_kind(kind) is None:
+        return shown_name(kind)
+    return f"{say(language, f'{prefix}_{level}')} {budget}".rstrip()
+
+
+def _tags(game: tx.Game) -> list[str]:
+    return [game.tags.get(f"Seat{seat + 1}", "") for seat in range(len(game.start.players))]

@@ -2,13 +2,13 @@
 
 import functools
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import threex8 as tx
-from threex8 import messages
+from threex8 import bots, messages
 from threex8._tui.saves import Save
-from threex8._tui.seats import BOTS, PERSON, kinds_of, shown_name
-from threex8._tui.words import say
+from threex8._tui.seats import BOTS, PERSON, kinds_of, label, new_bot, shown_name
+from threex8._tui.thinking import BotError, legal_choice
 
 MAX_BOT_TURNS = 1000  # D6: the rules set no limit, and bots alone would never stop
 _LOG_TURNS = 200
@@ -17,9 +17,11 @@ _LOG_TURNS = 200
 class Session:
     """Only this class holds the state. What draws the screen gets `view`."""
 
-    def __init__(self, game: tx.Game, save: Save) -> None:
+    def __init__(self, game: tx.Game, save: Save, own_bots: Mapping[str, bots.Bot]) -> None:
         self.game, self.save = game, save
-        self.kinds = kinds_of(game)
+        self.kinds = kinds_of(game, own_bots)
+        self._bots = [None if kind == PERSON else new_bot(kind, own_bots) for kind in self.kinds]
+        self.bot_error: BotError | None = None
         self.people = [seat for seat, kind in enumerate(self.kinds) if kind == PERSON]
         self.save_error = ""
         self._shown: int | None = None  # of several people, the one who asked to see their hand
@@ -28,15 +30,22 @@ class Session:
             self._add_events(state.turn, tx.step(state, action)[1])
 
     @property
+    def is_over(self) -> bool:
+        """Whether somebody has won, or the record has an ending such as a resignation."""
+        return self.game.outcome is not None
+
+    @property
     def view(self) -> tx.View:
         """What the screen may show. Between the turns of people who share it, that is no hand."""
+        if self.is_over and not self.game.state.is_over:  # a seat's view would still offer actions
+            return tx.view(self.game.state, None)
         return tx.view(self.game.state, self.people[0] if len(self.people) == 1 else self._shown)
 
     @property
     def waits_for_person(self) -> bool:
         """Whether a person is to move who has not yet asked to see their hand."""
         view = self.view
-        return not view.is_over and view.current in self.people and view.seat != view.current
+        return not self.is_over and view.current in self.people and view.seat != view.current
 
     @property
     def is_capped(self) -> bool:
@@ -47,7 +56,8 @@ class Session:
     def bot_is_to_move(self) -> bool:
         """Whether the game goes on by itself."""
         state = self.game.state
-        return not (state.is_over or state.current in self.people or self.is_capped)
+        is_stopped = self.is_over or self.is_capped or self.bot_error is not None
+        return not is_stopped and state.current not in self.people
 
     def show_hand(self) -> None:
         """The person to move has the screen to themselves, until their turn ends."""
@@ -58,16 +68,18 @@ class Session:
         """The names that were given. A bot without one is called by its level."""
         given = self.game.names or [""] * len(self.kinds)
         return [
-            shown_name(name) or ("" if kind == PERSON else say(language, f"name_{kind}"))
+            shown_name(name) or ("" if kind == PERSON else label(language, "name", kind))
             for name, kind in zip(given, self.kinds, strict=True)
         ]
 
     def decision(self) -> Callable[[], tx.Action]:
         """A call that gives the bot's move or the tip, to be run in another thread."""
         state = self.game.state
-        bot = BOTS.get(self.kinds[state.current], BOTS["hard"])
+        bot = self._bots[state.current]
         rng = random.Random(f"{state.seed}/{state.ply}")  # so a resumed game goes on the same
-        return functools.partial(bot, tx.view(state, state.current), rng)
+        return functools.partial(
+            legal_choice, BOTS["hard"] if bot is None else bot, tx.view(state, state.current), rng
+        )
 
     def play(self, action: tx.Action) -> None:
         """Carry out a legal action, and save."""
@@ -81,7 +93,7 @@ class Session:
     def why_no_undo(self) -> str | None:
         """The catalogue key of the reason, or None if the last action can be taken back."""
         game = self.game
-        if game.state == game.start or game.state.is_over:
+        if game.state == game.start or self.is_over:
             return "undo_nothing"
         if game.undo_would_cheat:
             return "undo_cheats"

@@ -16,12 +16,13 @@ from threex8._tui.canvas import Canvas
 from threex8._tui.cards import Cards
 from threex8._tui.preferences import Preferences
 from threex8._tui.rules import RulesScreen
-from threex8._tui.seats import KINDS, MAX_NAME_LENGTH, PERSON, deal, shown_name
-from threex8._tui.tiles import beside
+from threex8._tui.seats import KINDS, MAX_NAME_LENGTH, PERSON, deal, label, shown_name
+from threex8._tui.tiles import beside, cut
 from threex8._tui.words import next_language, say
 
 _NOBODY = "nobody"
 _SEATS, _NEEDED = 4, 2
+_KIND_WIDTH = 21
 _LOGO = (3, 17, 25, 38, 44, 59, 62, 76)  # a completed row
 
 
@@ -67,7 +68,7 @@ class SetupScreen(Screen[tx.Game | None]):
     SetupScreen #note { margin: 1 0; color: $primary; }
     SetupScreen Horizontal { height: 1; }
     SetupScreen Horizontal > Label { width: 9; }
-    SetupScreen Select { width: 19; margin-right: 2; }
+    SetupScreen Select { width: 25; margin-right: 2; }
     SetupScreen Select:focus #label { text-style: bold reverse; }
     SetupScreen OptionList:focus > .option-list--option-highlighted { text-style: bold underline; }
     SetupScreen Input { width: 1fr; }
@@ -87,14 +88,18 @@ class SetupScreen(Screen[tx.Game | None]):
         rules, emblem = self._options.rules, Canvas()
         emblem.tile = beside(map(Cards(tx.STANDARD, tall=True, wide=True).card, _LOGO))
         tagline = self._say("tagline", rows=rules.rows_to_win, length=rules.row_length)
+        language, own_bots = self._preferences.language, self._preferences.own_bots
+        offered = list(dict.fromkeys([*KINDS, *self._options.kinds, *own_bots]))
         with VerticalScroll(can_focus=False) as form:
             form.border_title = "3×8"
             yield emblem
             yield Label(tagline, classes="text")
             yield Label(self._say("who_plays"), id="title")
             for seat, (kind, name) in enumerate(zip(self._kinds, self._names, strict=True)):
-                kinds = KINDS if seat < _NEEDED else (*KINDS, _NOBODY)
-                options = [(self._say(f"kind_{each}"), each) for each in kinds]
+                kinds = offered if seat < _NEEDED else [*offered, _NOBODY]
+                options = [
+                    (cut(label(language, "kind", each), _KIND_WIDTH), each) for each in kinds
+                ]
                 with Horizontal():
                     yield Label(self._say("seat", number=seat + 1))
                     yield _Choice(options, value=kind, allow_blank=False, compact=True)

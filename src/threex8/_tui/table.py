@@ -20,6 +20,7 @@ from threex8._tui.picking import Picker
 from threex8._tui.rules import RulesScreen
 from threex8._tui.targets import Button, Pile, Target
 from threex8._tui.theme import MUTED, PAPER
+from threex8._tui.thinking import BotError, in_thread
 from threex8._tui.words import say
 
 _MAX_WIDTH = 116
@@ -164,7 +165,12 @@ class TableScreen(Screen[None]):
             return
         is_bot = session.bot_is_to_move
         pause = asyncio.sleep(controller.preferences.pace if is_bot else 0)
-        action, _ = await asyncio.gather(asyncio.to_thread(session.decision()), pause)
+        try:
+            action, _ = await asyncio.gather(in_thread(session.decision()), pause)
+        except BotError as error:
+            session.bot_error, self._thinking_for = error, None
+            self._update()
+            return
         if picker is controller.picker:  # or else the player has moved without waiting for the hint
             self._thinking_for = None
             if is_bot:
