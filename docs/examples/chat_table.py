@@ -75,6 +75,8 @@ def handle(db, room, user, text):
             game = notation.play_turn(game, text, seat=seat)
     save = "UPDATE games SET record = ?, undo_by = NULL WHERE id = ?"
     db.execute(save, [records.dumps(game), number])
+    if game.state.current == seat and not game.outcome:  # more to decide, perhaps on new cards
+        return render.text(game, seat=seat)
     return "\n".join(messages.narrate(game, seat=seat).splitlines()[-2:])
 
 

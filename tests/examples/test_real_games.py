@@ -66,6 +66,7 @@ def test_typed_turns_a_take_back_a_resignation_and_a_rematch(say):
     assert say("Bo", "resign").endswith("Bo has resigned, and Ada wins.")
     assert say("Bo", "grow, draw") == "The game is over"
     assert say("Ada", "rematch").startswith("Turn 1: Bo is to move")
+    assert say("Bo", "grow").startswith("Turn 1: Bo is to draw 1 card\nDisplay: ")
 
 
 def test_a_whole_game_by_chat_gives_each_player_only_their_own_history(say):
