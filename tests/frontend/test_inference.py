@@ -139,7 +139,16 @@ def test_a_player_who_passed_holds_only_blockers():
         check_samples(log, belief)
 
 
-def test_blockers_that_passers_need_are_in_no_other_hand():
+def test_each_blocker_is_equally_likely_in_a_passers_hand():
+    hands = {0: [X0], 1: range(X1, 120), 2: range(110)}
+    log = tx.Game(tx.new_position(3, hands=hands, display=[]), [tx.Pass()]).transcript(2)
+    rng = random.Random(0)
+    counts = Counter(tx.sample_state(log, rng).players[0].hand for _ in range(500))
+    assert len(counts) == 10
+    assert sum((count - 50) ** 2 / 50 for count in counts.values()) < 27.9  # chi-squared, 99.9%
+
+
+def test_a_passer_gets_the_only_hidden_cards_that_allow_the_pass():
     hands = {0: [X0, X1], 1: range(110), 2: range(X2, 120)}
     stuck = tx.new_position(3, hands=hands, display=[], seed=0)
     log = tx.Game(stuck, [tx.Pass()]).transcript(2)
