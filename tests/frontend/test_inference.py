@@ -141,7 +141,7 @@ def test_a_player_who_passed_holds_only_blockers():
 
 def test_each_blocker_is_equally_likely_in_a_passers_hand():
     hands = {0: [X0], 1: range(X1, 120), 2: range(110)}
-    log = tx.Game(tx.new_position(3, hands=hands, display=[]), [tx.Pass()]).transcript(2)
+    log = tx.Game(tx.new_position(3, hands=hands, display=[]), [tx.Pass()]).transcript(None)
     rng = random.Random(0)
     counts = Counter(tx.sample_state(log, rng).players[0].hand for _ in range(500))
     assert len(counts) == 10
