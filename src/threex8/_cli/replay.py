@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="only game N of a file of several, counted from 1",
     )
     add("--language", choices=messages.LANGUAGES, default="en", help="(default: %(default)s)")
+    add("--html", metavar="OUT", help="write a page that steps through the game; - prints it")
     story = parser.add_argument_group("the story").add_mutually_exclusive_group()
     story.add_argument("--reveal", action="store_true", help="name the cards drawn unseen")
     story.add_argument("--seat", type=int, metavar="N", help="as player N saw it, counted from 1")
@@ -74,6 +75,10 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise tx.InvalidValueError(
             "--reveal and --check cannot go with --turn, --after, --player or --svg"
         )
+    if arguments.html is not None:
+        for option in ("reveal", "check", "turn", "after", "svg"):
+            if (value := getattr(arguments, option)) is not None and value is not False:
+                raise tx.InvalidValueError(f"--html cannot go with --{option}")
     if None not in (arguments.seat, arguments.player) and arguments.seat != arguments.player:
         raise tx.InvalidValueError("--seat and --player name different players")
     out = _output_file(arguments)
@@ -90,7 +95,7 @@ def _wants_table(arguments: argparse.Namespace) -> bool:
 
 def _output_file(arguments: argparse.Namespace) -> str | None:
     """Where a document goes, if one is asked for. It holds one game."""
-    out: str | None = arguments.svg
+    out: str | None = arguments.svg if arguments.html is None else arguments.html
     return out
 
 
@@ -101,6 +106,8 @@ def _section(title: str, text: str) -> str:
 def _shown(game: History, arguments: argparse.Namespace) -> str:
     """What the options ask for, of one game."""
     language, seat = arguments.language, _seat(game, arguments)
+    if arguments.html is not None:
+        return render.html(game, language=language, seat=seat)
     if _wants_table(arguments):
         draw = render.text if arguments.svg is None else render.svg
         return draw(_up_to_the_moment(game, arguments), language=language, seat=seat)

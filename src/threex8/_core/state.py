@@ -9,6 +9,7 @@ from threex8._checks.arguments import cards_in_order, instance_of, instances, in
 from threex8._core.phases import Over, Phase
 from threex8._core.rows import Row
 from threex8._core.rules import Rules
+from threex8._text.notebooks import table_bundle
 
 
 def as_rows(rows: Iterable[Row]) -> tuple[Row, ...]:
@@ -96,6 +97,8 @@ class State:
         """A key for search: equal for states that differ only in seed and counters."""
         piles = (self.draw_pile, self.display, self.discard, self.removed)
         return (self.rules, self.players, piles, self.current, self.phase)
+
+    _repr_mimebundle_ = table_bundle
 
 
 class HasRows(Protocol):

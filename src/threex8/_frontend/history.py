@@ -18,6 +18,7 @@ from threex8._frontend.events import Event
 from threex8._frontend.outcomes import WON_BY_ROWS, Outcome
 from threex8._frontend.turns import Turn
 from threex8._frontend.views import View
+from threex8._text.notebooks import table_bundle
 
 _Position = TypeVar("_Position", bound=State | View)
 
@@ -284,6 +285,8 @@ class History(Generic[_Position]):
         """With the start and the actions, what the constructor needs to build this again."""
         notes = {"names": self.names, "tags": dict(self.tags), "comments": dict(self.comments)}
         return notes if self._ending is None else {**notes, "outcome": self._ending}
+
+    _repr_mimebundle_ = table_bundle
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):

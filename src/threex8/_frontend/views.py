@@ -20,6 +20,7 @@ from threex8._core.rows import Row
 from threex8._core.rules import Rules
 from threex8._core.state import State, as_rows
 from threex8._core.unchecked import unchecked
+from threex8._text.notebooks import table_bundle
 
 
 def _hand(cards: Iterable[SupportsIndex] | None) -> tuple[int, ...] | None:
@@ -94,6 +95,8 @@ class View:
     def is_over(self) -> bool:
         """Whether somebody has won."""
         return isinstance(self.phase, Over)
+
+    _repr_mimebundle_ = table_bundle
 
 
 _player_view, _view = unchecked(PlayerView), unchecked(View)

@@ -9,7 +9,7 @@ import threex8 as tx
 from threex8 import codec
 from threex8._text.labels import seat_label
 from threex8._text.quoting import one_line
-from threex8.arena._table import aligned
+from threex8.arena._table import aligned, as_html
 
 _VERSION = 1
 _FAILURES_SHOWN = 5
@@ -76,7 +76,7 @@ class Failure:
 @final
 @attrs.frozen(kw_only=True)
 class Result:
-    """The outcome of a match. ``print`` shows it as a table."""
+    """The outcome of a match. ``print`` and notebooks show it as a table."""
 
     seed: int
     """The match's seed."""
@@ -116,6 +116,12 @@ class Result:
         if not self.games:
             return "The match was stopped before any deal was played out."
         return "\n".join([*aligned(_rows(self)), "", *_summary(self), *_failures(self)])
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        bundle = {"text/plain": str(self)}
+        if self.games:
+            bundle["text/html"] = as_html(_rows(self), [*_summary(self), *_failures(self)])
+        return bundle
 
 
 def _rows(result: Result) -> list[tuple[str, ...]]:

@@ -1,4 +1,6 @@
-"""Laying out a table."""
+"""Laying out a table. Its first row is the header."""
+
+from html import escape
 
 
 def aligned(rows: list[tuple[str, ...]]) -> list[str]:
@@ -8,3 +10,21 @@ def aligned(rows: list[tuple[str, ...]]) -> list[str]:
         "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
         for name, *cells in rows
     ]
+
+
+def as_html(rows: list[tuple[str, ...]], notes: list[str]) -> str:
+    """The table with lines of text below it. The classes keep MathJax off a name with a ``$``."""
+
+    def line(row: tuple[str, ...], tag: str) -> str:
+        cells = [
+            f'<{tag} style="text-align: {"right" if column else "left"}">{escape(cell)}</{tag}>'
+            for column, cell in enumerate(row)
+        ]
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join(line(row, "td") for row in rows[1:])
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"<table><thead>{line(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"
+        f"<p>{'<br>'.join(map(escape, notes))}</p></div>"
+    )

@@ -1,5 +1,6 @@
 """Strings that notebooks know how to show."""
 
+from html import escape
 from typing import Any, final
 
 
@@ -25,3 +26,20 @@ class Svg(str):
 
     def _repr_svg_(self) -> str:
         return str(self)
+
+
+@final
+class Html(str):
+    """An HTML page that needs no other file. It is a ``str``, which a notebook shows in a frame.
+
+    It is pure ASCII, so it can be written to a file in any usual encoding.
+    """
+
+    __slots__ = ()
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        frame = (
+            '<iframe title="3x8" sandbox="allow-scripts" style="width: 100%; height: 700px; '
+            f'border: 0" srcdoc="{escape(self)}"></iframe>'
+        )
+        return {"text/html": frame, "text/plain": f"<HTML page of {len(self):,} characters>"}

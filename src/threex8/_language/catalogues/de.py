@@ -137,6 +137,17 @@ PHRASES = {
     "progress": "{count} von {goal} vollständig",
     "forbids": "{card} sperrt {range}",
     "half": "sperrt {range} hinter {background}",
+    # The page that steps through a game.
+    "page_start": "Der Anfang",
+    "page_first": "Zum Anfang (Pos1)",
+    "page_turn_back": "Einen Zug zurück (↑)",
+    "page_back": "Eine Aktion zurück (←)",
+    "page_on": "Eine Aktion vor (→)",
+    "page_turn_on": "Einen Zug vor (↓)",
+    "page_last": "Zum Ende (Ende)",
+    "page_step": "Aktion",
+    "page_turns": "Züge",
+    "page_needs_script": "Zum Nachspielen wird JavaScript gebraucht.",
     # The terminal game: the table.
     "hidden": "Alle Handkarten sind verdeckt.",
     "you": "{name} (du)",

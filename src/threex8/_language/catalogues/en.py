@@ -107,6 +107,17 @@ PHRASES = {
     "progress": "{count} of {goal} completed",
     "forbids": "{card} forbids {range}",
     "half": "on {background} forbids {range}",
+    # The page that steps through a game.
+    "page_start": "The start",
+    "page_first": "To the start (Home)",
+    "page_turn_back": "One turn back (↑)",
+    "page_back": "One action back (←)",
+    "page_on": "One action on (→)",
+    "page_turn_on": "One turn on (↓)",
+    "page_last": "To the end (End)",
+    "page_step": "Action",
+    "page_turns": "Turns",
+    "page_needs_script": "Stepping through the game needs JavaScript.",
     # The terminal game: the table.
     "hidden": "All hands are hidden.",
     "you": "{name} (you)",

@@ -1,0 +1,154 @@
+"""A game as one HTML page, to be stepped through."""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from importlib import resources
+from typing import SupportsIndex, TypeAlias
+
+import threex8 as tx
+from threex8 import messages
+from threex8._checks.arguments import wrong_type
+from threex8._frontend.snapshots import snapshot
+from threex8._language import Localiser, sanitised
+from threex8.render import _palette
+from threex8.render._pictures import Html
+from threex8.render._svg import svg
+from threex8.render._text import localiser_for
+
+_History: TypeAlias = tx.Game | tx.Transcript
+
+_BUTTONS = {"first": "|‹", "turn_back": "‹‹", "back": "‹", "on": "›", "turn_on": "››", "last": "›|"}
+_COLOURS = ("DARK", "FELT", "PANEL", "LINE", "PAPER", "MUTED", "GOLD")
+
+
+def html(
+    game: tx.Game | tx.Transcript, *, language: str = "en", seat: SupportsIndex | None = None
+) -> Html:
+    """A page that steps through a game, action by action or turn by turn.
+
+    It loads nothing, and holds no card that its seat did not see. Names and comments stay text.
+
+    >>> import threex8 as tx
+    >>> from threex8 import render
+    >>> game = tx.Game(tx.new_game(2, seed=7), [tx.GrowHand(), tx.Draw()], names=["Ada", "Bo"])
+    >>> render.html(game, seat=0)[:15]
+    '<!doctype html>'
+
+    :param game: a game or a transcript.
+    :param language: one of :data:`~threex8.messages.LANGUAGES`.
+    :param seat: the seat from whose side to show a game; by default a spectator's.
+    :returns: the page.
+    :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
+        transcript's.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    if not isinstance(game, tx.Game | tx.Transcript):
+        raise wrong_type("game", "a Game or Transcript", game)
+    end = snapshot(game, seat)
+    locale, seat = localiser_for(end, language), end.view.seat
+    steps = _steps(game, has_ending=end.ending is not None)
+    pieces: dict[str, int] = {}
+    pictures = [_shared(svg(step, language=language, seat=seat), pieces) for step in steps]
+    captions = [locale.say("page_start")]
+    captions += [_caption(locale, step, seat) for step in steps[1 : game.action_count + 1]]
+    if end.ending is not None:
+        captions.append(locale.ending(end.ending))
+    comments = {place: _comment(game, place) for place in game.comments}
+    data = {"pieces": [*pieces], "pictures": pictures, "captions": captions, "comments": comments}
+    title = " – ".join(map(locale.player, range(len(end.view.players))))
+    story = "\n".join(_story(locale, game, seat, last_step=len(steps) - 1))
+    return _page(locale, f"3x8: {title}", story, data, last_step=len(steps) - 1)
+
+
+def _steps(game: _History, *, has_ending: bool) -> list[_History]:
+    """The history at its start, after each action, and after an ending outside the rules."""
+    steps = [game]
+    for _ in range(game.action_count + has_ending):
+        steps.append(steps[-1].undo())
+    return steps[::-1]
+
+
+def _shared(picture: str, pieces: dict[str, int]) -> list[int]:
+    """A picture as the numbers of its pieces. Most pieces occur in many, and are stored once."""
+    parts = re.split(r"(?=<g |\n)|(?<=\)\">)", picture)
+    return [pieces.setdefault(part, len(pieces)) for part in parts if part]
+
+
+def _caption(locale: Localiser, step: _History, seat: int | None) -> str:
+    """What happened in the last action. Skipping a shift moves no card, so it is just named."""
+    return _told(locale, step.events, seat) or messages.describe(
+        step.actions_since(-1)[0], language=locale.language, rules=locale.rules
+    )
+
+
+def _told(locale: Localiser, events: Sequence[tx.Event], seat: int | None) -> str:
+    seen, language = [tx.redact(event, seat) for event in events], locale.language
+    return messages.summarise(seen, language=language, rules=locale.rules, names=locale.names)
+
+
+def _comment(game: _History, place: int) -> str:
+    return "\n".join(map(sanitised, game.comments.get(place, "").splitlines()))
+
+
+def _story(locale: Localiser, game: _History, seat: int | None, last_step: int) -> Iterator[str]:
+    """A list item for the start and for each turn, which leads to the step at which it ends."""
+
+    def item(step: int, label: object, words: str, places: range) -> str:
+        notes = filter(None, (_comment(game, place) for place in places))
+        return (
+            f'<li><button data-step="{step}"><b>{label}</b><span>{escape(words)}'
+            f"{''.join(f'<i>{escape(note)}</i>' for note in notes)}</span></button></li>"
+        )
+
+    yield item(0, "", locale.say("page_start"), range(1))
+    for turn in game.turns:
+        step = turn.offset + len(turn.actions)
+        words = _told(locale, turn.events, seat) or locale.player(turn.player)
+        yield item(step, turn.number + 1, words, range(turn.offset + 1, step + 1))
+    if game.outcome and last_step > game.action_count:
+        yield item(last_step, "", locale.ending(game.outcome), range(0))
+
+
+def _page(locale: Localiser, title: str, story: str, data: object, last_step: int) -> Html:
+    files = resources.files(__package__)
+    colours = "".join(f"--{name.lower()}:{getattr(_palette, name)};" for name in _COLOURS)
+    style = f":root{{{colours}}}\n{files.joinpath('_page.css').read_text('ascii')}"
+    script = files.joinpath("_page.js").read_text("ascii")
+    policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
+    labels = {name: escape(locale.say(f"page_{name}")) for name in (*_BUTTONS, "step", "turns")}
+    buttons = "\n".join(
+        f'<button id="{name}" title="{labels[name]}" aria-label="{labels[name]}">{sign}</button>'
+        for name, sign in _BUTTONS.items()
+    )
+    # Without a `<`, no text in the data can end its element.
+    stored = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    page = f"""<!doctype html>
+<html lang="{locale.language}">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<title>{escape(title)}</title>
+<style>{style}</style>
+<main id="table"><noscript>{escape(locale.say("page_needs_script"))}</noscript></main>
+<nav>
+<p aria-live="polite"><span id="caption"></span><i id="comment"></i></p>
+{buttons}
+<input id="step" type="range" max="{last_step}" value="0" aria-label="{labels["step"]}">
+<output id="count"></output>
+</nav>
+<ol id="turns" aria-label="{labels["turns"]}">
+{story}
+</ol>
+<script id="data" type="application/json">{stored}</script>
+<script>{script}</script>
+</html>
+"""
+    return Html(page.encode("ascii", "xmlcharrefreplace").decode("ascii"))
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
