@@ -17,6 +17,7 @@ UNIONS = {"codec.Value": Value, "Action": tx.Action, "Phase": tx.Phase, "Event":
 # Names that only type checkers need, by where they stand, and the classes shown in their place.
 PLAINER = {
     ("threex8.codec.", "_T"): ["threex8.codec.Value"],
+    ("threex8.records.", "_T"): ["threex8.Game", "threex8.Transcript"],
     ("threex8.", "TypeForm"): ["type"],
     ("threex8.Game.", "_Position"): ["threex8.State"],
     ("threex8.Transcript.", "_Position"): ["threex8.View"],

@@ -28,20 +28,17 @@ def _check_reason(_: object, field: "attrs.Attribute[Any]", reason: str) -> None
 class Outcome:
     """Who won a game, and why it ended.
 
-    :param winner: the winner's seat, or None if nobody won.
-    :param reason: ``"rows"`` for a win by the rules (W1). Otherwise the reason that was given to
-        :meth:`Game.end`, such as ``"resigned"``, ``"timeout"`` or ``"capped"``.
-    :param player: the seat that resigned or ran out of time, if that is known.
     :raises InvalidValueError: if no game has such a seat, or the reason is not one line of 1 to 100
         characters.
     :raises WrongTypeError: if an argument has the wrong type.
     """
 
     winner: int | None = attrs.field(converter=optional_integer, validator=_check_seat)
-    """The winner's seat, or None."""
+    """The winner's seat, or None if nobody won."""
     reason: str = attrs.field(validator=_check_reason)
-    """Why the game ended."""
+    """``"rows"`` for a win by the rules (W1). Otherwise the reason that was given to
+    :meth:`Game.end`, such as ``"resigned"``, ``"timeout"`` or ``"capped"``."""
     player: int | None = attrs.field(
         default=None, converter=optional_integer, validator=_check_seat
     )
-    """The seat that the reason is about, or None."""
+    """The seat that resigned or ran out of time, if that is known."""

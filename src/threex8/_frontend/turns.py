@@ -11,15 +11,7 @@ from threex8._frontend.events import Event
 @final
 @attrs.frozen
 class Turn:
-    """All that one player did before the next was to move, from :attr:`Game.turns`.
-
-    :param number: how many turns had ended before it, as in :attr:`State.turn`.
-    :param player: whose turn it was.
-    :param actions: its actions.
-    :param events: the events of those actions.
-    :param offset: how many actions of the history came before it.
-    :param finished: whether it was played to its end, or to a win.
-    """
+    """All that one player did before the next was to move, from :attr:`Game.turns`."""
 
     number: int
     """How many turns had ended before it. Text for people counts from 1."""

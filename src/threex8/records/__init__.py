@@ -10,6 +10,7 @@ import threex8 as tx
 from threex8._checks.arguments import integer_in, require, wrong_type
 from threex8._formats.versions import RECORDS
 from threex8._text import files
+from threex8._text.help import publish
 from threex8._text.labels import seat_label
 from threex8.records import _header, _outcome, _start, _turns
 from threex8.records._errors import RecordError
@@ -197,3 +198,6 @@ def _stream(file: Any, method: str) -> Any:
     if not hasattr(file, method):
         raise wrong_type("file", "a path or an open file", file)
     return file
+
+
+publish(globals())

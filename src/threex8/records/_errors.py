@@ -18,6 +18,3 @@ class RecordError(tx.FormatError):
         super().__init__(message)
         self.line = line
         self.violation = violation
-
-
-RecordError.__module__ = "threex8.records"  # as tracebacks should name it
