@@ -67,7 +67,9 @@ def of_class(cls, **constants):
 def build():
     whole = [tx.State, tx.View, tx.Rules, tx.Violation, *get_args(tx.Action | tx.Event)]
     defs = {cls.__name__: of_class(cls, version=1, type=cls.__name__) for cls in whole}
-    defs["Rules"]["required"] = ["version", "type"]
+    for definition in defs.values():
+        definition["properties"]["$schema"] = {"type": "string"}
+    defs["Rules"]["required"] = []  # a house-rules file names only what it changes
     defs |= {cls.__name__: of_class(cls, type=cls.__name__) for cls in get_args(tx.Phase)}
     defs |= {cls.__name__: of_class(cls) for cls in PARTS}
     for name, union in UNIONS.items():

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import runpy
 from pathlib import Path
 from typing import get_args
@@ -17,6 +18,7 @@ from threex8 import codec, strategies
 from threex8._generators.rules import random_rules
 
 SCHEMA = Draft202012Validator(codec.schema())
+DOCS = Path(__file__).parents[2] / "docs"
 START = tx.new_game(2, seed=7)
 
 
@@ -72,6 +74,27 @@ def test_the_schema_refuses_what_the_reader_refuses(change):
     assert not SCHEMA.is_valid(data)
     with pytest.raises(tx.FormatError):
         codec.from_data(data)
+
+
+def test_the_schema_accepts_the_manuals_house_rules_files():
+    pages = ["reference/json.md", "guides/house-rules.md"]
+    text = "".join((DOCS / page).read_text(encoding="utf-8") for page in pages)
+    found = re.findall(r"(?s)```json\n(\{\n.*?)```|echo '(.*?)'", text)
+    assert len(found) == 2
+    for data in [json.loads("".join(groups)) for groups in found]:
+        SCHEMA.validate(data)
+        assert codec.from_data(data, tx.Rules).row_length == data["row_length"]
+    for wrong in ({"row_length": 1}, {"row_lenght": 5}, {"card": 5}, {"type": "Take"}):
+        assert not SCHEMA.is_valid(wrong)
+
+
+@pytest.mark.parametrize("value", [tx.Rules(row_length=5), START, tx.Draw()])
+def test_a_file_may_name_its_schema_for_an_editor(value):
+    data = {"$schema": "./schema.json", **codec.to_data(value)}
+    SCHEMA.validate(data)
+    assert codec.from_data(data) == value
+    with pytest.raises(tx.FormatError, match=r"\$schema: expected a string"):
+        codec.from_data(data | {"$schema": 1})
 
 
 @pytest.mark.parametrize("reason", tx.Reason)

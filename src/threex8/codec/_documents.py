@@ -49,6 +49,7 @@ def write(value: Value) -> dict[str, Any]:
 def read(data: object, accepted: Mapping[str, type]) -> Any:
     """The valid value that dicts and lists stand for."""
     fields = dict(_fields.expect(data, dict))
+    _fields.structure(fields.pop("$schema", ""), str, "$schema")  # editors add it to a file
     if list(accepted.values()) == [Rules]:
         fields = {"version": 1, "type": "Rules", **fields}
     # The version comes first, since a newer one may have other types and fields.
