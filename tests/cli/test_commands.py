@@ -10,7 +10,7 @@ import pytest
 import threex8 as tx
 from threex8._cli import main
 
-COMMANDS = ["demo", "play", "replay", "arena", "verify"]
+COMMANDS = ["demo", "play", "replay", "rules", "arena", "verify"]
 WITHOUT_EXTRAS = """
 import sys
 extras = "textual rich z3 hypothesis pettingzoo gymnasium pyspiel numpy"

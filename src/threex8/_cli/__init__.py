@@ -19,6 +19,7 @@ _COMMANDS = {
     "demo": "watch computer players play a game",
     "play": "play in the terminal, against people or bots",
     "replay": "check records, tell their games, or draw a position",
+    "rules": "show the settings and the blockers, standard or your own",
     "arena": "measure bots against each other",
     "verify": "prove the invariants of the standard rules, or of house rules",
 }

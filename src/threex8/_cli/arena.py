@@ -12,10 +12,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import threex8 as tx
-from threex8 import arena, codec
+from threex8 import arena
 from threex8._checks.extras import needs_extra
 from threex8._cli import FAILED, INTERRUPTED
 from threex8._cli._bots import BOT_HELP, load_bot
+from threex8._cli._house_rules import add_rules_option, load_rules
 from threex8._text.labels import record_name
 from threex8._text.quoting import one_line
 
@@ -54,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="decides the deals and the bots' chance (default: 0)",
     )
-    add("--rules", type=Path, metavar="FILE", help="house rules, as JSON")
+    add_rules_option(parser)
     add(
         "--max-turns",
         type=int,
@@ -85,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
     players = arguments.players or max(len(bots), 2)
     if len(bots) > players:
         raise tx.InvalidValueError(f"{len(bots)} bots do not fit --players {players}")
-    rules = codec.load(arguments.rules, tx.Rules) if arguments.rules else tx.STANDARD
+    rules = load_rules(arguments)
     try:
         with _as_ctrl_c() as signals, _prints_to_stderr(), _progress_bar() as progress:
             for bot in dict.fromkeys(bots):

@@ -2,9 +2,11 @@
 
 import argparse
 import random
+import shlex
 
 import threex8 as tx
 from threex8 import messages
+from threex8._cli._house_rules import add_rules_option, load_rules
 from threex8.bots import HeuristicBot
 
 _MAX_TURNS = 1000  # D6: the rules set no limit, so whatever runs bots must
@@ -20,15 +22,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language", choices=messages.LANGUAGES, default="en", help="of the story (default: en)"
     )
+    add_rules_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Play the game and tell it."""
     seed = random.randrange(_SHORT_SEEDS) if arguments.seed is None else arguments.seed
-    game = tx.Game(tx.new_game(arguments.players, seed=seed))
+    game = tx.Game(tx.new_game(arguments.players, seed=seed, rules=load_rules(arguments)))
     bot, rng = HeuristicBot(), random.Random(seed)
     while not game.state.is_over and game.state.turn < _MAX_TURNS:
         game = game.play(bot(tx.view(game.state, game.state.current), rng))
-    print(f"threex8 demo --players {arguments.players} --seed {seed}\n")
+    rules = "" if arguments.rules is None else f" --rules {shlex.quote(arguments.rules)}"
+    print(f"threex8 demo --players {arguments.players} --seed {seed}{rules}\n")
     print(messages.narrate(game, language=arguments.language, reveal=True))
     return 0
