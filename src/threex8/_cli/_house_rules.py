@@ -15,13 +15,11 @@ def add_rules_option(parser: "argparse._ActionsContainer") -> None:
     )
 
 
-def load_rules(arguments: argparse.Namespace) -> tx.Rules:
+def load_rules(given: str | None, command: str) -> tx.Rules:
     """The rules that the option gives, with a warning if the blockers seem miscounted."""
-    rules = tx.STANDARD if arguments.rules is None else _read(arguments.rules)
-    if is_miscounted(rules):
-        printed = len(tx.STANDARD.blockers)
-        counts = f"the printed game has {printed} blockers, and these rules {len(rules.blockers)}"
-        complain(arguments.command, f"warning: {counts}")
+    rules = tx.STANDARD if given is None else _read(given)
+    if remark := miscount(rules):
+        complain(command, f"warning: {remark}")
     return rules
 
 
@@ -31,9 +29,12 @@ def has_printed_numbers(rules: tx.Rules) -> bool:
     return (rules.colours, rules.cards_per_colour) == (standard.colours, standard.cards_per_colour)
 
 
-def is_miscounted(rules: tx.Rules) -> bool:
-    """Whether the box's number cards come with some blockers, but not as many as the box has."""
-    return has_printed_numbers(rules) and len(rules.blockers) not in (0, len(tx.STANDARD.blockers))
+def miscount(rules: tx.Rules) -> str:
+    """A remark if the box's number cards come with blockers, but not as many as the box has."""
+    printed, entered = len(tx.STANDARD.blockers), len(rules.blockers)
+    if not has_printed_numbers(rules) or entered in (0, printed):
+        return ""
+    return f"the printed game has {printed} blockers, and these rules {entered}"
 
 
 def _read(given: str) -> tx.Rules:

@@ -86,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
     players = arguments.players or max(len(bots), 2)
     if len(bots) > players:
         raise tx.InvalidValueError(f"{len(bots)} bots do not fit --players {players}")
-    rules = load_rules(arguments)
+    rules = load_rules(arguments.rules, "arena")
     try:
         with _as_ctrl_c() as signals, _prints_to_stderr(), _progress_bar() as progress:
             for bot in dict.fromkeys(bots):

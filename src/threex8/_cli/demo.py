@@ -28,11 +28,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Play the game and tell it."""
     seed = random.randrange(_SHORT_SEEDS) if arguments.seed is None else arguments.seed
-    game = tx.Game(tx.new_game(arguments.players, seed=seed, rules=load_rules(arguments)))
+    rules = load_rules(arguments.rules, "demo")
+    game = tx.Game(tx.new_game(arguments.players, seed=seed, rules=rules))
     bot, rng = HeuristicBot(), random.Random(seed)
     while not game.state.is_over and game.state.turn < _MAX_TURNS:
         game = game.play(bot(tx.view(game.state, game.state.current), rng))
-    rules = "" if arguments.rules is None else f" --rules {shlex.quote(arguments.rules)}"
-    print(f"threex8 demo --players {arguments.players} --seed {seed}{rules}\n")
+    option = "" if arguments.rules is None else f" --rules {shlex.quote(arguments.rules)}"
+    print(f"threex8 demo --players {arguments.players} --seed {seed}{option}\n")
     print(messages.narrate(game, language=arguments.language, reveal=True))
     return 0

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import threex8 as tx
-from threex8 import codec, messages
+from threex8 import messages
 from threex8._checks.extras import needs_extra
 from threex8._cli import FAILED
 from threex8._cli._bots import BOT_HELP, load_bot
+from threex8._cli._house_rules import add_rules_option, load_rules, miscount
 from threex8._cli._locale import user_language
 from threex8._cli._options import number_in
 
@@ -62,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"deal at once to 2 to 4 seats, as in person,hard; each person or a bot: {BOT_HELP}",
     )
     new.add_argument("--names", type=_listed, metavar="NAME,NAME", help="by seat, as in Ada,Bo")
-    new.add_argument("--rules", metavar="FILE", help='house rules as JSON, as in {"row_length": 5}')
+    add_rules_option(new)
     new.add_argument("--seed", type=int, help="for a repeatable game (default: a secret one)")
 
 
@@ -117,7 +118,7 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
         except (OSError, tx.FormatError) as error:
             note = words.say(language, "unreadable", reason=error)
 
-    rules = tx.STANDARD if arguments.rules is None else codec.load(arguments.rules, tx.Rules)
+    rules = load_rules(arguments.rules, "play")
     names = arguments.names or []
     kinds = arguments.seats or (["person"] * len(names) if names[1:] else setup.GameOptions().kinds)
     kinds = [seats.standard_kind(kind) or kind for kind in kinds]
@@ -126,7 +127,7 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
     names += [""] * (len(kinds) - len(names))
     dealt = seats.deal(kinds, names, rules=rules, seed=arguments.seed)  # also checks the options
     start = dealt if arguments.seats else setup.GameOptions(kinds, names, rules, arguments.seed)
-    return app.PlayApp(start, shown, file=file, note=note)
+    return app.PlayApp(start, shown, file=file, note=note or miscount(rules))
 
 
 def _is_dumb() -> bool:

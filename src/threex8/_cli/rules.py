@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the rules, and then whatever no printed blocker would have."""
-    rules = load_rules(arguments)
+    rules = load_rules(arguments.rules, "rules")
     print(codec.dumps(rules, pretty=True) if arguments.json else "\n".join(_lines(rules)))
     for doubt in _doubts(rules) if has_printed_numbers(rules) else ():
         complain("rules", f"warning: {doubt}")

@@ -75,6 +75,8 @@ class PlayApp(App[None]):
             self._open_table(self._start, "" if self._start.is_over else "resumed")
         else:
             self._start_game(self._start)
+            if self._note:
+                self.notify(self._note, severity="warning", timeout=10, markup=False)
 
     def exit_message(self) -> str:
         """Where the game is saved, to be printed when the application has ended."""
