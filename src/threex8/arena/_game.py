@@ -25,7 +25,10 @@ MAX_SEED = 2**128 - 1
 
 
 class BotError(tx.Threex8Error, RuntimeError):
-    """A bot raised an exception or chose an illegal action. That error is the ``__cause__``."""
+    """A bot raised an exception or chose an illegal action. That error is the ``__cause__``.
+
+    :param message: which bot failed, and how.
+    """
 
     game: tx.Game
     """The game up to the decision at which the bot failed."""

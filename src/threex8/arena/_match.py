@@ -29,7 +29,10 @@ _MAX_WORKERS = 100_000
 
 
 class StoppedError(tx.Threex8Error, RuntimeError):
-    """A match could not go on, because a record could not be saved or an executor broke, say."""
+    """A match could not go on, because a record could not be saved or an executor broke, say.
+
+    :param message: why the match stopped.
+    """
 
     result: Result
     """The deals that were played until then."""

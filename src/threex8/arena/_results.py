@@ -105,6 +105,8 @@ class Result:
         """The result as JSON: ``format`` and ``version``, and then the fields above.
 
         Seeds are strings, since many JSON readers would round them.
+
+        :returns: the text.
         """
         data = attrs.asdict(self, filter=lambda field, _: field.name != "seconds_per_copy")
         data["rules"] = codec.to_data(self.rules)
