@@ -1,7 +1,7 @@
 """A yardstick for the bots: a one-turn greedy player with a hand of 8.
 
 It shares no code with them. It grows to 8 cards, tries every legal play with every legal shift,
-and takes the pair that leaves the best rows. ``tune.py greedy`` finds its weights.
+and takes the pair that leaves the best rows. ``training/tune.py`` finds its weights.
 """
 
 import functools

@@ -57,7 +57,7 @@ def test_gaps_are_kept_small(bot):
 
 @good_bots
 def test_a_play_is_planned_with_its_shift(bot):
-    state = position(hand=[*SINGLES[:5], 61, 64], rows=[[4, 12, 31, 48], [52, 57]])
+    state = position(hand=[*SINGLES[:5], 61, 64], rows=[done(0), [4, 12, 31, 48], [52, 57], [1, 2]])
     assert tx.Row([4], completed=True) in after_turn(bot, state).players[0].rows
 
 
@@ -102,14 +102,14 @@ def test_no_win_within_the_turn_is_missed(bot):
     assert all(after_turn(bot, state).winner == state.current for state in states)
 
 
-def test_only_the_search_takes_away_the_card_that_a_rival_needs():
+def test_the_search_takes_away_the_card_that_a_rival_needs():
     theirs = [done(0), done(1), [2, 12, 22, 32, 42, 52, 108]]
     mine = [done(3), done(4), [10, 20, 30, 40, 50]]
     state = position(
         hand=[61, 63, 75], rows=mine, their_rows=theirs, display=[109, 5, 6], phase=tx.Drawing(1)
     )
     state = holding(state, 1, [7, 8, 9])
-    assert choice(SearchBot(samples=0), state) != tx.Take(109)
+    assert choice(HeuristicBot(), state) != tx.Take(109)
     assert choice(SearchBot(), state) == tx.Take(109)
 
 

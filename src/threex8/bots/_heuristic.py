@@ -6,10 +6,10 @@ from typing import final
 import attrs
 
 import threex8 as tx
-from threex8.bots._formula import Formula
-from threex8.bots._options import options
-from threex8.bots._outlook import Outlook
-from threex8.bots._planning import WON
+from threex8._evaluation.context import SearchContext
+from threex8._evaluation.evaluator import WON
+from threex8._evaluation.formula import Formula
+from threex8._evaluation.options import options
 from threex8.bots._protocol import check_call
 from threex8.bots._random import RandomBot, breaks_stall
 
@@ -40,7 +40,7 @@ class HeuristicBot:
         :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
-        best = options(Formula(Outlook(view)), view)[0]
-        return (
-            RandomBot()(view, rng) if best.score != WON and breaks_stall(view, rng) else best.action
-        )
+        best = options(Formula(SearchContext(view)))[0]
+        if best.cost != WON and breaks_stall(view, rng):
+            return RandomBot()(view, rng)
+        return best.actions[0]

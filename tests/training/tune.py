@@ -1,6 +1,6 @@
 """Tune the weights of HeuristicBot, or of the greedy yardstick, by self-play.
 
-    python tests/benchmarks/tune.py heuristic --deals 6000
+    PYTHONPATH=tests python -m training.tune heuristic --deals 6000
 
 For each deal, all weights are nudged at random, and a bot with the nudge plays one with its
 opposite, from both seats. The weights move towards the winner, by more if the loser was further
@@ -12,19 +12,19 @@ import argparse
 import math
 import random
 
-import greedy
+from benchmarks import greedy
 
 from threex8 import arena
-from threex8.bots import _formula
-from threex8.bots._options import options
-from threex8.bots._outlook import Outlook
+from threex8._evaluation import formula
+from threex8._evaluation.context import SearchContext
+from threex8._evaluation.options import options
 
 FIRST_SEED = 2**65
 NUDGE, RATE = 0.25, 0.006  # both in the logarithm of a weight
 
 
 def heuristic(weights):
-    return lambda view, rng: options(_formula.Formula(Outlook(view), weights), view)[0].action
+    return lambda view, rng: options(formula.Formula(SearchContext(view), weights))[0].actions[0]
 
 
 def lead(bots, seed):
@@ -66,7 +66,7 @@ def main():
     parser.add_argument("--skip", type=int, default=0, help="deals that earlier runs have used")
     arguments = parser.parse_args()
     make, start = (
-        (heuristic, _formula.TUNED)
+        (heuristic, formula.TUNED)
         if arguments.bot == "heuristic"
         else (greedy.Greedy, greedy.TUNED)
     )
