@@ -5,7 +5,7 @@ import itertools
 from pathlib import Path
 
 import threex8 as tx
-from threex8 import messages, render
+from threex8 import analysis, messages, render
 from threex8._checks.arguments import integer_in
 from threex8._cli import FAILED, _games, complain
 from threex8._cli._games import History
@@ -13,6 +13,11 @@ from threex8._cli._options import number_in
 from threex8._text import files
 from threex8._text.labels import seat_label
 from threex8._text.quoting import one_line
+
+_EXCLUDES = {
+    "review": ("reveal", "check", "turn", "after", "html"),
+    "html": ("reveal", "check", "turn", "after", "svg"),
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +32,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--language", choices=messages.LANGUAGES, default="en", help="(default: %(default)s)")
     add("--html", metavar="OUT", help="write a page that steps through the game; - prints it")
+    add(
+        "--review",
+        action="store_true",
+        help="tell the worst mistakes and the better moves; --svg draws the chances of winning",
+    )
     story = parser.add_argument_group("the story").add_mutually_exclusive_group()
     story.add_argument("--reveal", action="store_true", help="name the cards drawn unseen")
     story.add_argument("--seat", type=int, metavar="N", help="as player N saw it, counted from 1")
@@ -75,10 +85,10 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise tx.InvalidValueError(
             "--reveal and --check cannot go with --turn, --after, --player or --svg"
         )
-    if arguments.html is not None:
-        for option in ("reveal", "check", "turn", "after", "svg"):
-            if (value := getattr(arguments, option)) is not None and value is not False:
-                raise tx.InvalidValueError(f"--html cannot go with --{option}")
+    for mode, others in _EXCLUDES.items():
+        for option in others:
+            if _is_given(arguments, mode) and _is_given(arguments, option):
+                raise tx.InvalidValueError(f"--{mode} cannot go with --{option}")
     if None not in (arguments.seat, arguments.player) and arguments.seat != arguments.player:
         raise tx.InvalidValueError("--seat and --player name different players")
     out = _output_file(arguments)
@@ -86,6 +96,11 @@ def _check_options(arguments: argparse.Namespace) -> None:
         for file in arguments.file:
             if file != "-" and Path(file).exists() and Path(file).samefile(out):
                 raise tx.InvalidValueError(f"{out} is the record itself, which would be lost")
+
+
+def _is_given(arguments: argparse.Namespace, option: str) -> bool:
+    value = getattr(arguments, option)
+    return value is not None and value is not False
 
 
 def _wants_table(arguments: argparse.Namespace) -> bool:
@@ -106,6 +121,10 @@ def _section(title: str, text: str) -> str:
 def _shown(game: History, arguments: argparse.Namespace) -> str:
     """What the options ask for, of one game."""
     language, seat = arguments.language, _seat(game, arguments)
+    if arguments.review:
+        if isinstance(game, tx.Game) and seat is not None:
+            game = game.transcript(seat)
+        return _review(game, arguments)
     if arguments.html is not None:
         return render.html(game, language=language, seat=seat)
     if _wants_table(arguments):
@@ -116,6 +135,14 @@ def _shown(game: History, arguments: argparse.Namespace) -> str:
     if arguments.reveal and isinstance(game, tx.Transcript):
         raise tx.InvalidValueError("--reveal needs a whole game: a transcript has no unseen card")
     return messages.narrate(game, language=language, reveal=arguments.reveal, seat=seat)
+
+
+def _review(game: History, arguments: argparse.Namespace) -> str:
+    """The review's text, or its chart. If that goes to a file, the text is printed as well."""
+    review = analysis.review(game, language=arguments.language)
+    if arguments.svg not in (None, "-"):
+        print(review.text())
+    return review.text() if arguments.svg is None else review.svg()
 
 
 def _seat(game: History, arguments: argparse.Namespace) -> int | None:

@@ -1,0 +1,58 @@
+"""Choices and chances in words."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+import threex8 as tx
+from threex8._language import Localiser
+from threex8._text.labels import row_label
+
+
+def percent(locale: Localiser, chance: float) -> str:
+    """A chance in whole percent. Only a certainty is 0 or 100."""
+    number = round(100 * chance)
+    return locale.say("percent", number=min(max(number, 1), 99) if 0 < chance < 1 else number)
+
+
+def points(locale: Localiser, difference: float, sign: str = "") -> str:
+    """A difference of chances in percentage points, with one decimal."""
+    return f"{100 * difference:{sign}z.1f}".replace(".", locale.say("decimal_mark"))
+
+
+def sentence(locale: Localiser, actions: Sequence[tx.Action], completed: int, chance: float) -> str:
+    """A choice, the rows that it completes, and the chance that it leaves."""
+    steps = [_step(locale, action) for action in actions]
+    choice = locale.listed(steps)
+    choice = choice[0].upper() + choice[1:]
+    if chance == 1:
+        return locale.say("advice_wins", choice=choice)
+    if completed:
+        choice = locale.say("advice_completes", choice=choice, count=completed)
+    return locale.say("advice", choice=choice, chance=percent(locale, chance))
+
+
+def _step(locale: Localiser, action: tx.Action) -> str:
+    match action:
+        case tx.Play(cards, row):
+            return locale.say("step_play", cards=locale.cards(cards), row=row_label(row))
+        case tx.Shift(count, to):
+            return locale.say("step_shift", count=count, row=row_label(to))
+        case tx.SkipShift():
+            return locale.say("step_skip")
+        case tx.Block(card, player, row):
+            target = locale.player(player)
+            return locale.say(
+                "step_block", card=locale.card(card), target=target, row=row_label(row)
+            )
+        case tx.DiscardRow(row):
+            return locale.say("step_discard", row=row_label(row))
+        case tx.GrowHand():
+            return locale.say("step_grow")
+        case tx.Draw():
+            return locale.say("step_draw")
+        case tx.Take(card):
+            return locale.say("step_take", card=locale.card(card))
+        case tx.Pass():
+            return locale.say("step_pass")
+        case _:
+            assert_never(action)

@@ -1,0 +1,87 @@
+"""Advice on the mover's choices."""
+
+import random
+
+import pytest
+from support.play import steered_game
+from support.positions import X5, done, position
+
+import threex8 as tx
+from threex8 import analysis
+from threex8._generators.rules import random_rules
+
+
+def advice(state, **options):
+    return analysis.advise(tx.view(state, state.current), **options)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_plan_or_draw_is_ranked_once_and_is_legal(seed):
+    for rules in (tx.STANDARD, random_rules(random.Random(seed))):
+        for state in steered_game(seed, 2 + seed % 3, rules, max_actions=120).states[:-1:5]:
+            ranked = advice(state)
+            expected = list(tx.legal_plans(state)) or [
+                (action,)
+                for action in tx.legal_actions(state)
+                if isinstance(action, tx.Draw | tx.Take)
+            ]
+            kept = [each.actions for each in ranked if tx.DiscardRow not in map(type, each.actions)]
+            assert sorted(kept, key=repr) == sorted(expected, key=repr)
+            chances = [each.chance for each in ranked]
+            assert chances == sorted(chances, reverse=True)
+            for each in ranked:
+                assert each.loss == chances[0] - each.chance
+                assert tx.Game(state, each.actions).action_count == len(each.actions)
+
+
+def test_a_win_comes_first():
+    best, *rest = advice(position(hand=[9, 50], rows=[done(20), done(30), range(7)]))
+    assert best.chance == 1 > rest[-1].chance
+    assert best.text.endswith(", which wins the game.")
+
+
+def test_each_choice_has_a_sentence_in_each_language():
+    state = position(hand=[61, 64, X5], rows=[[4, 12, 31, 48], [52, 57]], their_rows=[[55]])
+    plan, block = (tx.Play([61, 64], 1), tx.Shift(4, 0)), (tx.Block(X5, 1, 0),)
+    english, german = (
+        {each.actions: each for each in advice(state, language=language, names=["Ada", "Bo"])}
+        for language in ("en", "de")
+    )
+    number = round(100 * english[plan].chance)
+    assert english[plan].text == (
+        "Play 61 64 to row B and shift the last 4 cards to row A, which completes a row: "
+        f"{number}% to win."
+    )
+    assert german[plan].text == (
+        "61 64 in Reihe B legen und die letzten 4 Karten in Reihe A verschieben, "
+        f"womit eine Reihe vollständig ist: {number} % Siegchance."
+    )
+    assert english[block].text.startswith("Block Bo's row A with X5: ")
+    assert german[(tx.GrowHand(),)].text.startswith("Die Hand vergrößern: ")
+
+
+def test_a_dead_row_is_given_up():
+    rows = [[20, 31, 42, 53], [109], [22, 33, 44, 55], [24, 35, 46, 57]]
+    best = advice(position(hand=[1, 2, 4, 6, 10, 12, 15, 17], rows=rows))[0]
+    assert best.actions[0] == tx.DiscardRow(1)
+
+
+def test_a_huge_hand_still_gets_its_best_plan():
+    state = position(hand=[*range(60), 109], rows=[done(70), done(71), range(100, 107)])
+    ranked = advice(state)
+    assert len(ranked) < 2100
+    assert ranked[0].chance == 1
+
+
+def test_what_is_no_decision_is_refused():
+    state = position(hand=[9], rows=[done(20), done(30), range(7)])
+    over = tx.apply(tx.apply(state, tx.Play([9], 2)), tx.SkipShift())
+    for view, options, words in [
+        (tx.view(state, 1), {}, "seat to move"),
+        (tx.view(state, None), {}, "seat to move"),
+        (tx.view(over, 0), {}, "is over"),
+        (tx.view(state, 0), {"language": "fr"}, "language must be"),
+        (tx.view(state, 0), {"names": ["Ada"]}, "2 players but 1 names"),
+    ]:
+        with pytest.raises(tx.InvalidValueError, match=words):
+            analysis.advise(view, **options)
