@@ -14,7 +14,7 @@ from support.positions import X5, done, position
 from support.terminal import seated
 
 import threex8 as tx
-from threex8 import _tui, strategies
+from threex8 import _tui, analysis, strategies
 from threex8._language import CATALOGUES
 from threex8._tui import session as sessions
 from threex8._tui.ascii_fallback import use_stand_ins
@@ -118,6 +118,30 @@ def test_every_sign_of_the_game_has_a_stand_in_of_its_own_in_ascii():
     assert [sign for sign in signs if shown[sign] == "?"] == []
 
 
+@pytest.mark.parametrize(
+    ("losses", "words"),
+    [
+        ([0, 0.0312], "Das sind 3,1 Punkte mehr"),
+        ([0, 0.0004], "genauso gut"),
+        ([0], "Etwas anderes kommt nicht in Frage"),
+    ],
+)
+def test_what_a_tip_says_of_its_gain(losses, words):
+    controller = controller_at(position(hand=[4]))
+    controller.language()
+    controller.suggest([analysis.Advice((tx.GrowHand(),), 0.5, loss, "") for loss in losses])
+    assert words in controller.note.text
+
+
+def test_a_tip_goes_on_only_while_it_is_followed():
+    plan = (tx.Play([42], 0), tx.Shift(1, 1))
+    for row, cursor, picked in [(0, Slot(0, 1), (42,)), (2, Button("skip"), ())]:
+        controller = controller_at(position(hand=[42], rows=[[10], [30]]))
+        controller.suggest([analysis.Advice(plan, 0.5, 0, "")])
+        controller.choose_row(row)
+        assert (controller.cursor, controller.picker.picked) == (cursor, picked)
+
+
 def test_a_letter_goes_round_the_opponents_whom_a_blocker_fits():
     state = position(hand=[X5], rows=[[61]], their_rows=[[57]], players=3, their_hand=[1])
     first, second, third = state.players
@@ -161,7 +185,7 @@ def test_bots_alone_show_no_hand_and_stop_at_the_cap(monkeypatch):
 def test_the_game_is_played_through_public_names_only(path):
     public = {"tx": tx} | {
         name: importlib.import_module(f"threex8.{name}")
-        for name in ("bots", "messages", "records", "render")
+        for name in ("analysis", "bots", "messages", "records", "render")
     }
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         match node:

@@ -8,7 +8,7 @@ from support.positions import X0, X5, done, position
 from support.terminal import in_a_loop, playing, seated
 
 import threex8 as tx
-from threex8 import records
+from threex8 import analysis, records
 from threex8._tui import seats
 from threex8._tui.setup import GameOptions
 from threex8._tui.targets import Button, InHand, InRow, OnDisplay, Pile, Slot
@@ -140,17 +140,30 @@ async def test_the_screen_answers_while_a_bot_thinks(thinker):
 
 
 @in_a_loop
-async def test_a_hint_is_prepared_and_a_late_one_is_dropped(thinker):
+async def test_a_tip_tells_its_gain_and_enter_follows_the_whole_plan():
+    state = position(hand=[4, 42, 44], rows=[[5, 10, 12, 22, 25, 31]])
+    best, second, *_ = analysis.advise(tx.view(state, 0))
+    async with playing(seated(state, "person", "easy")) as player:
+        await player.press("t")
+        await player.sees("Tip:")
+        words = " ".join(player.screen.split())
+        assert f"{best.text} That gains {100 * second.loss:.1f} points on the next best." in words
+        assert player.actions == ()
+        await player.press(*["enter"] * len(best.actions))
+        assert player.actions == best.actions
+        assert len(best.actions) > 1
+
+
+@in_a_loop
+async def test_a_late_tip_is_dropped(monkeypatch):
+    ready, advise = threading.Event(), analysis.advise
+    monkeypatch.setattr(analysis, "advise", lambda *a, **k: ready.wait(120) and advise(*a, **k))
     async with playing(seated(START, "person", "easy")) as player:
         await player.press("t", "enter", "d")
-        thinker.set()
+        ready.set()
         await player.app.workers.wait_for_complete()
+        await player.press()
         assert "Tip:" not in player.screen
-        await player.press("u", "t")
-        await player.sees("Tip: Grow your hand")
-        assert player.actions == ()
-        await player.press("enter")
-        assert player.actions == (tx.GrowHand(),)
 
 
 @in_a_loop
@@ -213,8 +226,7 @@ async def test_the_winning_move():
 
 
 @in_a_loop
-async def test_a_whole_game_from_the_first_screen_by_following_hints(saves, monkeypatch):
-    monkeypatch.setitem(seats.BOTS, "hard", seats.BOTS["medium"])  # quicker
+async def test_a_whole_game_from_the_first_screen_by_following_hints(saves):
     async with playing(GameOptions(rules=tx.Rules(row_length=4, rows_to_win=1), seed=1)) as player:
         await player.press("enter")
         session = player.app.session

@@ -37,6 +37,12 @@ def test_the_frozen_sample_says_who_plays():
     assert seats.deal(seats.kinds_of(game), game.names, seed=7) == game
 
 
+def test_the_frozen_sample_with_a_budget_and_a_users_bot():
+    game = records.load(SAMPLE.with_name("named-seats-v1.3x8"))
+    assert seats.kinds_of(game) == ("person", "hard:64", "person")
+    assert seats.kinds_of(game, ["mybot:Play"]) == ("person", "hard:64", "mybot:Play")
+
+
 @in_a_loop
 async def test_the_last_game_is_resumed_in_the_middle_of_a_turn(saves):
     older = saved(saves, "z.3x8", seats.deal(["person", "hard"]), age=5)

@@ -1,12 +1,15 @@
 """What keys and clicks do to a session. It needs no terminal."""
 
+from collections.abc import Sequence
+
 import threex8 as tx
-from threex8 import messages
+from threex8 import analysis, messages
 from threex8._tui.controls import Controls, Note
 from threex8._tui.picking import Picker
 from threex8._tui.preferences import Preferences
 from threex8._tui.session import Session
 from threex8._tui.targets import ACTIONS, Button, InHand, InRow, OnDisplay, Slot, Target
+from threex8._tui.thinking import BotError
 from threex8._tui.words import next_language, say
 
 
@@ -22,6 +25,7 @@ class Controller:
         self.cursor = self.picker.first_stop()
         self.note = Note("")
         self._typed = ""
+        self._tip: tuple[tx.Action, ...] = ()
 
     @property
     def controls(self) -> Controls:
@@ -117,12 +121,22 @@ class Controller:
         return True
 
     def play(self, action: tx.Action) -> None:
-        """Carry out anybody's legal action."""
-        path = self.session.save.path
+        """Carry out anybody's legal action. If it follows the tip, prepare the tip's next one."""
+        path, tip = self.session.save.path, self._tip
         self.session.play(action)
         self._start()
+        if tip[:1] == (action,) and tip[1:]:
+            language, rules = self.preferences.language, self.picker.view.rules
+            names = self.session.names(language)
+            words = messages.describe(tip[1], language=language, rules=rules, names=names)
+            self._prepare(tip[1:], words)
         if self.session.save.path != path:
             self.notify("moved", file=self.session.save.path.name)
+
+    def stop(self, error: BotError) -> None:
+        """The bot to move has failed."""
+        self.session.bot_error = error
+        self._start()
 
     def discard(self) -> None:
         """The next row that is chosen is discarded. Asking again cancels that."""
@@ -153,10 +167,19 @@ class Controller:
             self._start()
             self.notify("undone")
 
-    def suggest(self, action: tx.Action) -> None:
-        """Name an action, and prepare it so that Enter carries it out."""
-        language, rules = self.preferences.language, self.picker.view.rules
-        names = self.session.names(language)
-        self.move_to(self.picker.prepare(action))
-        words = messages.describe(action, language=language, rules=rules, names=names)
+    def suggest(self, advice: Sequence[analysis.Advice]) -> None:
+        """Tell the best choice and its gain, and prepare it so that Enter carries it out."""
+        language = self.preferences.language
+        if len(advice) == 1:
+            gain = say(language, "tip_only_choice")
+        elif points := round(100 * advice[1].loss, 1):
+            mark = say(language, "decimal_mark")
+            gain = say(language, "tip_gains", points=f"{points:.1f}".replace(".", mark))
+        else:
+            gain = say(language, "tip_gains_nothing")
+        self._prepare(advice[0].actions, f"{advice[0].text} {gain}")
+
+    def _prepare(self, plan: tuple[tx.Action, ...], words: str) -> None:
+        self.move_to(self.picker.prepare(plan[0]))
+        self._tip = plan
         self.notify("hinted", action=words)

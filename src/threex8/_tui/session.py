@@ -5,9 +5,9 @@ import random
 from collections.abc import Callable, Mapping
 
 import threex8 as tx
-from threex8 import bots, messages
+from threex8 import analysis, bots, messages
 from threex8._tui.saves import Save
-from threex8._tui.seats import BOTS, PERSON, kinds_of, label, new_bot, shown_name
+from threex8._tui.seats import PERSON, kinds_of, label, new_bot, shown_name
 from threex8._tui.thinking import BotError, legal_choice
 
 MAX_BOT_TURNS = 1000  # D6: the rules set no limit, and bots alone would never stop
@@ -20,7 +20,9 @@ class Session:
     def __init__(self, game: tx.Game, save: Save, own_bots: Mapping[str, bots.Bot]) -> None:
         self.game, self.save = game, save
         self.kinds = kinds_of(game, own_bots)
-        self._bots = [None if kind == PERSON else new_bot(kind, own_bots) for kind in self.kinds]
+        self._bots = {
+            seat: new_bot(kind, own_bots) for seat, kind in enumerate(self.kinds) if kind != PERSON
+        }
         self.bot_error: BotError | None = None
         self.people = [seat for seat, kind in enumerate(self.kinds) if kind == PERSON]
         self.save_error = ""
@@ -73,13 +75,16 @@ class Session:
         ]
 
     def decision(self) -> Callable[[], tx.Action]:
-        """A call that gives the bot's move or the tip, to be run in another thread."""
+        """A call that gives the move of the bot whose turn it is, to be run in another thread."""
         state = self.game.state
-        bot = self._bots[state.current]
+        bot, view = self._bots[state.current], tx.view(state, state.current)
         rng = random.Random(f"{state.seed}/{state.ply}")  # so a resumed game goes on the same
-        return functools.partial(
-            legal_choice, BOTS["hard"] if bot is None else bot, tx.view(state, state.current), rng
-        )
+        return functools.partial(legal_choice, bot, view, rng)
+
+    def advice(self, language: str) -> Callable[[], tuple[analysis.Advice, ...]]:
+        """A call that ranks the viewer's choices, to be run in another thread."""
+        names = self.names(language)
+        return functools.partial(analysis.advise, self.view, language=language, names=names)
 
     def play(self, action: tx.Action) -> None:
         """Carry out a legal action, and save."""

@@ -163,21 +163,21 @@ class TableScreen(Screen[None]):
         picker, session = controller.picker, controller.session
         if picker is not self._thinking_for:
             return
-        is_bot = session.bot_is_to_move
-        pause = asyncio.sleep(controller.preferences.pace if is_bot else 0)
-        try:
-            action, _ = await asyncio.gather(in_thread(session.decision()), pause)
-        except BotError as error:
-            session.bot_error, self._thinking_for = error, None
-            self._update()
-            return
-        if picker is controller.picker:  # or else the player has moved without waiting for the hint
-            self._thinking_for = None
-            if is_bot:
-                controller.play(action)
+        if session.bot_is_to_move:
+            pause = asyncio.sleep(controller.preferences.pace)
+            try:
+                action, _ = await asyncio.gather(in_thread(session.decision()), pause)
+            except BotError as error:
+                controller.stop(error)
             else:
-                controller.suggest(action)
-            self._update()
+                controller.play(action)
+        else:
+            advice = await in_thread(session.advice(self._language))
+            if picker is not controller.picker:  # the player has moved without waiting for the tip
+                return
+            controller.suggest(advice)
+        self._thinking_for = None
+        self._update()
 
     def _spin(self) -> None:
         if self._thinking_for is self.controller.picker:
