@@ -12,7 +12,7 @@ from support.positions import X1, X2, X3, X5, X8, X9, done, position
 from support.relay import Relay
 
 import threex8 as tx
-from threex8 import messages, records
+from threex8 import analysis, messages, records
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
@@ -338,6 +338,25 @@ def test_it_tells_the_goal_and_the_rules_in_both_languages(serve, open_page):
     page.get_by_role("link", name="Deutsch").tap()
     expect(page.locator("html")).to_have_attribute("lang", "de")
     assert page.evaluate(keys, 2) == english
+
+
+def test_the_tip_is_that_of_the_analysis_and_lasts_until_the_move(serve, open_page):
+    state = position(hand=[42, 44, 70], rows=[[3, 8, 12, 17, 25, 31]], their_hand=[5], players=4)
+    site = serve(state, ["Ada", "Bo", "Cy", "Di"])
+    page, waiting = open_page(site, locale="de"), open_page(site, 1)
+    expect(waiting.locator("#tip")).to_be_hidden()
+    best = analysis.advise(tx.view(state, 0), language="de", names=site.table.names)[0]
+    finger = Finger(page)
+    finger.tap("#tip")
+    expect(page.locator("#advice")).to_have_text(best.text)
+    assert page.evaluate(OUT_OF_SIGHT, "#advice") == []
+    *cards, row = clicks(state, best.actions[0])
+    finger.tap(*cards)
+    expect(page.locator("#advice")).to_have_text(best.text)
+    finger.tap(row)
+    await_ply(waiting, 1)
+    expect(page.locator("#advice")).to_be_empty()
+    assert not any('"tip"' in frame for frame in waiting.heard)
 
 
 def test_a_player_who_can_do_nothing_passes(serve, open_page):

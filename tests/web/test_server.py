@@ -90,6 +90,8 @@ def test_a_seat_acts_only_for_itself_and_cannot_probe_a_hand(serve):
             for revision in ("1/0", "1/7"):
                 bo.send(move(codec.to_data(action), revision, seat=0))
                 assert hear(bo) == {"error": "It is not your turn"}
+        bo.send(json.dumps({"revision": "1/0", "request": "tip"}))
+        assert set(hear(bo)) == {"error"}
     assert site.table.game.state == START
 
 

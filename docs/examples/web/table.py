@@ -5,11 +5,12 @@ import json
 import logging
 import random
 import secrets
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import threex8 as tx
-from threex8 import codec, messages, records, render
+from threex8 import analysis, codec, messages, records, render
 from threex8.bots import Bot, HeuristicBot, RandomBot, SearchBot
 
 BOTS: dict[str, Bot] = {"random": RandomBot(), "heuristic": HeuristicBot(), "search": SearchBot()}
@@ -94,6 +95,10 @@ class Table:
                     return {"error": STALE[language]}
                 case {"revision": str(), "action": action}:
                     self.play(codec.from_data(action, tx.Action), seat)
+                case {"revision": str(shown), "request": "tip"}:
+                    advise = partial(analysis.advise, language=language, names=self.names)
+                    advice = await asyncio.to_thread(advise, tx.view(state, seat))
+                    return {"tip": advice[0].text, "revision": shown}
                 case {"revision": str(), "request": "next"} if state.is_over:
                     self.ask_for_next_game(seat)
                 case _:
@@ -101,7 +106,7 @@ class Table:
         except tx.IllegalActionError as error:
             reason = messages.explain(error.violation, language=language, rules=state.rules)
             return {"error": reason}
-        except ValueError as error:  # also from json or the codec; the page never causes it
+        except ValueError as error:  # from json, the codec or analysis; the page never causes it
             return {"error": f"The message is malformed: {error}"}
         return None
 

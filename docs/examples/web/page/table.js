@@ -25,13 +25,15 @@ function onMessage(message) {
   if (message.faces) ({ names, faces } = message);
   if (message.error) showError(message.error);
   if (message.view) onUpdate(message);
-  if (message.error || message.view) awaitingAnswer = false;
+  if (message.tip && message.revision === update.revision) showTip(message.tip);
+  if (message.error || message.view || message.tip) awaitingAnswer = false;
 }
 
 function onUpdate(next) {
   const step = (u) => u && `${parseInt(u.revision)} ${u.view.turn} ${u.view.phase.type}`; // game, turn, phase
   const isNewStep = step(next) !== step(update);
   const { phase, players, seat, display } = next.view;
+  if (next.revision !== update?.revision) showTip("");
   update = next;
   if (isNewStep) picked = isDeciding("Shifting") ? players[seat].rows[phase.row].cards.slice(-phase.owed) : [];
   if (isNewStep || !display.every((card) => places.includes(card))) places = display;
@@ -47,6 +49,11 @@ function onUpdate(next) {
 function showOffline(text) {
   document.body.className = "offline";
   $("status").textContent = text;
+}
+
+function showTip(text) {
+  $("advice").textContent = text;
+  $("news").scrollTop = 0;
 }
 
 const showError = (text) => ($("error").textContent = text);
@@ -182,8 +189,8 @@ function hint({ phase, rules }) {
 }
 
 function buttons({ phase }) {
-  const request = (id) => el("button", "action", [words[id]], { id, onclick: (click) => send({ request: id }, click) });
-  if (phase.type === "Over") return update.ready ? [] : [request("next")];
+  const next = el("button", "action", [words.next], { id: "next", onclick: (click) => send({ request: "next" }, click) });
+  if (phase.type === "Over") return update.ready ? [] : [next];
   if (phase.type === "Choosing" && picked.length) return []; // a button would seem to confirm the pick
   const plain = ["GrowHand", "SkipShift", "Pass"].filter((type) => isLegal({ type }));
   return plain.map((type) => offer(el("button", "action", [words[type]]), type, { type }));
@@ -200,6 +207,7 @@ function draw() {
   document.body.className = actions.length || hasWon ? "mine" : "";
   document.body.dataset.revision = revision;
   write("status", hasWon ? words.youWon : actions.length ? words.yourTurn : status);
+  $("tip").hidden = !actions.length;
   $("others").replaceChildren(...panels.slice(view.seat + 1), ...panels.slice(0, view.seat));
   $("middle").replaceChildren(...middle(view));
   $("own").replaceChildren(panels[view.seat]);
@@ -220,6 +228,7 @@ function showRules() {
 const [otherLanguage, itsName] = words.other;
 document.documentElement.lang = language;
 Object.assign($("language"), { href: `?lang=${otherLanguage}${location.hash}`, textContent: otherLanguage.toUpperCase(), ariaLabel: itsName });
+Object.assign($("tip"), { textContent: words.tip, onclick: (click) => send({ request: "tip" }, click) });
 Object.assign($("help"), { textContent: words.help, onclick: showRules });
 $("log").ariaLabel = words.log;
 $("hand").ariaLabel = words.hand;
