@@ -141,17 +141,18 @@ async def test_the_screen_answers_while_a_bot_thinks(thinker):
 
 @in_a_loop
 async def test_a_tip_tells_its_gain_and_enter_follows_the_whole_plan():
-    state = position(hand=[4, 42, 44], rows=[[5, 10, 12, 22, 25, 31]])
-    best, second, *_ = analysis.advise(tx.view(state, 0))
+    ours, theirs = [done(1), done(2), range(10, 17)], [done(3), done(4), range(20, 27)]
+    state = position(hand=[80], rows=ours, their_rows=theirs, their_hand=[90, 91])
+    best, *others = analysis.advise(tx.view(state, 0))
     async with playing(seated(state, "person", "easy")) as player:
         await player.press("t")
         await player.sees("Tip:")
         words = " ".join(player.screen.split())
-        assert f"{best.text} That gains {100 * second.loss:.1f} points on the next best." in words
+        assert f"{best.text} That gains {100 * others[0].loss:.1f} points" in words
         assert player.actions == ()
         await player.press(*["enter"] * len(best.actions))
         assert player.actions == best.actions
-        assert len(best.actions) > 1
+        assert (len(best.actions), player.app.session.game.state.winner) == (2, 0)
 
 
 @in_a_loop
