@@ -11,7 +11,7 @@ import sys
 from typing import Protocol
 
 import threex8
-from threex8._text.help import ClassDoc, own_fields, with_errors
+from threex8._text.help import ClassDoc, own_fields, own_methods, with_errors
 
 
 def public_classes():
@@ -44,6 +44,8 @@ def setup(app):
     for _, cls in list(public_classes()):
         if isinstance(doc := vars(cls).get("__doc__"), ClassDoc):
             cls.__module__, cls.__doc__ = doc.defined_in, with_errors(str(doc), cls)
+            for method in own_methods(cls):
+                method.__module__ = doc.defined_in
         for base in cls.__mro__:
             for field in own_fields(base):
                 if field.is_cached:

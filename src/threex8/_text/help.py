@@ -6,6 +6,7 @@ import itertools
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import attrs
@@ -24,6 +25,16 @@ def publish(package: Mapping[str, Any]) -> None:
             doc = ClassDoc(inspect.cleandoc(cls.__doc__ or ""))
             doc.defined_in = cls.__module__
             cls.__doc__, cls.__module__ = doc, package["__name__"]
+            for method in own_methods(cls):  # since Python 3.13, help() names their modules too
+                method.__module__ = cls.__module__
+
+
+def own_methods(cls: type) -> Iterator[FunctionType]:
+    """The methods that this class defines, without those that attrs shares between classes."""
+    for member in vars(cls).values():
+        function = getattr(member, "__func__", member)
+        if inspect.isfunction(function) and function.__qualname__.startswith(f"{cls.__name__}."):
+            yield function
 
 
 class ClassDoc(str):
