@@ -1,4 +1,4 @@
-"""Asking the codec for one type gives that type to a checker, too."""
+"""Asking the codec or the records for one type gives that type to a checker, too."""
 
 import subprocess
 import sys
@@ -7,11 +7,14 @@ PROGRAM = """
 from typing import assert_type
 
 import threex8 as tx
-from threex8 import codec
+from threex8 import codec, records
 
 assert_type(codec.loads("", tx.Action), tx.Action)
 assert_type(codec.load("", tx.Rules), tx.Rules)
 assert_type(codec.from_data({}, tx.State | tx.View), tx.State | tx.View)
+assert_type(records.loads(""), tx.Game)
+assert_type(records.load("", tx.Transcript), tx.Transcript)
+assert_type(next(records.load_all("", tx.Game | tx.Transcript)), tx.Game | tx.Transcript)
 codec.dumps(tx.Row())  # type: ignore[arg-type]
 """
 

@@ -31,7 +31,7 @@ def decoded(data: bytes | bytearray) -> str:
     """UTF-16 or UTF-32, with or without a mark, or else UTF-8 and Windows-1252 in any mix."""
     encoding = json.detect_encoding(data)  # by the mark, or by where the zero bytes are
     if encoding.startswith("utf-8"):
-        return _mixed(data, 0)
+        return _mixed(data, 0).removeprefix("\ufeff")
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -23,6 +23,7 @@ _LANDMARK = re.compile(
          | \#.*+ | \[.*+ | \\[{{\\]""",
     re.VERBOSE,
 )
+_FORMAT = re.compile("format", re.IGNORECASE)
 _WITHIN_A_HEADER = re.compile(rf"{INDENT}(?:\n[ \t>]*+)?")
 _HEADER_OR_OTHER_LINE = re.compile(
     rf"""(?P<header> (?>(?: {INDENT} (?: [,;] | {TAG} | \{{ {COMMENT_TEXT} \}} | \#.*+ ) )*)
@@ -57,6 +58,8 @@ def split(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def _boundaries(text: str, *, is_whole: bool) -> Iterator[int]:
     """Where each game but the first begins: at the header that has the next Format line."""
+    if len(_FORMAT.findall(text)) < 2:  # the usual case, which needs no closer look
+        return
     last_format = None
     header = floor = end = 0  # where this run of header lines starts, and what ends before it
     # A comment that reaches the end may be closed in the next block. A brace marks it as unclosed.

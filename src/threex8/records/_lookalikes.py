@@ -23,7 +23,7 @@ def doubts(lines: Iterable[Token]) -> Iterator[RecordError]:
     """What to warn of, each with its line. A name in quotes is meant as a tag."""
     found = (pair for line in lines if (pair := (line, _doubt(line)))[1])
     for _, (line, doubt) in zip(range(_MAX_WARNINGS), found, strict=False):
-        yield error_at(line, f"{doubt}. If it is meant so, put the tag's name in quotes")
+        yield error_at(line, f"{doubt} If the tag is right, put its name in quotes")
 
 
 def _doubt(line: Token) -> str:
@@ -31,9 +31,9 @@ def _doubt(line: Token) -> str:
     if name[0] in '"“”„':
         return ""
     if meant := _meant(name, value):
-        return f"the tag {quoted(name)} has no effect on the game, as [{meant}] would"
+        return f"the tag {quoted(name)} has no effect on the game: did you mean [{meant}]?"
     if re.match(r"[A-Za-z]:[\n\r\t]", value) and line["value"][3:4] == "\\":
-        return f"{quoted(name)} looks like a path, but \\n, \\r and \\t are escapes: write \\\\"
+        return f"{quoted(name)} looks like a path, but \\n, \\r and \\t are escapes: write \\\\."
     return ""
 
 
