@@ -12,7 +12,7 @@ from threex8._cli import main
 
 SHORT = '{"row_length": 3, "rows_to_win": 1}'
 NINE = codec.dumps(tx.Rules(blockers=tx.STANDARD.blockers[:9], row_length=3, rows_to_win=1))
-MISCOUNT = "warning: the printed game has 10 blockers, and these rules 9\n"
+MISCOUNT = "warning: The printed game has 10 blockers, but these rules have 9.\n"
 
 
 @pytest.fixture

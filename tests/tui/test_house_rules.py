@@ -16,4 +16,4 @@ async def test_nine_blockers_get_a_remark_on_the_screen(options):
     async with game.run_test(size=(100, 30), notifications=True) as pilot:
         await pilot.pause()
         await pilot.pause()
-        assert "the printed game has 10 blockers" in game.export_screenshot().replace("&#160;", " ")
+        assert "The printed game has 10 blockers" in game.export_screenshot().replace("&#160;", " ")

@@ -6,6 +6,7 @@ import os
 import threex8 as tx
 from threex8 import codec
 from threex8._cli import complain
+from threex8._language import Localiser
 
 
 def add_rules_option(parser: "argparse._ActionsContainer") -> None:
@@ -29,12 +30,12 @@ def has_printed_numbers(rules: tx.Rules) -> bool:
     return (rules.colours, rules.cards_per_colour) == (standard.colours, standard.cards_per_colour)
 
 
-def miscount(rules: tx.Rules) -> str:
+def miscount(rules: tx.Rules, language: str = "en") -> str:
     """A remark if the box's number cards come with blockers, but not as many as the box has."""
     printed, entered = len(tx.STANDARD.blockers), len(rules.blockers)
     if not has_printed_numbers(rules) or entered in (0, printed):
         return ""
-    return f"the printed game has {printed} blockers, and these rules {entered}"
+    return Localiser(language).say("blockers_miscounted", printed=printed, entered=entered)
 
 
 def _read(given: str) -> tx.Rules:

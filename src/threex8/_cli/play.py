@@ -127,7 +127,7 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
     names += [""] * (len(kinds) - len(names))
     dealt = seats.deal(kinds, names, rules=rules, seed=arguments.seed)  # also checks the options
     start = dealt if arguments.seats else setup.GameOptions(kinds, names, rules, arguments.seed)
-    return app.PlayApp(start, shown, file=file, note=note or miscount(rules))
+    return app.PlayApp(start, shown, file=file, note=note or miscount(rules, language))
 
 
 def _is_dumb() -> bool:

@@ -222,6 +222,9 @@ PHRASES = {
     "not_saved": "NICHT GESPEICHERT: {reason}",
     "saved_in": "Das Spiel ist gespeichert in {path}",
     "moved": "Ein anderes Programm hat die Datei geändert. Dieses Spiel heißt jetzt {file}",
+    "blockers_miscounted": (
+        "Das gedruckte Spiel hat {printed} Blockerkarten, diese Regeln haben {entered}."
+    ),
     "unreadable": "Der letzte Spielstand ist nicht lesbar und bleibt, wie er ist. {reason}",
     # The terminal game: buttons.
     "button_grow": "Hand vergrößern",

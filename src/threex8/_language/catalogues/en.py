@@ -190,6 +190,9 @@ PHRASES = {
     "not_saved": "NOT SAVED: {reason}",
     "saved_in": "The game is saved in {path}",
     "moved": "Another program changed the file. This game is now saved as {file}",
+    "blockers_miscounted": (
+        "The printed game has {printed} blockers, but these rules have {entered}."
+    ),
     "unreadable": "The last save cannot be read, and is left as it is. {reason}",
     # The terminal game: buttons.
     "button_grow": "Grow hand: new display, 1 card",
