@@ -10,12 +10,12 @@ import pytest
 from support.contestants import ENVIRONMENT
 
 import threex8 as tx
-from threex8 import arena, records, render
+from threex8 import analysis, arena, records, render
 from threex8._cli import main
 
 SET_UP = """
 import multiprocessing, threex8 as tx
-from threex8 import arena, render
+from threex8 import analysis, arena, render
 multiprocessing.set_start_method("spawn", force=True)
 state = tx.new_game(2, seed=7)
 game = tx.Game(state, [tx.GrowHand(), tx.Draw()], names=["<b>Ada", "Bo"])
@@ -37,7 +37,8 @@ MATCH = 'arena.run({"<i>$x$": mine, "b": "random"}, games=4, max_turns=4, worker
 @pytest.fixture(scope="module")
 def shown(tmp_path_factory):
     """What the notebook stores for each cell."""
-    folder, cells = tmp_path_factory.mktemp("kernel"), [SET_UP, *TABLES, MATCH, "render.html(game)"]
+    folder = tmp_path_factory.mktemp("kernel")
+    cells = [SET_UP, *TABLES, MATCH, "render.html(game)", "analysis.review(game)"]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", ENVIRONMENT["PYTHONPATH"])
@@ -58,6 +59,10 @@ def test_a_bot_from_a_cell_plays_in_workers_and_the_result_is_a_table(shown):
     assert "4 unfinished at turn 4, 0 failed" in shown[MATCH]["text/plain"]
     cells = re.findall(r"<t[dh] .*?>(.*?)</t[dh]>", shown[MATCH]["text/html"])
     assert cells[:2] + cells[5:8] == ["bot", "wins", "&lt;i&gt;$x$", "0", "0.0%"]
+
+
+def test_a_review_is_a_chart(shown):
+    assert shown["analysis.review(game)"]["image/svg+xml"] == analysis.review(GAME).svg()
 
 
 def test_a_page_is_shown_in_a_sandbox(shown):
