@@ -4,6 +4,7 @@ import copy
 import json
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -203,3 +204,10 @@ def test_fuzzed_bytes_give_a_valid_value_or_the_librarys_error(value, place, cut
     place %= len(text)
     read_or_refuse(text[:place] + noise + text[place + cut :])
     read_or_refuse(noise)
+
+
+def test_a_class_with_the_name_of_the_right_one_is_told_apart():
+    data = codec.to_data(STATE)
+    data["players"][0]["rows"][0]["completed"] = np.False_
+    with pytest.raises(tx.FormatError, match=r"expected true or false, found a Python numpy\.bool"):
+        codec.from_data(data)

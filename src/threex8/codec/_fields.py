@@ -9,7 +9,7 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-from threex8._checks.arguments import integer, items, require
+from threex8._checks.arguments import integer, items, require, type_name
 from threex8._checks.errors import FormatError, InvalidValueError
 from threex8._core.phases import Phase
 from threex8._core.reasons import Reason
@@ -86,7 +86,7 @@ def take_type(fields: dict[str, Any], classes: Mapping[str, type]) -> type:
 def _type_of(data: object) -> str:
     if isinstance(data, float) and not math.isfinite(data):
         return "NaN or an infinity"
-    return _JSON_TYPES.get(type(data), f"a Python {type(data).__name__}")
+    return _JSON_TYPES.get(type(data), f"a Python {type_name(data)}")
 
 
 def _one_of(names: list[str]) -> str:
