@@ -83,9 +83,8 @@ def run(arguments: argparse.Namespace) -> int:
         if session.bot_error.__cause__:
             traceback.print_exception(session.bot_error.__cause__)
         print(f"threex8 play: a bot failed: {session.bot_error}", file=sys.stderr)
-    return (
-        FAILED if app.has_crashed or (session and (session.save_error or session.bot_error)) else 0
-    )
+    has_failed = app.has_crashed or (session and (session.save_error or session.bot_error))
+    return FAILED if has_failed else 0
 
 
 def make_app(arguments: argparse.Namespace) -> "PlayApp":

@@ -1,6 +1,7 @@
 """The screen on which the game is played."""
 
 import asyncio
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,6 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 import threex8 as tx
+from threex8 import analysis
 from threex8._tui.board import Board
 from threex8._tui.canvas import Canvas, neighbour
 from threex8._tui.controller import Controller
@@ -152,32 +154,35 @@ class TableScreen(Screen[None]):
         self.app.exit()
 
     def _think(self) -> None:
-        """Start on the bot's move or the hint for this decision, unless that is under way."""
-        if self._thinking_for is not self.controller.picker:
-            self._thinking_for = self.controller.picker
-            self._decide()
+        """Start on the bot's move or the tip for this decision, unless that is under way."""
+        controller = self.controller
+        if self._thinking_for is not controller.picker:
+            self._thinking_for = controller.picker
+            if controller.session.bot_is_to_move:
+                self._move_for_bot(controller.session.decision())
+            else:
+                self._give_tip(controller.picker, controller.session.advice(self._language))
 
     @work
-    async def _decide(self) -> None:
-        controller = self.controller
-        picker, session = controller.picker, controller.session
-        if picker is not self._thinking_for:
-            return
-        if session.bot_is_to_move:
-            pause = asyncio.sleep(controller.preferences.pace)
-            try:
-                action, _ = await asyncio.gather(in_thread(session.decision()), pause)
-            except BotError as error:
-                controller.stop(error)
-            else:
-                controller.play(action)
+    async def _move_for_bot(self, decision: Callable[[], tx.Action]) -> None:
+        pause = asyncio.sleep(self.controller.preferences.pace)
+        try:
+            action, _ = await asyncio.gather(in_thread(decision), pause)
+        except BotError as error:
+            self.controller.stop(error)
         else:
-            advice = await in_thread(session.advice(self._language))
-            if picker is not controller.picker:  # the player has moved without waiting for the tip
-                return
-            controller.suggest(advice)
-        self._thinking_for = None
+            self.controller.play(action)
         self._update()
+
+    @work
+    async def _give_tip(
+        self, picker: Picker, advise: Callable[[], Sequence[analysis.Advice]]
+    ) -> None:
+        advice = await in_thread(advise)
+        if picker is self.controller.picker:  # or else the player has moved without waiting
+            self._thinking_for = None
+            self.controller.suggest(advice)
+            self._update()
 
     def _spin(self) -> None:
         if self._thinking_for is self.controller.picker:
