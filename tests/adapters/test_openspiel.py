@@ -11,7 +11,7 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import observation, rl_environment
-from open_spiel.python.algorithms import evaluate_bots, ismcts, mcts
+from open_spiel.python.algorithms import evaluate_bots, generate_playthrough, ismcts, mcts
 from support.spiel import nodes
 
 import threex8 as tx
@@ -281,11 +281,49 @@ def test_a_seated_bot_is_asked_once_for_each_action_and_it_is_played():
     assert len(numbers) > len(asked)
 
 
-def observer(**kind):
-    return load_game().make_py_observer(pyspiel.IIGObservationType(perfect_recall=False, **kind))
+def observer(recall=False, **kind):
+    return load_game().make_py_observer(pyspiel.IIGObservationType(perfect_recall=recall, **kind))
 
 
 START, FIRST = load_game().new_initial_state(), dealt(load_game())
+KINDS = pyspiel.PrivateInfoType
+
+
+@pytest.mark.parametrize(
+    ("private", "recall", "lines"),
+    [
+        (KINDS.NONE, False, ["private to nobody"]),
+        (KINDS.SINGLE_PLAYER, False, ["private to P1", "P1 hand: 3 4 5 6", "P1 pick 3"]),
+        (
+            KINDS.SINGLE_PLAYER,
+            True,
+            ["private to P1", *[f"P1 gets {n}" for n in "3456"], "P1 pick 3"],
+        ),
+        (
+            KINDS.ALL_PLAYERS,
+            False,
+            ["private to P1 or P2", "P1 hand: 3 4 5 6", "P2 hand: 7 8 9 10", "P1 pick 3"],
+        ),
+    ],
+)
+def test_an_observer_without_public_information(private, recall, lines):
+    seen = observer(recall, public_info=False, private_info=private)
+    assert seen.string_from(FIRST.child(3), 0).splitlines() == lines
+    assert seen.string_from(START, 0) == lines[0]
+    assert seen.tensor is None
+
+
+def test_an_observer_of_all_players_sees_every_hand():
+    text = observer(private_info=KINDS.ALL_PLAYERS).string_from(FIRST.child(3), 1)
+    assert text == f"seen by P1 or P2\n{FIRST.child(3)}"
+    assert "?" not in observer(True, private_info=KINDS.ALL_PLAYERS).string_from(FIRST, 0)
+
+
+def test_a_playthrough():
+    text = generate_playthrough.playthrough("threex8(max_turns=2)", None, seed=0)
+    assert 'PrivateObservationString(1) = "private to P2\\nP2 hand: ' in text
+    assert 'PublicObservationString() = "seen by all' in text
+    assert "IsTerminal() = True" in text
 
 
 @pytest.mark.parametrize(
@@ -302,7 +340,6 @@ START, FIRST = load_game().new_initial_state(), dealt(load_game())
         (lambda: FIRST.action_to_string(0, 324), ValueError, "from 0 to 323"),
         (lambda: FIRST.resample_from_infostate(2, random.random), ValueError, "from 0 to 1"),
         (lambda: FIRST.resample_from_infostate(0, random.Random()), TypeError, "a function"),
-        (lambda: observer(public_info=False), ValueError, "must have the public information"),
         (lambda: load_game().make_py_observer(None, {"a": 1}), ValueError, "no parameters"),
         (lambda: as_bot(RandomBot), TypeError, r"such as HeuristicBot\(\)"),
         (lambda: as_bot(RandomBot()).step(None), TypeError, "state must be a state"),

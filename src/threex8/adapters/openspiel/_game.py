@@ -70,18 +70,41 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         return self._settings.encoding
 
     def new_initial_state(self) -> State:
+        """Start a game.
+
+        :returns: the chance node for the first card of the deal.
+        """
         return State(self)
 
     def max_chance_nodes_in_history(self) -> int:
+        """A bound for OpenSpiel's algorithms.
+
+        :returns: the most cards that can leave the draw pile in a game of ``max_turns``.
+        """
         turns = self._settings.max_turns
         return self._start.dealer.size + turns * _most_cards_in_a_turn(self._settings.rules)
 
     def action_to_string(self, player: int, action: int) -> str:
+        """Name an action number, or a chance outcome.
+
+        :param player: a seat, or ``pyspiel.PlayerId.CHANCE``.
+        :param action: the number, or for chance the card.
+        :returns: a name such as ``"play to A"`` or ``"card 57"``.
+        :raises InvalidValueError: if there is no such number or card.
+        """
         return action_name(self._start, player, action)
 
     def make_py_observer(
         self, iig_obs_type: pyspiel.IIGObservationType = None, params: object = None
     ) -> "Observer":
+        """Make an observer. OpenSpiel's ``make_observation`` calls this.
+
+        :param iig_obs_type: what it sees; by default the table and one player's hand, without
+            recall. Every kind has a string, and only that one has a tensor.
+        :param params: must be empty.
+        :returns: an object with ``set_from``, ``string_from``, ``tensor`` and ``dict``.
+        :raises InvalidValueError: if there are parameters.
+        """
         if isinstance(iig_obs_type, dict):  # with no type, OpenSpiel passes only the parameters
             iig_obs_type, params = None, iig_obs_type
         if params:

@@ -9,23 +9,21 @@ from threex8._encoding.layout import Observation
 from threex8._encoding.settings import Settings
 from threex8._notation.spelling import card_name
 from threex8._text.labels import row_label, seat_label
-from threex8.adapters.openspiel._node import Node
+from threex8.adapters.openspiel._node import DealtCard, Node
+
+_PRIVATE = pyspiel.PrivateInfoType
 
 
 class Observer:
     """OpenSpiel's protocol for observers. Only one player's observation has a tensor."""
 
     def __init__(self, settings: Settings, kind: pyspiel.IIGObservationType) -> None:
-        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
-            raise tx.InvalidValueError(
-                "an observer must have the public information, and at most one player's own"
-            )
         self._settings = settings
-        self._perfect_recall = kind.perfect_recall
-        self._private = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        self._perfect_recall, self._public = kind.perfect_recall, kind.public_info
+        self._private = kind.private_info
         self.tensor: Observation | None = None
         self.dict: dict[str, Observation] = {}
-        if self._private and not self._perfect_recall:
+        if self._public and self._private == _PRIVATE.SINGLE_PLAYER and not self._perfect_recall:
             self.tensor = np.zeros(settings.layout.size, np.float32)
             self.dict = settings.layout.sections(self.tensor)
 
@@ -41,16 +39,36 @@ class Observer:
             self.tensor[:] = self._settings.layout.observe(view, node.pending(seat))
 
     def string_from(self, state: pyspiel.State, player: int) -> str:
-        """The information state if the observer has perfect recall, or else the table."""
-        node, seat = state._node, self._seat(player)
-        if self._perfect_recall or node.state is None:
-            return _information_state(node, seat)
-        view = tx.view(node.state, seat)
-        return "\n".join([_title(seat), *_table(view, [view]), *_picks(node, seat)])
+        """The history if the observer has perfect recall, or else the table.
 
-    def _seat(self, player: int) -> int | None:
-        seat = integer_in(player, 0, self._settings.players - 1, "player")
-        return seat if self._private else None
+        Without the public information, that leaves the cards drawn or the hand, and the picks.
+        """
+        node, seat = state._node, self._seat(player)
+        everyone = range(self._settings.players)
+        seats = {_PRIVATE.NONE: [], _PRIVATE.SINGLE_PLAYER: [seat]}.get(self._private, [*everyone])
+        if self._perfect_recall or node.state is None:
+            lines = self._history(node, seats)
+        else:
+            views = [tx.view(node.state, each) for each in seats]
+            hands = [_hand(view) for view in views]
+            lines = _table(tx.view(node.state, None), views) if self._public else hands
+        picks = [line for each in seats for line in _picks(node, each)]
+        return "\n".join([self._title(seats), *lines, *picks])
+
+    def _seat(self, player: int) -> int:
+        return integer_in(player, 0, self._settings.players - 1, "player")
+
+    def _history(self, node: Node, seats: list[int]) -> list[str]:
+        """All that the seats have seen, oldest first, so that a later list starts with this."""
+        return [
+            entry.for_seat if entry.seat in seats else entry.for_others
+            for entry in node.log
+            if self._public or (isinstance(entry, DealtCard) and entry.seat in seats)
+        ]
+
+    def _title(self, seats: list[int]) -> str:
+        who = " or ".join(f"P{seat_label(seat)}" for seat in seats)
+        return f"seen by {who or 'all'}" if self._public else f"private to {who or 'nobody'}"
 
 
 def describe(node: Node) -> str:
@@ -65,18 +83,13 @@ def describe(node: Node) -> str:
     return "\n".join(lines)
 
 
-def _information_state(node: Node, seat: int | None) -> str:
-    """All that a seat has seen, oldest first. An earlier string is the start of each later one."""
-    lines = [entry.for_seat if entry.seat == seat else entry.for_others for entry in node.log]
-    return "\n".join([_title(seat), *lines, *_picks(node, seat)])
+def _picks(node: Node, seat: int) -> list[str]:
+    return node.lines(seat, node.pending(seat))
 
 
-def _title(seat: int | None) -> str:
-    return "seen by all" if seat is None else f"seen by P{seat_label(seat)}"
-
-
-def _picks(node: Node, seat: int | None) -> list[str]:
-    return [] if seat is None else node.lines(seat, node.pending(seat))
+def _hand(view: tx.View) -> str:
+    assert view.seat is not None
+    return f"P{seat_label(view.seat)} hand: {_cards(view.rules, view.hand)}"
 
 
 def _table(view: tx.View, with_hands: list[tx.View]) -> list[str]:

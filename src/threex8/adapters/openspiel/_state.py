@@ -31,6 +31,8 @@ class State(pyspiel.State):  # type: ignore[misc]
     def view(self, player: SupportsIndex | None) -> tx.View:
         """What a player may know after the last finished action. None stands for a spectator.
 
+        :param player: the seat, or None.
+        :returns: the view.
         :raises InvalidValueError: during the deal, or if there is no such player.
         """
         if self._node.state is None:
@@ -45,7 +47,9 @@ class State(pyspiel.State):  # type: ignore[misc]
         It is played from the start with other hidden cards, so its history is its own. Cards that
         another player has picked, and not yet laid down, are left unpicked.
 
+        :param player_id: the seat whose information state is kept.
         :param probability_sampler: gives random numbers from 0 to 1, as ``random.random`` does.
+        :returns: the new state.
         :raises InvalidValueError: if there is no such player.
         """
         seat = integer_in(player_id, 0, self._node.settings.players - 1, "player_id")
@@ -55,24 +59,46 @@ class State(pyspiel.State):  # type: ignore[misc]
         return _replay(self.get_game(), resample(self._node, seat, rng))
 
     def current_player(self) -> int:
+        """Who decides at this node.
+
+        :returns: the seat to move, ``pyspiel.PlayerId.CHANCE`` or ``pyspiel.PlayerId.TERMINAL``.
+        """
         node = self._node
         if node.chance is not None or node.state is None:
             return _CHANCE
         return node.state.current if node.partial.actions else _TERMINAL
 
     def is_terminal(self) -> bool:
+        """Whether the game has ended.
+
+        :returns: True once somebody has won, or ``max_turns`` is reached.
+        """
         return self._node.chance is None and not self._node.partial.actions
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
+        """The cards that can leave the draw pile now.
+
+        :returns: each card with its probability, ascending. All are equally likely.
+        :raises InvalidValueError: if this is not a chance node.
+        """
         if self._node.chance is None:
             raise tx.InvalidValueError("this is not a chance node")
         pile = self._node.chance.pile
         return [(card, 1 / len(pile)) for card in pile]
 
     def returns(self) -> list[float]:
+        """The rewards of the whole game so far.
+
+        :returns: each seat's sum. The winner gets 1, the others share -1, and each completed row
+            adds ``row_reward``.
+        """
         return self._returns_at(self._node.state)
 
     def rewards(self) -> list[float]:
+        """The rewards of the last step.
+
+        :returns: what each seat has gained since the last number that a player chose.
+        """
         before = self._returns_at(self._node.previous)
         return [now - then for now, then in zip(self.returns(), before, strict=True)]
 
