@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 import threex8 as tx
 from threex8._checks.extras import needs_extra
-from threex8._encoding.numbering import longest_row
+from threex8._core.rules import forbidden_after
+from threex8._encoding.numbering import longest_row, most_owed
 
 with needs_extra("pettingzoo"):
     import numpy as np
@@ -55,7 +56,7 @@ class Layout:
         self._cards = cards
         self._number_cards = rules.number_cards
         self._longest_row = longest_row(rules)
-        self._most_owed = max(rules.cards_per_colour, rules.block_draws)
+        self._most_owed = most_owed(rules)
 
     def sections(self, array: Observation) -> dict[str, Observation]:
         """The parts of an array in their shapes. They share its memory."""
@@ -95,7 +96,7 @@ class Layout:
                 cells[at["row_end"] + slot] = (row.cards[-1] + 1) / self._number_cards
                 if row.blocker is not None:
                     cells[at["rows"] + slot * cards + row.blocker] = 1.0
-                    forbidden = view.rules.forbidden_colours(row)
+                    forbidden = forbidden_after(view.rules, row.blocker, row.cards[-1])
                     mark(at["forbidden"] + slot * view.rules.colours, forbidden)
         cells[at["current"] + (view.current - view.seat) % len(view.players)] = 1.0
         cells[at["phase"] + _PHASES[type(phase)]] = 1.0

@@ -13,6 +13,11 @@ def longest_row(rules: tx.Rules) -> int:
     return min(rules.row_length - 1 + rules.cards_per_colour, rules.number_cards)
 
 
+def most_owed(rules: tx.Rules) -> int:
+    """The most cards that a player can have to draw."""
+    return max(rules.cards_per_colour, rules.block_draws)
+
+
 class Numbering:
     """A card of the hand is its own number, and the other ranges follow.
 

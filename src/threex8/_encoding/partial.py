@@ -32,7 +32,8 @@ class PartialAction(NamedTuple):
         """The action that a number completes, or else the longer partial action."""
         chosen = integer_in(number, 0, len(numbering.names) - 1, "an action number")
         if chosen not in self.next_numbers:
-            raise tx.InvalidValueError(self._refusal(numbering.names, chosen))
+            why = refusal(numbering.names, chosen, self.pending, self.numbers())
+            raise tx.InvalidValueError(why)
         mover, pending = self.mover, (*self.pending, chosen)
         first = self.actions[self.next_numbers.index(chosen)]
         if numbering.sequence(first, mover) == pending:
@@ -40,14 +41,16 @@ class PartialAction(NamedTuple):
         left = [self.actions[n] for n, each in enumerate(self.next_numbers) if each == chosen]
         return PartialAction(mover, pending, left, numbering.numbers_at(len(pending), left, mover))
 
-    def _refusal(self, names: list[str], chosen: int) -> str:
-        legal = self.numbers()
-        offer = ", ".join(f"{number} ({names[number]})" for number in legal[:_NUMBERS_SHOWN])
-        if legal[_NUMBERS_SHOWN:]:
-            offer += f" and {len(legal) - _NUMBERS_SHOWN} more"
-        picked = ", ".join(names[number] for number in self.pending)
-        when = f"after {picked}" if picked else "now"
-        return f"action {chosen} ({names[chosen]}) is illegal {when}; legal: {offer or 'none'}"
-
 
 NO_CHOICE = PartialAction(0, (), (), ())
+
+
+def refusal(names: Sequence[str], chosen: int, pending: Sequence[int], legal: list[int]) -> str:
+    """Why a number is refused, with the first few that are legal."""
+    offer = ", ".join(f"{number} ({names[number]})" for number in legal[:_NUMBERS_SHOWN])
+    if legal[_NUMBERS_SHOWN:]:
+        offer += f" and {len(legal) - _NUMBERS_SHOWN} more"
+    picked = ", ".join(names[number] for number in pending)
+    when = f"after {picked}" if picked else "now"
+    name = names[chosen] if 0 <= chosen < len(names) else f"not from 0 to {len(names) - 1}"
+    return f"action {chosen} ({name}) is illegal {when}; legal: {offer or 'none'}"

@@ -6,6 +6,7 @@ from typing import SupportsIndex
 import threex8 as tx
 from threex8._checks.arguments import integer_in, wrong_type
 from threex8._encoding.encoding import Encoding
+from threex8._encoding.numbering import longest_row, most_owed
 from threex8._encoding.partial import NO_CHOICE, PartialAction
 
 DEFAULT_MAX_TURNS = 500
@@ -25,6 +26,28 @@ class Settings:
         self.numbering, self.layout = self.encoding._numbering, self.encoding._layout
         self.max_turns = integer_in(max_turns, 1, _MOST_TURNS, "max_turns")
         self.row_reward = _reward(row_reward)
+        self.loss = -1 / (self.players - 1)
+
+    def check_start(self, state: tx.State) -> None:
+        """Refuse a state that a game with these settings cannot go on from."""
+        tx.validate(state)
+        rules = self.rules
+        if (len(state.players), state.rules) != (self.players, rules):
+            raise tx.InvalidValueError(
+                f"the state must have {self.players} players and {rules!r}, "
+                f"not {len(state.players)} and {state.rules!r}"
+            )
+        if state.is_over:
+            raise tx.InvalidValueError("the state's game is over")
+        if self.is_capped(state):
+            raise tx.InvalidValueError(f"the state has reached max_turns, {self.max_turns}")
+        # A valid state can hold more than play leads to, and the encoding has no room for that.
+        longest = max(len(row.cards) for row in state.players[state.current].rows)
+        if longest > longest_row(rules) or getattr(state.phase, "owed", 0) > most_owed(rules):
+            raise tx.InvalidValueError(
+                f"a row can have up to {longest_row(rules)} cards, "
+                f"and up to {most_owed(rules)} can be owed: the state has more"
+            )
 
     def is_capped(self, state: tx.State) -> bool:
         """D6: whether the game stops unfinished. The winning turn never counts as ended."""
@@ -42,7 +65,7 @@ class Settings:
         """Each seat's rewards so far. The winner gets 1, and the others share -1."""
         returns = [0.0] * self.players
         if state.winner is not None:
-            returns = [-1 / (self.players - 1)] * self.players
+            returns = [self.loss] * self.players
             returns[state.winner] = 1.0
         if self.row_reward:
             for seat, player in enumerate(state.players):
