@@ -10,10 +10,11 @@ import sys
 sys.modules.update(dict.fromkeys(sys.argv[2:]))  # as if they were not installed
 import threex8
 try:
-    __import__("threex8.adapters." + sys.argv[1])
+    __import__("threex8." + sys.argv[1])
 except threex8.MissingExtraError as error:
     print(error)
 """
+LIBRARIES = {"gymnasium", "pettingzoo", "pyspiel", "numba"}
 
 
 def complaint(module, *missing):
@@ -23,12 +24,19 @@ def complaint(module, *missing):
 
 @pytest.mark.parametrize(
     ("module", "extra"),
-    [("pettingzoo", "pettingzoo"), ("openspiel", "openspiel"), ("encoding", "pettingzoo")],
+    [
+        ("adapters.pettingzoo", "pettingzoo"),
+        ("adapters.openspiel", "openspiel"),
+        ("adapters.gymnasium", "gymnasium"),
+        ("adapters.encoding", "pettingzoo"),
+        ("batch", "batch"),
+    ],
 )
 def test_a_missing_extra_is_named(module, extra):
-    assert f"threex8[{extra}]" in complaint(module, "numpy", "gymnasium", "pettingzoo", "pyspiel")
+    assert f"threex8[{extra}]" in complaint(module, "numpy", *LIBRARIES)
 
 
-def test_neither_adapter_needs_the_others_libraries():
-    assert not complaint("pettingzoo", "pyspiel")
-    assert not complaint("openspiel", "gymnasium", "pettingzoo")
+def test_no_adapter_needs_anothers_libraries():
+    assert not complaint("adapters.pettingzoo", "pyspiel", "numba")
+    assert not complaint("adapters.gymnasium", *LIBRARIES - {"gymnasium"})
+    assert not complaint("adapters.openspiel", *LIBRARIES - {"pyspiel"})

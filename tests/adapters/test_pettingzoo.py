@@ -2,9 +2,11 @@
 
 import copy
 import functools
+import importlib
 import pickle
 import random
 
+import attrs
 import numpy as np
 import pytest
 from pettingzoo import test as conformance
@@ -266,3 +268,61 @@ def test_rendering_shows_the_selected_agents_view(capsys):
     assert capsys.readouterr().out == f"{expected}\n\n"
     with pytest.warns(UserWarning, match="pass render_mode"):
         assert started().render() is None
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_pettingzoos_checks_of_the_state(players):
+    checks, game = importlib.import_module("pettingzoo.test.state_test"), env(players)
+    checks.test_state_space(game)
+    game.reset(seed=0)
+    for _ in range(300):
+        play(game, steps=1)
+        assert game.state() in game.state_space
+
+
+def test_the_state_shows_what_no_agent_sees():
+    game = env(3, max_turns=10)
+    game.reset(options={"state": attrs.evolve(tx.new_game(3, deck=range(120), first=1), turn=4)})
+    game.step(8)
+    seen, hidden = np.split(game.state(), [game.encoding.observation_size])
+    sections = game.encoding.sections(seen)
+    assert np.flatnonzero(sections["hand"]).tolist() == [3, 4, 5, 6]
+    assert np.flatnonzero(sections["pending"]).tolist() == [8]
+    second, third, pile = hidden[:-1].reshape(3, 120)
+    assert np.flatnonzero(second).tolist() == [7, 8, 9, 10]
+    assert np.flatnonzero(third).tolist() == [11, 12, 13, 14]
+    assert pile.tolist() == pytest.approx([0] * 15 + [n / 120 for n in range(120, 15, -1)])
+    assert hidden[-1] == pytest.approx(0.4)
+
+
+def test_a_reset_from_a_state():
+    states = steered_game(1).states
+    start = next(s for s in states if s.players[0].completed_rows and s.current == 1)
+    games = [env(row_reward=0.5, opponents={1: RandomBot()}) for _ in range(2)]
+    for game in games:
+        game.reset(seed=3, options={"state": start})
+        assert game.last()[1] == 0, "a row from before the start earns nothing"
+        assert game.history().start == start
+        assert game.history().state == game.game_state != start
+    assert play(games[0], 200) == play(games[1], 200)
+    games[0].reset()
+    assert games[0].history().start.ply == 0
+
+
+@pytest.mark.parametrize(
+    ("state", "error", "message"),
+    [
+        ("state", TypeError, "state must be State"),
+        (tx.new_game(3), ValueError, "must have 2 players and Rules"),
+        (tx.new_game(2, rules=SHORT), ValueError, "must have 2 players and Rules"),
+        (attrs.evolve(tx.new_game(2), display=()), tx.InvalidStateError, "conservation"),
+        (attrs.evolve(tx.new_game(2), turn=500), ValueError, "has reached max_turns"),
+        (attrs.evolve(tx.new_game(2), phase=tx.Drawing(11)), ValueError, "up to 10 can be owed"),
+        (steered_game(0).state, ValueError, "is over"),
+    ],
+)
+def test_a_reset_from_a_state_that_does_not_fit_changes_nothing(state, error, message):
+    game = started()
+    with pytest.raises(error, match=message):
+        game.reset(options={"state": state})
+    assert play(game, 20) == play(started(), 20)

@@ -1,3 +1,3 @@
-"""3x8 for PettingZoo and OpenSpiel. Each adapter is a module that needs the extra of its name."""
+"""3x8 for Gymnasium, PettingZoo and OpenSpiel. Each adapter needs the extra of its name."""
 
 __all__: list[str] = []

@@ -9,10 +9,10 @@ import threex8 as tx
 from threex8._checks.arguments import integer_in, require, wrong_type
 from threex8._checks.extras import needs_extra
 from threex8._core.shuffle import SEED_BITS
-from threex8._encoding.layout import as_mask
-from threex8._encoding.partial import NO_CHOICE, PartialAction
+from threex8._encoding.layout import Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._text.help import publish
+from threex8.adapters._episode import Episode, check_bot, check_render_mode, given_state
 from threex8.adapters.encoding import Encoding
 from threex8.bots import Bot
 
@@ -68,11 +68,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._settings = Settings(players, rules, max_turns, row_reward)
         self._bots = _checked_opponents(opponents, self._settings.players)
-        require(render_mode, str | None, "render_mode")
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            raise tx.InvalidValueError(
-                f"render_mode must be 'ansi', 'human' or None, not {render_mode!r}"
-            )
+        check_render_mode(render_mode)
         self.render_mode = render_mode
         self._names = [f"player_{seat}" for seat in range(self._settings.players)]
         self._seats = {name: n for n, name in enumerate(self._names) if n not in self._bots}
@@ -87,8 +83,9 @@ class Environment(AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
-        self._state: tx.State | None = None
-        self._partial = NO_CHOICE
+        hidden = self._settings.players * len(rules.cards) + 1
+        self.state_space = spaces.Box(0, 1, (size + hidden,), np.float32)
+        self._episode: Episode | None = None
 
     @property
     def encoding(self) -> Encoding:
@@ -101,38 +98,53 @@ class Environment(AECEnv):  # type: ignore[misc]
 
         :raises InvalidValueError: before the first :meth:`reset`.
         """
-        return self._require_game()
+        return self._require_game().state
 
     def history(self) -> tx.Game:
         """The game so far, with the bots' actions, for example to save as a record.
 
+        :returns: the game from its deal, or from the state that :meth:`reset` was given.
         :raises InvalidValueError: before the first :meth:`reset`.
         """
-        return tx.Game(self._deal(self.game_state.seed), self._actions)
+        episode = self._require_game()
+        return tx.Game(episode.start, episode.actions)
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        """``observation`` as ``float32`` from 0 to 1, and ``action_mask`` as ``int8``."""
+        """The space of an agent's observations.
+
+        :param agent: one of ``possible_agents``.
+        :returns: ``observation`` as ``float32`` from 0 to 1, and ``action_mask`` as ``int8``.
+        :raises InvalidValueError: if there is no such agent.
+        """
         self._seat(agent)
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
-        """The action numbers."""
+        """The space of an agent's actions.
+
+        :param agent: one of ``possible_agents``.
+        :returns: the action numbers.
+        :raises InvalidValueError: if there is no such agent.
+        """
         self._seat(agent)
         return self.action_spaces[agent]
 
     def reset(self, seed: SupportsIndex | None = None, options: object = None) -> None:
-        """Deal a new game with the same settings.
+        """Start a new game with the same settings.
 
         :param seed: as for :func:`~threex8.new_game`. It also decides the bots' random choices,
             and the games of later resets that have no seed.
-        :param options: ignored.
+        :param options: ``{"state": state}`` starts from that state, whose own seed then decides
+            the reshuffles. Other keys are ignored.
+        :raises InvalidValueError: if the seed is out of range, or if the state is invalid, has
+            other rules or players, is over, or has reached ``max_turns``.
+        :raises WrongTypeError: if the seed or the state has the wrong type.
         """
-        if seed is None and self._state is not None:
-            seed = random.Random(f"next:{self._state.seed}").getrandbits(SEED_BITS)
-        start = self._deal(seed)
-        rng = random.Random(f"bots:{start.seed}")
-        state, self._actions = self._let_bots_move(start, rng)
-        self._rng = rng
+        settings, given = self._settings, given_state(self._settings, options)
+        if seed is None and self._episode is not None:
+            seed = random.Random(f"next:{self._episode.seed}").getrandbits(SEED_BITS)
+        deal = tx.new_game(settings.players, seed=seed, rules=settings.rules)
+        self._episode = Episode(settings, self._bots, given or deal, deal.seed)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
         self.terminations = dict.fromkeys(self.agents, False)
@@ -140,16 +152,16 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._skip_agent_selection = None
-        self._returns = self._settings.returns(start)
-        self._set_state(state)
+        self._follow(self._episode, moved=True)
 
     def step(self, action: SupportsIndex | None) -> None:
-        """Choose a number for the selected agent, or None once it is terminated or truncated.
+        """Choose a number for the selected agent.
 
+        :param action: the number, or None once the agent is terminated or truncated.
         :raises InvalidValueError: if the mask does not allow the number. Nothing changes then.
         :raises WrongTypeError: if it is no integer.
         """
-        state, agent = self.game_state, self.agent_selection
+        episode, agent = self._require_game(), self.agent_selection
         if not self.agents:
             raise tx.InvalidValueError("the game has ended: call reset() for a new one")
         if self.terminations[agent] or self.truncations[agent]:
@@ -159,50 +171,69 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         if action is None:
             raise wrong_type("an action number", "an integer", action)
-        reached = self._partial.choose(self._settings.numbering, action)
-        if isinstance(reached, PartialAction):
-            self._partial = reached
-            self._cumulative_rewards[agent] = 0.0
-            self.rewards = dict.fromkeys(self.agents, 0.0)
-            return
-        state, replies = self._let_bots_move(tx.apply(state, reached), self._rng)
-        self._actions += [reached, *replies]
+        moved = episode.choose(action)
         self._cumulative_rewards[agent] = 0.0
-        self._set_state(state)
+        self._follow(episode, moved=moved)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        """An agent's ``observation`` and ``action_mask``. The mask is 0 unless it is to move."""
-        state, seat = self.game_state, self._seat(agent)
-        partial = self._partial if seat == state.current else NO_CHOICE
-        return {
-            "observation": self._settings.layout.observe(tx.view(state, seat), partial.pending),
-            "action_mask": as_mask(partial.numbers(), len(self.encoding.names)),
-        }
+        """What an agent sees.
+
+        :param agent: one of ``possible_agents``.
+        :returns: its ``observation``, and its ``action_mask``, which is 0 unless it is to move.
+        :raises InvalidValueError: before the first :meth:`reset`, or if there is no such agent.
+        """
+        episode, seat = self._require_game(), self._seat(agent)
+        return {"observation": episode.observe(seat), "action_mask": episode.mask(seat)}
+
+    def state(self) -> Observation:
+        """The whole game as one array, for a centralised critic. No agent may be shown it.
+
+        :returns: a ``float32`` array in ``state_space``: seat 0's observation with the mover's
+            picks, the other hands, the order of the draw pile, and the share of the turns used.
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
+        episode, settings = self._require_game(), self._settings
+        state, count = episode.state, len(settings.rules.cards)
+        hidden = np.zeros((settings.players, count), np.float32)
+        for place, player in enumerate(state.players[1:]):
+            hidden[place, player.hand] = 1
+        hidden[-1, state.draw_pile] = 1 - np.arange(state.draw_pile_size) / count
+        seen = settings.layout.observe(tx.view(state, 0), episode.partial.pending)
+        used = [state.turn / settings.max_turns]
+        return np.concatenate([seen, hidden.ravel(), used], dtype=np.float32)
 
     def last(
         self, observe: bool = True
     ) -> tuple[dict[str, Any] | None, float, bool, bool, dict[str, Any]]:
-        """The selected agent's observation, reward, termination, truncation and info."""
+        """What the selected agent needs for its step.
+
+        :param observe: False saves making the observation, which is None then.
+        :returns: the agent's observation, reward, termination, truncation and info.
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
         self._require_game()
         return super().last(observe)  # type: ignore[no-any-return]
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
-        """The selected agent, again and again until the game has ended for all."""
+        """The loop over a game's steps.
+
+        :param max_iter: the most steps to make.
+        :returns: the selected agent, again and again until the game has ended for all.
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
         self._require_game()
         return super().agent_iter(max_iter)  # type: ignore[no-any-return]
 
     def render(self) -> str | None:
-        """The table as the selected agent sees it."""
+        """Show the table as the selected agent sees it.
+
+        :returns: the text in the mode ``"ansi"``, or else None.
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
         if self.render_mode is None:
             gymnasium.logger.warn("render() shows nothing: pass render_mode='ansi' or 'human'")
             return None
-        from threex8 import render  # here, because training never needs it
-
-        text = str(render.text(tx.view(self.game_state, self._seats[self.agent_selection])))
-        if self.render_mode == "ansi":
-            return text
-        print(text, end="\n\n")
-        return None
+        return self._require_game().render(self._seats[self.agent_selection], self.render_mode)
 
     def close(self) -> None:
         """Do nothing: the environment holds no resources."""
@@ -211,10 +242,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         """Copy deeply, so that stepping the copy leaves the original as it is."""
         return copy.deepcopy(self)
 
-    def _require_game(self) -> tx.State:
-        if self._state is None:
+    def _require_game(self) -> Episode:
+        if self._episode is None:
             raise tx.InvalidValueError("there is no game yet: call reset() first")
-        return self._state
+        return self._episode
 
     def _seat(self, agent: str) -> int:
         require(agent, str, "agent")
@@ -222,22 +253,12 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise tx.InvalidValueError(f"{agent!r} is none of the agents {self.possible_agents}")
         return self._seats[agent]
 
-    def _deal(self, seed: SupportsIndex | None) -> tx.State:
-        return tx.new_game(self._settings.players, seed=seed, rules=self._settings.rules)
-
-    def _let_bots_move(
-        self, state: tx.State, rng: random.Random
-    ) -> tuple[tx.State, list[tx.Action]]:
-        actions = []
-        while state.current in self._bots and not self._settings.has_stopped(state):
-            actions.append(self._bots[state.current](tx.view(state, state.current), rng))
-            state = tx.apply(state, actions[-1])
-        return state, actions
-
-    def _set_state(self, state: tx.State) -> None:
-        self._state, self._partial = state, self._settings.partial(state)
-        before, self._returns = self._returns, self._settings.returns(state)
-        self.rewards = {agent: self._returns[n] - before[n] for agent, n in self._seats.items()}
+    def _follow(self, episode: Episode, *, moved: bool) -> None:
+        """Bring PettingZoo's attributes up to date."""
+        state = episode.state
+        self.rewards = {agent: episode.rewards[seat] for agent, seat in self._seats.items()}
+        if not moved:
+            return
         self._accumulate_rewards()
         if state.current not in self._bots:
             self.agent_selection = self._names[state.current]
@@ -260,8 +281,7 @@ def _checked_opponents(opponents: Mapping[int, Bot] | None, players: int) -> dic
         raise wrong_type("opponents", "a mapping from seats to bots", opponents)
     bots = {}
     for seat, bot in opponents.items():
-        if isinstance(bot, type) or not callable(bot):
-            raise wrong_type("each opponent", "a bot, such as HeuristicBot()", bot)
+        check_bot(bot, "each opponent")
         bots[integer_in(seat, 0, players - 1, "an opponent's seat")] = bot
     if len(bots) == players:
         raise tx.InvalidValueError("opponents must leave at least one seat to an agent")

@@ -7,6 +7,7 @@ import pyspiel
 
 import threex8 as tx
 from threex8._checks.arguments import integer, wrong_type
+from threex8.adapters._episode import check_bot
 from threex8.adapters.openspiel._state import State
 from threex8.bots import Bot
 
@@ -16,8 +17,7 @@ class BotAdapter(pyspiel.Bot):  # type: ignore[misc]
 
     def __init__(self, bot: Bot, seed: SupportsIndex | None) -> None:
         super().__init__()
-        if isinstance(bot, type) or not callable(bot):
-            raise wrong_type("bot", "a bot, such as HeuristicBot()", bot)
+        check_bot(bot, "bot")
         self._bot = bot
         self._rng = random.Random(None if seed is None else integer(seed, "seed"))
         self._plan: tuple[tx.View, tuple[int, ...]] | None = None

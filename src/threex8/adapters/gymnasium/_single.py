@@ -1,0 +1,179 @@
+"""One game against bots, played by the core."""
+
+from typing import Any, Literal, SupportsIndex
+
+import gymnasium
+
+import threex8 as tx
+from threex8._checks.arguments import integer_in
+from threex8._core.shuffle import SEED_BITS
+from threex8._encoding.encoding import Encoding
+from threex8._encoding.layout import Mask, Observation
+from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
+from threex8.adapters._episode import Episode, check_bot, check_render_mode, given_state
+from threex8.adapters.gymnasium._learner import MAX_DEALS, Learner, OnIllegal, never_moves, no_game
+from threex8.bots import Bot, RandomBot
+
+
+class Environment(gymnasium.Env[Observation, Any]):
+    """A game in which the learner has one seat, and a bot plays all the others.
+
+    A step is one number of the :class:`~threex8.adapters.encoding.Encoding`, and the bot moves
+    within :meth:`reset` and :meth:`step`. Each info has the ``action_mask``.
+
+    >>> from threex8.adapters.gymnasium import Environment
+    >>> game = Environment(seat=0)
+    >>> observation, info = game.reset(seed=7)
+    >>> observation, reward, terminated, truncated, info = game.step(info["action_mask"].argmax())
+    >>> observation.shape, reward, terminated
+    ((1926,), 0.0, False)
+
+    :param players: 2, 3 or 4.
+    :param opponent: the bot of the other seats; by default :class:`~threex8.bots.RandomBot`.
+    :param seat: the learner's; by default each :meth:`reset` draws one.
+    :param rules: the rules to play by.
+    :param max_turns: after this many turns of all players together, the game is truncated.
+    :param row_reward: what the learner also gets for each row that it completes.
+    :param on_illegal: what a number outside the mask does. ``"lose"`` ends the game with a loser's
+        reward, because Gymnasium lets an agent choose any number. ``"raise"`` refuses it.
+    :param render_mode: ``"ansi"`` returns text, and ``"human"`` prints it after each action.
+    :raises InvalidValueError: if an argument is out of range.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+
+    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        players: SupportsIndex = 2,
+        *,
+        opponent: Bot | None = None,
+        seat: SupportsIndex | None = None,
+        rules: tx.Rules = tx.STANDARD,
+        max_turns: SupportsIndex = DEFAULT_MAX_TURNS,
+        row_reward: float = 0.0,
+        on_illegal: OnIllegal = "lose",
+        render_mode: Literal["ansi", "human"] | None = None,
+    ) -> None:
+        self._settings = Settings(players, rules, max_turns, row_reward)
+        self._learner = Learner(self._settings, seat, on_illegal)
+        self._opponent = RandomBot() if opponent is None else opponent
+        check_bot(self._opponent, "opponent")
+        check_render_mode(render_mode)
+        self.render_mode = render_mode
+        self.observation_space = self._learner.observation_space
+        self.action_space = self._learner.action_space
+        self._episode: Episode | None = None
+        self._seat, self._ended = 0, True
+
+    @property
+    def encoding(self) -> Encoding:
+        """The action numbers and the layout of the observation."""
+        return self._settings.encoding
+
+    @property
+    def game_state(self) -> tx.State:
+        """The whole state, hidden cards included.
+
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
+        return self._require_game().state
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Start a game. One that would end before the learner's first step is dealt anew.
+
+        :param seed: as for :func:`~threex8.new_game`. It also decides the seat, the bot's random
+            choices, and the games of later resets that have no seed.
+        :param options: ``{"state": state}`` starts from that state. Unless the environment has a
+            ``seat``, the learner then is the state's mover. Other keys are ignored.
+        :returns: the observation, and an info with ``action_mask`` and ``seat``.
+        :raises InvalidValueError: if the seed is out of range, if the state is invalid, has other
+            rules or players, is over, or has reached ``max_turns``, or if the learner never
+            gets to move.
+        :raises WrongTypeError: if the seed or the state has the wrong type.
+        """
+        settings, given = self._settings, given_state(self._settings, options)
+        deal = None if seed is None else self._deal(seed)
+        super().reset(seed=None if deal is None else deal.seed)
+        seat = self._learner.seat
+        if seat is None:
+            seat = given.current if given else int(self.np_random.integers(settings.players))
+        bots = {other: self._opponent for other in range(settings.players) if other != seat}
+        for _ in range(MAX_DEALS):
+            deal = deal or self._deal(int.from_bytes(self.np_random.bytes(SEED_BITS // 8)))
+            episode, deal = Episode(settings, bots, given or deal, deal.seed), None
+            if not settings.has_stopped(episode.state):
+                self._episode, self._seat, self._ended = episode, seat, False
+                self._show()
+                return episode.observe(seat), self._info()
+        raise never_moves()
+
+    def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Choose a number.
+
+        :param action: the number.
+        :returns: the observation, the reward, whether the game is won or lost (terminated), whether
+            it reached ``max_turns`` (truncated), and the info. That has ``illegal_action`` if the
+            number lost the game.
+        :raises InvalidValueError: if no game is in progress, if there is no such number, or if it
+            is illegal and ``on_illegal`` is ``"raise"``. Nothing changes then.
+        :raises WrongTypeError: if it is no integer.
+        """
+        if self._ended:
+            raise no_game()
+        episode, seat = self._require_game(), self._seat
+        number = integer_in(action, 0, len(self.encoding.names) - 1, "an action number")
+        if self._learner.loses_on_illegal and number not in episode.partial.next_numbers:
+            self._ended = True
+            info = {**self._info(), "illegal_action": True}
+            return episode.observe(seat), self._settings.loss, True, False, info
+        if episode.choose(number):
+            self._show()
+        terminated, truncated = episode.state.is_over, self._settings.is_capped(episode.state)
+        self._ended = terminated or truncated
+        return episode.observe(seat), episode.rewards[seat], terminated, truncated, self._info()
+
+    def action_masks(self) -> Mask:
+        """The mask, under the name that sb3-contrib's ``MaskablePPO`` asks for.
+
+        :returns: an ``int8`` array that is 1 for each legal number.
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
+        return self._require_game().mask(self._seat)
+
+    def history(self) -> tx.Game:
+        """The game so far, with the bot's actions and every hidden card.
+
+        :returns: the game, for example to save as a record.
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
+        episode = self._require_game()
+        return tx.Game(episode.start, episode.actions)
+
+    def render(self) -> Any:
+        """Show the table as the learner sees it.
+
+        :returns: the text in the mode ``"ansi"``, or else None.
+        :raises InvalidValueError: before the first :meth:`reset`.
+        """
+        if self.render_mode is None:
+            gymnasium.logger.warn("render() shows nothing: pass render_mode='ansi' or 'human'")
+            return None
+        return self._require_game().render(self._seat, self.render_mode)
+
+    def _deal(self, seed: SupportsIndex) -> tx.State:
+        return tx.new_game(self._settings.players, seed=seed, rules=self._settings.rules)
+
+    def _info(self) -> dict[str, Any]:
+        return {"action_mask": self.action_masks(), "seat": self._seat}
+
+    def _require_game(self) -> Episode:
+        if self._episode is None:
+            raise no_game()
+        return self._episode
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
