@@ -1,112 +1,206 @@
-"""Train masked PPO on a short game of 3x8, and compare it with its untrained self.
+"""Train an agent for the standard game: first by imitation, then with masked PPO in self-play.
 
-pip install ".[pettingzoo]" sb3-contrib
+pip install ".[batch,gymnasium]" sb3-contrib
 python docs/examples/train_ppo.py
 """
 
 import argparse
-import math
 import random
 import time
 
-import gymnasium
+import numpy as np
 import torch
+from gymnasium import spaces
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import DummyVecEnv
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.vec_env import VecEnv
+from torch import nn
 
 import threex8 as tx
-from threex8.adapters.encoding import Encoding
-from threex8.adapters.pettingzoo import env
-from threex8.bots import HeuristicBot, RandomBot
+from threex8 import arena, bots
+from threex8.adapters.gymnasium import Environment, VectorEnvironment
 
-RULES = tx.Rules(colours=6, cards_per_colour=6, blockers=(), row_length=3, rows_to_win=2)
-ENCODING = Encoding(2, rules=RULES)
-MAX_TURNS = 100
+from choices import CHOICES, ENCODING, FEATURES, describe  # isort: skip
 
 
-class AgainstBot(gymnasium.Env):
-    """With a bot in the other seat, one agent is left, and that is a Gymnasium environment."""
+class Scorer(nn.Module):
+    """One small network scores each choice by itself. Another reads the table for the critic."""
 
-    def __init__(self, seat):
-        opponents = {1 - seat: RandomBot()}
-        self.game = env(rules=RULES, max_turns=MAX_TURNS, row_reward=0.5, opponents=opponents)
-        [agent] = self.game.possible_agents
-        self.observation_space = self.game.observation_space(agent)["observation"]
-        self.action_space = self.game.action_space(agent)
+    latent_dim_pi, latent_dim_vf = CHOICES, 64
 
-    def reset(self, *, seed=None, options=None):
-        super().reset(seed=seed)
-        self.game.reset(seed=seed)
-        while self.game.game_state.is_over:  # in a very short game, the bot can win at once
-            self.game.reset()
-        return self._last()[0], {}
+    def __init__(self):
+        super().__init__()
+        self.actor, self.critic = (
+            nn.Sequential(nn.Linear(FEATURES, 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU())
+            for _ in range(2)
+        )
+        self.score = nn.Linear(64, 1)
 
-    def step(self, action):
-        self.game.step(action)
-        return self._last()
+    def forward(self, choices):
+        return self.forward_actor(choices), self.forward_critic(choices)
 
-    def action_masks(self):
-        return self._mask
+    def forward_actor(self, choices):
+        choices = choices.view(len(choices), CHOICES, -1)
+        legal = choices[:, :, 0] > 0
+        scores = self.score(self.actor(choices[legal]))
+        return torch.full(legal.shape, -1e8).masked_scatter(legal, scores)
 
-    def _last(self):
-        seen, reward, terminated, truncated, info = self.game.last()
-        self._mask = seen["action_mask"]
-        return seen["observation"], reward, terminated, truncated, dict(info)
+    def forward_critic(self, choices):
+        return self.critic(choices.view(len(choices), CHOICES, -1)[:, 0])
 
 
-def as_bot(model):
-    """The model as a bot like any other."""
+class Policy(MaskableActorCriticPolicy):
+    def _build_mlp_extractor(self):
+        self.mlp_extractor = Scorer()
 
-    def policy(observation, mask):
-        return model.predict(observation, action_masks=mask)[0]
-
-    return lambda view, rng: ENCODING.decide(view, policy)
+    def _get_action_dist_from_latent(self, scores):
+        return self.action_dist.proba_distribution(action_logits=scores)
 
 
-def report(label, bot, opponent, games):
+class Games(VecEnv):
+    """Stable-Baselines3 has its own interface for many games. An action is a choice's place."""
+
+    def __init__(self, games):
+        self.games = games
+        space = spaces.Box(-np.inf, np.inf, (CHOICES, FEATURES))
+        super().__init__(games.num_envs, space, spaces.Discrete(CHOICES))
+
+    def reset(self):
+        observations, info = self.games.reset(seed=random.getrandbits(64))
+        self.choices, self.numbers = describe(observations, info["action_mask"])
+        return self.choices
+
+    def step_async(self, places):
+        self.chosen = self.numbers[np.arange(self.num_envs), places]
+
+    def step_wait(self):
+        # A capped game counts as a draw here, so its last observation is not needed.
+        observations, rewards, terminated, truncated, info = self.games.step(self.chosen)
+        self.choices, self.numbers = describe(observations, info["action_mask"])
+        return self.choices, rewards, terminated | truncated, [{}] * self.num_envs
+
+    def env_method(self, name):  # MaskablePPO asks for "action_masks"
+        return self.choices[:, :, 0] > 0
+
+    def get_attr(self, name, indices=None):
+        return [getattr(self.games, name)] * self.num_envs
+
+    def env_is_wrapped(self, wrapper, indices=None):
+        return [False] * self.num_envs
+
+    def set_attr(self, name, value, indices=None):
+        setattr(self.games, name, value)
+
+    def close(self):
+        self.games.close()
+
+
+class Agent:
+    """The network as a batched policy, and as a bot like any other."""
+
+    stateless = True  # so that the arena does not copy it for each game
+
+    def __init__(self, scorer=None):
+        self.scorer = scorer
+
+    @torch.no_grad()
+    def best_numbers(self, observations, masks):
+        choices, numbers = describe(observations, masks)
+        places = self.scorer.forward_actor(torch.from_numpy(choices)).argmax(dim=1)
+        return numbers[np.arange(len(numbers)), places.numpy()]
+
+    def __call__(self, view, rng):
+        return ENCODING.decide(
+            view, lambda seen, mask: self.best_numbers(seen[None], mask[None])[0]
+        )
+
+
+def demonstrations(count):
+    """Steps of HeuristicBot against itself: the choices, and the place of the one that it took."""
+    teacher, rng = bots.HeuristicBot(), random.Random(random.random())
+    game, examples = Environment(opponent=teacher), []
+    while sum(len(places) for _, places in examples) < count:
+        observation, info = game.reset(seed=rng.getrandbits(64))
+        steps, ended = [], False
+        while not ended:
+            view = tx.view(game.game_state, info["seat"])
+            for number in ENCODING.encode(view, teacher(view, rng)):
+                steps.append((observation, info["action_mask"], number))
+                observation, _, terminated, truncated, info = game.step(number)
+            ended = terminated or truncated
+        observations, masks, taken = map(np.array, zip(*steps, strict=True))
+        choices, numbers = describe(observations, masks)
+        examples.append((choices, (numbers == taken[:, None]).argmax(axis=1)))
+    return [torch.from_numpy(np.concatenate(part)) for part in zip(*examples, strict=True)]
+
+
+def imitate(scorer, count, epochs=10):
+    choices, places = demonstrations(count)
+    optimizer = torch.optim.Adam(scorer.parameters(), 5e-3)
+    for _ in range(epochs):
+        for rows in torch.randperm(len(places)).split(256):
+            optimizer.zero_grad()
+            nn.functional.cross_entropy(
+                scorer.forward_actor(choices[rows]), places[rows]
+            ).backward()
+            optimizer.step()
+
+
+def report(stage, agent, opponents, games):
     """Play deals that training has not seen, in each seat in turn."""
-    wins = unfinished = 0
-    for number in range(games):
-        seat, rng = number % 2, random.Random(number)
-        state = tx.new_game(2, seed=10**9 + number, rules=RULES)
-        while not state.is_over and state.turn < MAX_TURNS:
-            mover = bot if state.current == seat else opponent
-            state = tx.apply(state, mover(tx.view(state, state.current), rng))
-        wins += state.winner == seat
-        unfinished += not state.is_over
-    z = 1.96  # Wilson's 95% interval
-    middle = (wins + z**2 / 2) / (games + z**2)
-    half = z * math.sqrt(wins * (games - wins) / games + z**2 / 4) / (games + z**2)
-    print(
-        f"{label} against {type(opponent).__name__}: won {wins} of {games}, {wins / games:.1%} "
-        f"({max(0, middle - half):.1%} to {middle + half:.1%}), {unfinished} unfinished",
-        flush=True,
-    )
+    for opponent in opponents:
+        result = arena.run({"agent": agent, opponent: opponent}, games=games, workers=1)
+        [own] = [standing for standing in result.standings if standing.name == "agent"]
+        rate = own.win_rate
+        print(
+            f"{stage}, against {opponent}: won {own.wins} of {result.games}, {rate.value:.1%} "
+            f"({rate.low:.1%} to {rate.high:.1%})",
+            flush=True,
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--steps", type=int, default=800_000, help="to train for")
-    parser.add_argument("--games", type=int, default=400, help="for each comparison")
+    parser.add_argument("--examples", type=int, default=30_000, help="steps to imitate")
+    parser.add_argument("--steps", type=int, default=3_000_000, help="steps of PPO")
+    parser.add_argument("--against", nargs="*", default=["random", "heuristic"], metavar="BOT")
+    parser.add_argument("--games", type=int, default=400, help="against each of them")
+    parser.add_argument("--save", metavar="FILE", help="keeps the network's weights")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
+    for name in arguments.against:  # a wrong name should not wait for the end of training
+        bots.named(name, allow_import=True)
 
     torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)  # they only cost time
-    games = DummyVecEnv([lambda seat=n % 2: AgainstBot(seat) for n in range(32)])
-    options = {"n_steps": 128, "batch_size": 512, "n_epochs": 4, "learning_rate": 2e-3}
-    model = MaskablePPO("MlpPolicy", games, seed=arguments.seed, device="cpu", **options)
-    opponents = [RandomBot(), HeuristicBot()]
-
-    for opponent in opponents:
-        report("untrained", as_bot(model), opponent, arguments.games)
-    start = time.process_time()
-    model.learn(arguments.steps)
-    print(
-        f"trained for {model.num_timesteps:,} steps in {time.process_time() - start:.0f} s of CPU"
+    agent = Agent()
+    games = VectorEnvironment(1024, opponent=agent.best_numbers, max_turns=100, row_reward=0.5)
+    model = MaskablePPO(
+        Policy,
+        Games(games),
+        learning_rate=lambda left: 3e-3 * left,
+        n_steps=48,
+        batch_size=2048,
+        n_epochs=3,
+        gamma=0.99,
+        gae_lambda=0.9,
+        seed=arguments.seed,
+        device="cpu",
     )
-    for opponent in opponents:
-        report("trained", as_bot(model), opponent, arguments.games)
+    agent.scorer = model.policy.mlp_extractor
+
+    stages = {
+        "after imitation": lambda: imitate(agent.scorer, arguments.examples),
+        "after PPO": lambda: model.learn(arguments.steps),
+    }
+    for stage, train in stages.items():
+        cpu, wall = time.process_time(), time.perf_counter()
+        train()
+        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        print(f"{stage}, which took {cpu:.0f} s of CPU and {wall:.0f} s by the clock", flush=True)
+        if arguments.save:
+            torch.save(agent.scorer.state_dict(), arguments.save)
+        report(stage, agent, arguments.against, arguments.games)
 
 
 if __name__ == "__main__":
