@@ -36,7 +36,7 @@ _SET_BYTES, _SEAT_BYTES = GAME["known"].itemsize, GAME["rows"].shape[1] * ROW.it
 # `struct` reads a record many times as fast as NumPy does. An array in it comes as bytes.
 _Fields = collections.namedtuple("_Fields", GAME.names or ())  # type: ignore[misc]
 _LAYOUT = struct.Struct(
-    "".join(f"{GAME[n].itemsize}s" if GAME[n].shape else GAME[n].char for n in _Fields._fields)
+    "".join(f"{GAME[n].itemsize}s" if GAME[n].shape else GAME[n].char for n in GAME.names or ())
 )
 _ROW_LAYOUT = struct.Struct(f"{ROW.itemsize}B")
 _row, _player, _state = unchecked(tx.Row), unchecked(tx.Player), unchecked(tx.State)
