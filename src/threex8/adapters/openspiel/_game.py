@@ -96,7 +96,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(
         self, iig_obs_type: pyspiel.IIGObservationType = None, params: object = None
-    ) -> "Observer":
+    ) -> Any:
         """Make an observer. OpenSpiel's ``make_observation`` calls this.
 
         :param iig_obs_type: what it sees; by default the table and one player's hand, without
