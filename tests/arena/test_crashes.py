@@ -61,7 +61,6 @@ def test_the_record_of_a_crash_is_whole_however_long_the_game(monkeypatch, tmp_p
     assert result.failed == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there a bot's own children are not killed")
 def test_a_bot_stuck_in_c_is_killed_at_the_limit_with_its_children(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run(contestants.hangs_as_second, games=2, workers=1, time_limit=1.5)
@@ -69,7 +68,9 @@ def test_a_bot_stuck_in_c_is_killed_at_the_limit_with_its_children(tmp_path, mon
     assert (failure.game, failure.bot, failure.seat) == (2, "shaky", 1)
     assert failure.fault == "took more than 1.5 s for a decision"
     assert records.loads(failure.record).state.turn == 3
-    assert (result.complete, result.games, survivors(tmp_path)) == (True, 2, [])
+    assert (result.complete, result.games) == (True, 2)
+    children = [int(file.stem) for file in tmp_path.glob("*.child")]
+    assert survivors(tmp_path) == (children if sys.platform == "win32" else [])
 
 
 def test_an_executor_refuses_a_late_answer():

@@ -109,7 +109,9 @@ class Worker:
             return
         status, self.is_dead = self._process.exitcode or 0, True
         self.close()
-        if status == -signal.SIGTERM:  # a job scheduler sends it to all processes, in any order
+        # A job scheduler sends SIGTERM to all processes, in any order. On Windows our own kill
+        # has that status too.
+        if has_died and status == -signal.SIGTERM:
             raise KeyboardInterrupt
         if has_died and not self._journal.decision:
             raise WorkerError(f"a worker died between decisions, {_cause_of_death(status)}")
