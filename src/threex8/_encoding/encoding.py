@@ -17,7 +17,6 @@ class Encoding:
 
     Each action is one sequence of numbers. A play picks its cards, lowest first, and then names a
     row. A block picks its blocker and then names its target. Every other action is one number.
-    ``pending`` stands for the numbers chosen so far.
 
     >>> import threex8 as tx
     >>> from threex8.adapters.encoding import Encoding
@@ -28,9 +27,8 @@ class Encoding:
     >>> [encoding.names[number] for number in encoding.mask(view, [3, 5]).nonzero()[0]]
     ['pick 6', 'play to A', 'play to B', 'play to C', 'play to D']
 
-    Every method that takes a view raises :class:`~threex8.InvalidValueError` for a spectator's
-    view, for a view with other rules or another player count, and for numbers that are not legal.
-
+    :param players: 2, 3 or 4.
+    :param rules: the rules to play by.
     :raises InvalidValueError: if the rules cannot be played by that many players.
     :raises WrongTypeError: if an argument has the wrong type.
     """
@@ -70,7 +68,12 @@ class Encoding:
     def encode(self, view: tx.View, action: tx.Action) -> tuple[int, ...]:
         """The numbers of an action.
 
+        :param view: a seat's view, with this encoding's rules and player count.
+        :param action: a legal action of that seat.
+        :returns: its numbers, in the order in which an agent chooses them.
         :raises IllegalActionError: if the rules refuse the action.
+        :raises InvalidValueError: if the view does not fit.
+        :raises WrongTypeError: if an argument has the wrong type.
         """
         self._check(view)
         if violation := tx.why_illegal(view, action):
@@ -78,16 +81,40 @@ class Encoding:
         return self._numbering.sequence(action, view.current)
 
     def decode(self, view: tx.View, numbers: Iterable[SupportsIndex]) -> tx.Action | None:
-        """The action that the numbers make up, or None if they are only the start of one."""
+        """The action that the numbers make up, or None if they are only the start of one.
+
+        :param view: a seat's view, with this encoding's rules and player count.
+        :param numbers: in the order in which they were chosen.
+        :returns: a legal action, or None.
+        :raises InvalidValueError: if the view does not fit, or a number is not legal where it
+            stands.
+        :raises WrongTypeError: if an argument has the wrong type.
+        """
         reached = self._follow(view, numbers)
         return None if isinstance(reached, PartialAction) else reached
 
     def mask(self, view: tx.View, pending: Iterable[SupportsIndex] = ()) -> Mask:
-        """An ``int8`` array that is 1 for each number that leads on to a legal action."""
+        """An ``int8`` array that is 1 for each number that leads on to a legal action.
+
+        :param view: a seat's view, with this encoding's rules and player count.
+        :param pending: the numbers chosen so far in this decision.
+        :returns: one entry for each of :attr:`names`.
+        :raises InvalidValueError: if the view does not fit, or ``pending`` is illegal or a whole
+            action.
+        :raises WrongTypeError: if an argument has the wrong type.
+        """
         return as_mask(self._partial(view, pending).numbers(), len(self._names))
 
     def observe(self, view: tx.View, pending: Iterable[SupportsIndex] = ()) -> Observation:
-        """A flat ``float32`` array of values from 0 to 1, relative to the view's seat."""
+        """A flat ``float32`` array of values from 0 to 1, relative to the view's seat.
+
+        :param view: a seat's view, with this encoding's rules and player count.
+        :param pending: the numbers chosen so far in this decision.
+        :returns: :attr:`observation_size` values.
+        :raises InvalidValueError: if the view does not fit, or ``pending`` is illegal or a whole
+            action.
+        :raises WrongTypeError: if an argument has the wrong type.
+        """
         self._check(view)
         pending = items(pending, "pending")
         return self._layout.observe(view, self._partial(view, pending).pending if pending else ())
@@ -95,7 +122,10 @@ class Encoding:
     def sections(self, observation: Observation) -> dict[str, Observation]:
         """The parts of an observation by name, each in its own shape. They share its memory.
 
+        :param observation: as :meth:`observe` gives it.
+        :returns: an array for each section.
         :raises InvalidValueError: if the array is not of this encoding's size.
+        :raises WrongTypeError: if it is given no array.
         """
         if not hasattr(observation, "shape"):
             raise wrong_type("observation", "an array", observation)
@@ -118,7 +148,12 @@ class Encoding:
         >>> Encoding(2).decide(view, lambda observation, mask: mask.argmax())
         Play(cards=(3, 4, 5, 6), row=0)
 
-        :raises InvalidValueError: if the view's seat is not to move.
+        :param view: a seat's view, with this encoding's rules and player count.
+        :param policy: returns one number that the mask allows.
+        :returns: a legal action.
+        :raises InvalidValueError: if the view does not fit, its seat is not to move, or the policy
+            returns an illegal number.
+        :raises WrongTypeError: if an argument has the wrong type.
         """
         if not callable(policy):
             raise wrong_type("policy", "a function", policy)

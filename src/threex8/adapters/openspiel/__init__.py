@@ -38,6 +38,7 @@ def load_game(
     :param rules: the rules to play by.
     :param max_turns: after this many turns of all players together, the game ends with no winner.
     :param row_reward: what a player also gets for each row that they complete.
+    :returns: the OpenSpiel game.
     :raises InvalidValueError: if an argument is out of range.
     :raises WrongTypeError: if an argument has the wrong type.
     """
@@ -47,7 +48,9 @@ def load_game(
 def as_bot(bot: Bot, *, seed: SupportsIndex | None = None) -> pyspiel.Bot:
     """A threex8 bot as an OpenSpiel bot, for any seat. It is shown only that seat's view.
 
+    :param bot: any function from a view and a generator to an action.
     :param seed: for the bot's random choices.
+    :returns: a bot for OpenSpiel's algorithms and tools.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     return BotAdapter(bot, seed)

@@ -44,6 +44,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
     >>> game.num_players(), game.new_initial_state().is_chance_node()
     (3, True)
 
+    :param params: OpenSpiel's parameters by name. Those left out keep their defaults.
     :raises InvalidValueError: if a parameter is out of range.
     """
 

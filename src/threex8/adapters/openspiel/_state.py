@@ -22,6 +22,8 @@ class State(pyspiel.State):  # type: ignore[misc]
     A player's actions are the numbers of the :class:`~threex8.adapters.encoding.Encoding`. Each
     card that leaves the draw pile is a chance node, whose outcome is the card. ``apply_action``
     refuses an illegal number with :class:`~threex8.InvalidValueError`, and changes nothing then.
+
+    :param game: the :class:`Game` that it belongs to.
     """
 
     def __init__(self, game: pyspiel.Game) -> None:
