@@ -23,7 +23,7 @@ _SAVE_SECONDS = 1.0
 
 
 class Checkpoint:
-    """Keeps a match's tally in a file, at most a second behind."""
+    """Keeps a match's tally in a file, which a finished deal rewrites at most once a second."""
 
     def __init__(self, path: Path, match: Match) -> None:
         """Read the file if there is one. Nothing is written unless it is of this match."""
