@@ -41,7 +41,8 @@ def test_a_win_comes_first():
 
 
 def test_each_choice_has_a_sentence_in_each_language():
-    state = position(hand=[61, 64, X5], rows=[[4, 12, 31, 48], [52, 57]], their_rows=[[55]])
+    theirs = {"their_rows": [[55], [1, 2, 3]], "their_hand": range(70, 76)}
+    state = position(hand=[61, 64, X5], rows=[[4, 12, 31, 48], [52, 57]], **theirs)
     plan, block = (tx.Play([61, 64], 1), tx.Shift(4, 0)), (tx.Block(X5, 1, 0),)
     english, german = (
         {each.actions: each for each in advice(state, language=language, names=["Ada", "Bo"])}

@@ -51,7 +51,8 @@ def test_a_missed_win_and_a_bad_draw_are_found():
     state = position(hand=[9], rows=[done(20), done(30), range(7)], their_rows=theirs)
     [turn] = analysis.review(tx.Game(state, [tx.GrowHand()])).mistakes()
     assert (turn.before[0], turn.better.chance) == (1, 1)
-    state = position(hand=[21, 24, 27, 70], display=[109, 22, 98], phase=tx.Drawing(1))
+    hands = {0: [21, 24, 27, 70], 1: [3, 5, 36, 38, 50]}
+    state = tx.new_position(hands=hands, display=[109, 22, 98], phase=tx.Drawing(1), seed=1)
     [turn] = analysis.review(tx.Game(state, [tx.Take(109)])).mistakes()
     assert (turn.played.actions, turn.better.actions) == ((tx.Take(109),), (tx.Take(22),))
 

@@ -19,7 +19,7 @@ from threex8 import analysis, arena
 from threex8.bots import HeuristicBot, RandomBot, SearchBot
 
 BINS = 10
-GAMES = {2: 600, 3: 240, 4: 180}
+GAMES = {2: 500, 3: 200, 4: 150}
 VIEWERS = "the mover", "another player", "a spectator"
 HOUSE_RULES = [
     {"blockers": ()},

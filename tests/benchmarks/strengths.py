@@ -1,14 +1,13 @@
 """The figures of docs/strengths.md.
 
-    python tests/benchmarks/strengths.py bots        # who beats whom
-    python tests/benchmarks/strengths.py time        # CPU time for a decision
+    python tests/benchmarks/strengths.py bots        # who beats whom, and in what CPU time
     python tests/benchmarks/strengths.py game --plot docs/strengths.svg
 
 All but the times are the same on every run. No bot was tuned on these deals.
 """
 
 import argparse
-import random
+import statistics
 import time
 
 import attrs
@@ -27,13 +26,12 @@ BOTS = {
     "search": SearchBot(),
 }
 MATCHES = [
+    ("search heuristic", 240),
+    ("search heuristic heuristic heuristic", 160),
+    ("network heuristic", 1000),
+    ("heuristic greedy", 2000),
     ("heuristic random", 400),
     ("greedy random", 400),
-    ("heuristic greedy", 2000),
-    ("network heuristic", 1000),
-    ("search heuristic", 400),
-    ("search greedy", 200),
-    ("search heuristic heuristic heuristic", 200),
 ]
 
 
@@ -58,29 +56,33 @@ def shown(estimate, form):
     return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
 
 
+@attrs.define
+class Timed:
+    """A bot that notes the CPU time of its decisions."""
+
+    bot: object
+    times: list = attrs.Factory(list)
+    stateless = True  # so the arena makes no copies
+
+    def __call__(self, view, rng):
+        began = time.process_time()
+        action = self.bot(view, rng)
+        self.times.append(1000 * (time.process_time() - began))
+        return action
+
+
 def bots(arguments):
-    for names, games in MATCHES:
-        table = [BOTS[name] for name in names.split()]
-        result = arena.run(table, games=games, seed=SEED, workers=arguments.workers)
-        rate = shown(result.standings[0].win_rate, ".1%")
+    for number in arguments.match or range(len(MATCHES)):
+        names, games = MATCHES[number]
+        first, *others = [BOTS[name] for name in names.split()]
+        timed = Timed(first)
+        result = arena.run([timed, *others], games=games, seed=SEED, workers=1)
         print(
-            f"{names}: {rate} of {games}; {result.unfinished + result.failed} not won", flush=True
+            f"{names}: {shown(result.standings[0].win_rate, '.1%')} of {games}; "
+            f"{result.unfinished + result.failed} not won; "
+            f"{statistics.fmean(timed.times):.2f} ms a decision, at most {max(timed.times):.0f}",
+            flush=True,
         )
-
-
-def timing(_):
-    for name, games in [("random", 40), ("heuristic", 40), ("network", 20), ("search", 4)]:
-        for players in (2, 4):
-            spent, longest, decisions = 0.0, 0.0, 0
-            for seed in range(2 * games // players):
-                state, rng = tx.new_game(players, seed=seed), random.Random(seed)
-                while not state.is_over:
-                    view, began = tx.view(state, state.current), time.process_time()
-                    action = BOTS[name](view, rng)
-                    took = 1000 * (time.process_time() - began)
-                    spent, longest, decisions = spent + took, max(longest, took), decisions + 1
-                    state = tx.apply(state, action)
-            print(f"{name}, {players} players: {spent / decisions:.2f} ms, at most {longest:.0f}")
 
 
 @attrs.define
@@ -163,8 +165,8 @@ def plot(by_players, path):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["bots", "time", "game"])
-    parser.add_argument("--workers", type=int)
+    parser.add_argument("what", choices=["bots", "game"])
+    parser.add_argument("--match", type=int, nargs="+", help="only these matches, counted from 0")
     parser.add_argument("--plot", help="where to save the plot of the seats")
     arguments = parser.parse_args()
-    {"bots": bots, "time": timing, "game": game}[arguments.what](arguments)
+    {"bots": bots, "game": game}[arguments.what](arguments)

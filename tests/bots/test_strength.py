@@ -14,7 +14,7 @@ from threex8.bots import SearchBot
     [
         ("heuristic", "random", 20),
         ("heuristic", Greedy(), 100),
-        (SearchBot(samples=0), "heuristic", 120),
+        (SearchBot(samples=0), "heuristic", 60),
     ],
     ids=["heuristic-random", "heuristic-greedy", "network-heuristic"],
 )
@@ -28,9 +28,9 @@ def test_the_better_bot_wins(better, worse, games):
 @pytest.mark.parametrize(
     ("bots", "games", "target"),
     [
-        (["search", "heuristic"], 400, 0.6),
-        (["search", *["heuristic"] * 3], 200, 0.25),
-        (["search", Greedy()], 200, 0.7),
+        (["search:0", "heuristic"], 1000, 0.62),
+        (["search", "heuristic"], 240, 0.7),
+        (["search", *["heuristic"] * 3], 160, 0.4),
         (["heuristic", Greedy()], 2000, 0.55),
     ],
 )

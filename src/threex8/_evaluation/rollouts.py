@@ -11,15 +11,17 @@ from threex8._evaluation.evaluator import WON, Evaluator
 from threex8._evaluation.options import Option, options
 
 _CANDIDATES = 4
-_NOISE = 0.3  # in log odds: how far the difference between two options scatters in one sample
-_PRIOR = 6  # the evaluator's own opinion counts as so many samples
+_NOISE = 0.25  # in log odds: how far the difference between two options scatters in one sample
+# The evaluator's own opinion counts as so many samples. It errs least about a card's worth.
+_PRIOR: dict[type, int] = {tx.Choosing: 7, tx.Shifting: 6, tx.Drawing: 16}
 _RESERVE = 8  # cards of the pile for each turn, so that the next turn draws the same in any rollout
 
 
 def search(evaluator: Evaluator, found: list[Option], samples: int, rng: random.Random) -> Option:
     """The option that wins most often, when all are played on with the same hidden cards."""
     view, lead = evaluator.context.view, evaluator.chance(found[0].cost)
-    totals = {option: _PRIOR * evaluator.chance(option.cost) for option in _candidates(found)}
+    prior = _PRIOR[type(view.phase)]
+    totals = {option: prior * evaluator.chance(option.cost) for option in _candidates(found)}
     noise = _NOISE * lead * (1 - lead)
     for left in range(samples, 0, -1):
         # Give up on those that the remaining samples would hardly bring back.
@@ -58,6 +60,7 @@ def _rollout(state: tx.State, option: Option) -> float:
 
 
 def _play_turn(start: tx.State, option: Option) -> tx.State:
+    """The state after a turn. What it left of its reserve goes to the bottom of the draw pile."""
     state = start
     while True:
         for action in option.actions:
