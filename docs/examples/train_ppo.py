@@ -110,9 +110,10 @@ class Agent:
         return numbers[np.arange(len(numbers)), places.numpy()]
 
     def __call__(self, view, rng):
-        return ENCODING.decide(
-            view, lambda seen, mask: self.best_numbers(seen[None], mask[None])[0]
-        )
+        def policy(observation, mask):
+            return self.best_numbers(observation[None], mask[None])[0]
+
+        return ENCODING.decide(view, policy)
 
 
 def demonstrations(count):
@@ -140,9 +141,8 @@ def imitate(scorer, count, epochs=10):
     for _ in range(epochs):
         for rows in torch.randperm(len(places)).split(256):
             optimizer.zero_grad()
-            nn.functional.cross_entropy(
-                scorer.forward_actor(choices[rows]), places[rows]
-            ).backward()
+            scores = scorer.forward_actor(choices[rows])
+            nn.functional.cross_entropy(scores, places[rows]).backward()
             optimizer.step()
 
 
