@@ -26,8 +26,8 @@ BOTS = {
     "search": SearchBot(),
 }
 MATCHES = [
-    ("search heuristic", 240),
-    ("search heuristic heuristic heuristic", 160),
+    ("search heuristic", 148),
+    ("search heuristic heuristic heuristic", 148),
     ("network heuristic", 1000),
     ("heuristic greedy", 2000),
     ("heuristic random", 400),
@@ -78,7 +78,7 @@ def bots(arguments):
         timed = Timed(first)
         result = arena.run([timed, *others], games=games, seed=SEED, workers=1)
         print(
-            f"{names}: {shown(result.standings[0].win_rate, '.1%')} of {games}; "
+            f"{names}: {shown(result.standings[0].win_rate, '.1%')} of {result.games}; "
             f"{result.unfinished + result.failed} not won; "
             f"{statistics.fmean(timed.times):.2f} ms a decision, at most {max(timed.times):.0f}",
             flush=True,

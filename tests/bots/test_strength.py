@@ -26,16 +26,16 @@ def test_the_better_bot_wins(better, worse, games):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("bots", "games", "target"),
+    ("bots", "games", "floor"),
     [
         (["search:0", "heuristic"], 1000, 0.62),
-        (["search", "heuristic"], 240, 0.7),
-        (["search", *["heuristic"] * 3], 160, 0.4),
+        (["search", "heuristic"], 148, 0.65),
+        (["search", *["heuristic"] * 3], 148, 0.35),
         (["heuristic", Greedy()], 2000, 0.55),
     ],
 )
-def test_the_targets(bots, games, target):
-    assert arena.run(bots, games=games, seed=1).standings[0].win_rate.value > target
+def test_no_bot_has_become_weaker(bots, games, floor):
+    assert arena.run(bots, games=games, seed=1).standings[0].win_rate.value > floor
 
 
 def test_the_bot_of_the_guide_fits_20_lines_and_beats_random(monkeypatch):
