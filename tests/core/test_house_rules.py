@@ -1,5 +1,6 @@
 """`Rules` has stated limits, and the game follows its numbers."""
 
+import attrs
 import pytest
 from support.positions import after, position
 
@@ -116,3 +117,8 @@ def test_a_block_draws_what_the_rules_say(draws, phase):
 def test_a_short_game_is_won_with_one_short_row():
     state = position(rules=tx.Rules(row_length=2, rows_to_win=1, row_slots=1), hand=[1, 2])
     assert after(state, tx.Play([1, 2], 0), tx.SkipShift()).winner == 0
+
+
+def test_the_default_blockers_are_named_in_the_signature_and_spelled_out_in_the_rules():
+    assert repr(attrs.fields(tx.Rules).blockers.default) == "STANDARD.blockers"
+    assert repr(tx.STANDARD.blockers).startswith("(Blocker(first=Half(background=0")

@@ -66,7 +66,7 @@ def test_listed_actions_are_ordinary_values():
         assert (listed, hash(listed)) == (tx.Play([0], 0), hash(tx.Play([0], 0)))
 
 
-def test_lists_share_the_plays_of_up_to_five_cards_of_a_colour_and_keep_no_more():
-    for cards, shared in (range(5), True), (range(6), False):
+def test_lists_share_the_plays_of_a_usual_hand_and_do_not_keep_those_of_a_huge_one():
+    for cards, shared in (range(5), True), (range(110), False):
         first, second = (tx.legal_actions(position(hand=cards))[0] for _ in range(2))
         assert (first is second) == shared

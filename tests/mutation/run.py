@@ -15,14 +15,11 @@ TARGET = 0.98
 EQUIVALENT = {
     '"XXXX".join(card_names[:1])': "it joins at most one item",
     '"XXXX".join(card_names[-1:])': "it joins at most one item",
-    "run: tuple[int, ...] = None": "the first card starts a new run",
-    'colour = ""': "it only has to differ from every colour",
     "reversed(range(len(order)))": "the last swap is of a card with itself",
     'type("XXThawedXX"': "nothing sees that class's name",
     'type("thawed"': "nothing sees that class's name",
     'type("THAWED"': "nothing sees that class's name",
     "assert_never(None)": "the line never runs",
-    "cards[0] <= row.cards[-1]": "no card exists twice",
 }
 
 

@@ -46,11 +46,12 @@ def plays_from(group: tuple[int, ...], slots: int) -> tuple[Choice, ...]:
 def _choices(group: tuple[int, ...], slots: int) -> tuple[Choice, ...]:
     choices = [cards for size in range(1, len(group) + 1) for cards in combinations(group, size)]
     choices.sort()
-    return tuple([(cards[0], _on_each_slot(cards, slots)) for cards in choices])
+    return tuple([_choice(cards, slots) for cards in choices])
 
 
-def _on_each_slot(cards: tuple[int, ...], slots: int) -> tuple[Play, ...]:
-    return tuple([_play(cards, slot) for slot in range(slots)])
+@lru_cache(maxsize=8192)
+def _choice(cards: tuple[int, ...], slots: int) -> Choice:
+    return cards[0], tuple([_play(cards, slot) for slot in range(slots)])
 
 
 _cached_choices = lru_cache(maxsize=4096)(_choices)

@@ -18,8 +18,10 @@ from threex8._core.rows import EMPTY_ROW
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Rules, check_deal
 from threex8._core.shuffle import MAX_SEED, SEED_BITS, shuffled
 from threex8._core.state import Player, State
+from threex8._core.unchecked import unchecked
 
 _CARDS_SHOWN = 5
+_state = unchecked(State)
 
 
 def new_game(
@@ -61,9 +63,9 @@ def new_game(
     for _ in range(players):
         hand, pile = pile[: rules.hand_size], pile[rules.hand_size :]
         seats.append(Player(hand, rows=[EMPTY_ROW] * rules.row_slots))
-    return State(
+    return _state(
         rules=rules,
-        players=seats,
+        players=tuple(seats),
         draw_pile=pile,
         display=display,
         discard=(),

@@ -46,8 +46,7 @@ def list_plays(seen: Visible, hand: tuple[int, ...]) -> list[Action]:
             choices += plays_from(group, rules.row_slots)
     plays: list[Action] = []
     for slot, row in enumerate(seen.players[seen.current].rows):
-        allowed, _ = joinable(rules, row, hand)
-        if allowed:
+        if allowed := set(joinable(rules, row, hand)[0]):
             for lowest, by_slot in choices:
                 if lowest in allowed:  # the others are higher and of its colour
                     plays.append(by_slot[slot])

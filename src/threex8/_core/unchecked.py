@@ -1,5 +1,6 @@
 """Making values from parts that are already checked."""
 
+import linecache
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -32,6 +33,14 @@ def unchecked(frozen: Callable[_P, _T]) -> Callable[_P, _T]:
     }
     fields = attrs.fields_dict(cls)
     assignments = "; ".join(f"value.{field} = {field}" for field in fields)
-    exec(_CONSTRUCTOR.format(fields=", ".join(fields), assignments=assignments), scope)
+    source = _CONSTRUCTOR.format(fields=", ".join(fields), assignments=assignments)
+    file = f"<threex8 unchecked {cls.__name__}>"
+    linecache.cache[file] = (
+        len(source),
+        None,
+        source.splitlines(True),
+        file,
+    )  # for the proof to read
+    exec(compile(source, file, "exec"), scope)
     construct: Callable[_P, _T] = scope["construct"]
     return construct
