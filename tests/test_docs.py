@@ -39,7 +39,6 @@ def _in_an_empty_directory(tmp_path, monkeypatch):
 @pytest.mark.parametrize("place", TEXTS)
 def test_examples_run_in_a_fresh_console(place):
     if fault := first_fault(TEXTS[place]):
-        if place.startswith("verify/"): pytest.xfail(fault)  # EXEMPT  # noqa: E701  # fmt: skip
         pytest.fail(f"{place}, {fault}", pytrace=False)
 
 

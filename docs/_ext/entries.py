@@ -36,7 +36,6 @@ def gaps(kind, signature, content):
 
 def check(app, domain, kind, content):
     signatures = [node for node in content.parent if isinstance(node, addnodes.desc_signature)]
-    if signatures[0].get("module") == "threex8.verify": return  # EXEMPT  # noqa: E701  # fmt: skip
     if domain == "py":
         missing = dict.fromkeys(gap for each in signatures for gap in gaps(kind, each, content))
         if missing:

@@ -16,7 +16,6 @@ MODULES = ["threex8"] + [
     for module in pkgutil.walk_packages(tx.__path__, "threex8.")
     if "._" not in module.name
 ]
-MODULES.remove("threex8.verify")  # EXEMPT
 
 
 def entries(module_name):

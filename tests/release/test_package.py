@@ -69,7 +69,7 @@ def test_the_description_for_a_package_index_is_the_readme_without_local_links(i
 
 
 def test_the_changelog_starts_with_this_version():
-    versions = re.findall(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
+    versions = re.findall(r"(?m)^## (\d.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
     assert versions[0] == tx.__version__
 
 

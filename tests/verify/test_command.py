@@ -15,11 +15,15 @@ from threex8._cli import main
 from threex8._core.table import Table
 from threex8.verify._model import steps
 
-proof_of = functools.cache(verify.prove)
+proof_of, engine_proof_of = functools.cache(verify.prove), functools.cache(verify.prove_engine)
 
 
 @pytest.fixture
-def run(tmp_path, capsys):
+def run(tmp_path, capsys, monkeypatch):
+    """The engine is proved once, as it is, unless a test puts `prove_engine` back."""
+    proof = engine_proof_of(tiny(), players=2)
+    monkeypatch.setattr(verify, "prove_engine", lambda *_, **__: proof)
+
     def command(*options, rules=None):
         codec.dump(rules or tiny(), path := tmp_path / "house.json")
         status = main(["verify", "--rules", str(path), "--transitions", "200", *options])
@@ -40,15 +44,17 @@ def test_house_rules_are_proved_compared_searched_and_exported(run, tmp_path):
     status, out, err = run("--players", "2", "--search", "--smtlib", str(folder))
     assert status == 0
     assert out.startswith("House rules: 3 cards, 2 players\n")
-    assert re.search(r"Every card is in exactly one place +9 proved\n", out)
-    assert "Engine: agrees with the model on 200 transitions" in out
+    assert re.search(r"Every card is in exactly one place +8 proved\n", out)
+    assert "the engine agrees with the model on 200 transitions" in out
+    assert re.search(r"apply reaches the model's next state +18 proved\n", out)
     assert "Search, 2 players: no fault in all 414 states" in out
     assert "A win stays reachable from every state." in out
     assert re.search(r"\nVerified \(\d+ s\)\.\n$", out)
-    assert err.startswith("Proving...\n")
+    assert err.startswith("Proving the model...\nProving the engine...\n")
     assert "\x1b" not in out + err
 
-    assert len(list(folder.iterdir())) == int(re.search(r"Proof: (\d+) of \1 ", out)[1])
+    totals = re.findall(r"Proof of the \w+: (\d+) of \1 ", out)
+    assert len(list(folder.iterdir())) == sum(map(int, totals))
     for name, answer in ("2p-one_place-next_player", z3.unsat), ("2p-not_vacuous-Play", z3.sat):
         solver = z3.Solver()
         solver.from_file(str(folder / f"{name}.smt2"))
@@ -67,7 +73,10 @@ def test_a_failed_proof_prints_a_counterexample(run, monkeypatch):
 
 def test_an_unknown_is_not_a_pass(run, monkeypatch):
     results = proof_of(tiny(), players=2).results
-    unknown = [attrs.evolve(result, outcome=verify.Outcome.UNKNOWN) for result in results[:7]]
+    unknown = [
+        attrs.evolve(result, outcome=verify.Outcome.UNKNOWN, detail="timeout")
+        for result in results[:7]
+    ]
     monkeypatch.setattr(verify, "prove", lambda *_, **__: verify.Proof((*unknown, *results[7:])))
     status, out, _ = run("--players", "2")
     assert status == 1
@@ -77,11 +86,19 @@ def test_an_unknown_is_not_a_pass(run, monkeypatch):
 
 @pytest.mark.usefixtures("_proved_once")
 def test_a_faulty_engine_fails(run, monkeypatch):
+    monkeypatch.setattr(verify, "prove_engine", engine_proof_of.__wrapped__)
     monkeypatch.setattr(Table, "complete_row", lambda *_: None)
     status, out, _ = run("--players", "2", "--search")
     assert status == 1
-    assert "Engine: DIFFERS from the model.\n" in out
+    assert "It stopped at the first that is not.\n\nfailed: apply " in out
+    assert "the engine DIFFERS from the model.\n" in out
     assert "Search, 2 players: FAULT.\nThis state has a broken invariant 'rows'" in out
+
+
+@pytest.mark.usefixtures("_proved_once")
+def test_one_is_singular(run):
+    _, out, _ = run("--players", "2", "--transitions", "1")
+    assert re.search(r"on 1 transition, .* and 1 deal\.", out)
 
 
 @pytest.mark.usefixtures("_proved_once")

@@ -64,7 +64,7 @@ def test_the_compiled_formulas_give_what_z3_gives():
         state = random_position(SMALL, 2, rng)
         state = tx.apply(state, rng.choice(tx.legal_actions(state)))
         action = rng.choice([*tx.legal_actions(state), *attempts(state, rng)])
-        samples.append(parts((table_of(state), choice_of(state, action, state))))
+        samples.append(parts((table_of(state), choice_of(state, action, list(state.draw_pile)))))
         noise = [rng.random() < 0.5 if z3.is_bool(t) else rng.getrandbits(t.size()) for t in inputs]
         samples.append(noise)
     for values in samples:

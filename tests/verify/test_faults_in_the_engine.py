@@ -5,17 +5,18 @@ import re
 
 import attrs
 import pytest
+from support.rewriting import rewrite
 from support.tiny import BLOCKER, SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8._core import joining, transitions
+from threex8._core import joining, playing, shuffle, transitions
 from threex8._core.table import Table
-from threex8.verify import _conformance
+from threex8.verify import _oracle
 
 TINY = tiny(colours=3, cards_per_colour=1, blockers=[BLOCKER], row_length=3, display_size=1)
 TWO_ROWS = tiny(row_slots=2, rows_to_win=2, hand_size=0)
-cached_model = functools.cache(_conformance.Model)
+cached_oracle = functools.cache(_oracle.Oracle)
 
 
 def afterwards(name, change):
@@ -39,6 +40,14 @@ def discard_the_removed(table):
 
 def turn_the_pile_over(table):
     table.draw_pile = table.draw_pile[::-1]
+
+
+def turn_the_discards_over(table):
+    table.discard = table.discard[::-1]
+
+
+def count_a_turn(table):
+    table.turn += 1
 
 
 def reshuffle_early(table):
@@ -101,6 +110,9 @@ CONSISTENT = {
     "refills come from the bottom": afterwards("discard_display", turn_the_pile_over),
     "the reshuffle comes early": afterwards("hand_over", reshuffle_early),
     "play goes down the seats": afterwards("hand_over", go_down_the_seats),
+    "the discard pile is turned over": afterwards("discard_row", turn_the_discards_over),
+    "a turn counts twice": afterwards("hand_over", count_a_turn),
+    "the list is backwards": listing(lambda legal: legal[::-1]),
     "the last seat is dealt first": [(tx, "new_game", deal_backwards)],
 }
 ALL = {name: fault for name, (fault, *_) in INCONSISTENT.items()} | CONSISTENT
@@ -108,7 +120,7 @@ ALL = {name: fault for name, (fault, *_) in INCONSISTENT.items()} | CONSISTENT
 
 @pytest.fixture
 def plant(monkeypatch):
-    monkeypatch.setattr(_conformance, "Model", cached_model)
+    monkeypatch.setattr(_oracle, "Oracle", cached_oracle)
     return lambda name: [monkeypatch.setattr(*patch) for patch in ALL[name]]
 
 
@@ -133,6 +145,28 @@ def test_the_search_catches(name, plant):
     assert not found
     assert message in found.counterexample.splitlines()[0]
     assert "Reached from the deck [" in found.counterexample
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        (playing.check_play, "if cards not in", "if len(cards) < 4 and cards not in"),
+        (
+            Table.reshuffle,
+            "= self.chance(",
+            "= self.discard if self.shuffles > 2 and self.discard[20:] else self.chance(",
+        ),
+        (
+            shuffle.shuffled,
+            "words = _words(seed, number)",
+            "words = _words(seed, 0 if (len(order), number) == (37, 5) else number)",
+        ),
+    ],
+    ids=["long plays", "late reshuffles", "one size of one shuffle"],
+)
+def test_conformance_reaches_rare_positions(edit, plant, monkeypatch):
+    rewrite(monkeypatch, *edit)
+    assert not verify.check_conformance(players=2, transitions=300)
 
 
 def test_a_disagreement_shows_both_results(plant):

@@ -1,10 +1,10 @@
 """The checks can fail: faults planted in the model."""
 
-import inspect
+import functools
 import re
-import textwrap
 
 import pytest
+from support.rewriting import rewrite
 from support.tiny import SMALL, tiny
 
 import threex8 as tx
@@ -16,14 +16,7 @@ from threex8.verify._proof import decide
 
 @pytest.fixture
 def plant(monkeypatch):
-    def rewrite(function, right, wrong):
-        source = textwrap.dedent(inspect.getsource(function))
-        assert source.count(right) == 1
-        scope = {}
-        exec(source.replace(right, wrong), function.__globals__, scope)
-        monkeypatch.setattr(function, "__code__", scope[function.__name__].__code__)
-
-    return rewrite
+    return functools.partial(rewrite, monkeypatch)
 
 
 def outcome_of(claim, step, rules=SMALL):
@@ -51,6 +44,17 @@ BREAK_A_CLAIM = [
     ("number_in_play", "Shift", effects.finish_play, "cards=lowest(row.cards), ", ""),
     ("phase_fits", "Shift", effects.owe, "drawable(table) != 0", ALWAYS),
     ("known_in_hand", "Play", effects.spend, "table.mover.known & ~cards", "table.mover.known"),
+    ("owed_fits", "Play", steps.play, "owed=size(cards)", "owed=size(cards) + 1"),
+    ("display_fits", "Draw", effects.refill, "table.display) <", "table.display) <="),
+    ("refilled_last", "Take", effects.owe, "refill(table, choice)", "table"),
+    ("one_colour", "Play", steps.play, "of_colours(rules, [colour])", "numbers(rules)"),
+    (
+        "blockers_block",
+        "Shift",
+        effects.may_join,
+        "cards & forbidden(table.rules, row) == 0",
+        ALWAYS,
+    ),
     ("can_act", None, steps.pass_turn, "hand & numbers(rules) == 0", "hand == 0"),
     ("pass_is_last", None, steps.pass_turn, "drawable(table) == 0", ALWAYS),
     ("not_all_pass", None, steps.pass_turn, "hand & numbers(rules) == 0", ALWAYS),
@@ -92,7 +96,7 @@ def test_a_counterexample_at_full_size_can_be_read(plant):
 
 # These keep every invariant, so only the engine can contradict them.
 KEEP_THE_CLAIMS = [
-    (effects.may_join, "cards & forbidden(table.rules, row) == 0", ALWAYS),
+    (steps.grow_hand, "owed=number(1)", "owed=number(2)"),
     (steps.block, "table.rules.block_draws", "1"),
     (steps.deal, "display, *hands = dealt", "display, *hands = dealt; hands.reverse()"),
 ]

@@ -77,6 +77,18 @@ def test_z3_proves_the_standard_rules_and_cvc5_confirms_it(players):
     print(f"cvc5: all {len(proof.results)} confirmed")
 
 
+def test_z3_proves_the_engine_under_the_standard_rules():
+    proof = verify.prove_engine(timeout=3600)
+    print(proof)
+    assert proof, proof.failures[0]
+
+
+def test_cvc5_confirms_the_proof_of_the_engine_with_eleven_cards():
+    proof = verify.prove_engine(SMALL, players=2, timeout=3600)
+    assert proof, proof.failures[0]
+    confirm(proof)
+
+
 def test_small_rules_are_proved_without_the_relaxations():
     asked = [obligation for obligation in obligations(SMALL, 3) if obligation.goal is not None]
     for obligation in asked:
@@ -98,6 +110,8 @@ def test_random_house_rules_are_proved_and_conform():
         proof = verify.prove(rules, players=players, timeout=3600)
         assert proof, f"{rules}\n{proof.failures[0]}"
         confirm(proof)
+        proof = verify.prove_engine(rules, players=players, timeout=3600)
+        assert proof, f"{rules}\n{proof.failures[0]}"
         found = verify.check_conformance(rules, players=players, transitions=3000, seed=seed)
         assert found, f"{rules}\n{found.counterexample}"
 

@@ -10,7 +10,7 @@ from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8.verify import _proof, _solving
+from threex8.verify import _proof
 from threex8.verify._formulas import for_a_few_cards, with_exact_sizes
 from threex8.verify._model import claims, steps
 from threex8.verify._model.cards import exact_size, lowest, size
@@ -46,7 +46,7 @@ def test_an_action_that_house_rules_rule_out_is_proved_never_legal():
     assert proof
     assert {result.players for result in proof.results} == {2, 3}
     ruled_out = {result.step for result in proof.results if result.claim == "never_legal"}
-    assert ruled_out == {"Block", "Shift"}
+    assert ruled_out == {"Block", "Shift", "Take"}
     # With no blockers there are empty disjunctions, which SMT-LIB does not have.
     assert not any(re.search(r"\s(or|and)[\s)]", result.smtlib) for result in proof.results)
 
@@ -67,13 +67,6 @@ def test_a_time_out_is_not_a_pass():
 
 def test_an_empty_proof_is_not_a_pass():
     assert not verify.Proof(())
-
-
-def test_ctrl_c_inside_the_solver_is_not_taken_for_an_unknown(monkeypatch):
-    monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
-    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda _: "interrupted from keyboard")
-    with pytest.raises(KeyboardInterrupt):
-        _solving.solve("", timeout=1)
 
 
 def test_the_model_lets_one_shift_go_from_two_completed_rows_to_four():

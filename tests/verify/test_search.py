@@ -10,9 +10,9 @@ from support.tiny import BLOCKER, tiny
 
 import threex8 as tx
 from threex8 import verify
+from threex8.verify._counterexamples import whole
 from threex8.verify._graph import Graph
 from threex8.verify._search import action_space
-from threex8.verify._telling import whole
 from threex8.verify._values import table_of
 
 

@@ -1,5 +1,6 @@
 """The built manual in a browser. These tests read docs/_build/html, which CI builds first."""
 
+import importlib.util
 import os
 from pathlib import Path
 
@@ -12,7 +13,8 @@ SITE = Path(__file__).parents[2] / "docs" / "_build" / "html"
 @pytest.fixture
 def visit(browser):
     if not (SITE / "index.html").exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the manual is not built")
+        must_run = os.environ.get("CI") and importlib.util.find_spec("sphinx")
+        (pytest.fail if must_run else pytest.skip)("the manual is not built")
     page = browser.new_page()
     page.set_default_timeout(60_000)
 

@@ -13,8 +13,7 @@ _REDRAW_SECONDS = 0.1
 @contextlib.contextmanager
 def progress_bar(*columns: str | ProgressColumn) -> Iterator[Callable[[int, int], None]]:
     """A bar on standard error, and the function that takes how much is done and the total."""
-    # No thread redraws it: that would not mix with forking the arena's workers, and its garbage
-    # collection would free Z3's terms while the solver uses them.
+    # No thread redraws it: that would not mix with forking the arena's workers.
     bar = Progress(
         *columns,
         console=Console(stderr=True),

@@ -1,4 +1,4 @@
-"""``threex8 verify``: prove the invariants, and check the engine against the proved formulas."""
+"""``threex8 verify``: prove the model's invariants, and that the engine follows the model."""
 
 import argparse
 import contextlib
@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import threex8 as tx
-from threex8 import codec
 from threex8._checks.extras import needs_extra
+from threex8._cli._house_rules import add_rules_option, load_rules
 from threex8._cli._options import number_in
+from threex8._core.rules import check_deal
+from threex8._generators.rules import table_sizes
 from threex8._text import files
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ _COUNTEREXAMPLES_SHOWN, _UNKNOWNS_SHOWN = 3, 5
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The exit status is 0 only if everything holds. A time-out is not a pass."
     add = parser.add_argument
-    add("--rules", metavar="FILE", help='house rules as JSON, such as {"row_length": 5}')
+    add_rules_option(parser)
     add("--players", type=int, choices=(2, 3, 4), help="check only this number of players")
     add(
         "--timeout",
@@ -63,27 +65,30 @@ def run(arguments: argparse.Namespace) -> int:
         import rich  # noqa: F401
 
     from threex8 import verify
-    from threex8.verify._arguments import tables
-    from threex8.verify._search import check_searchable
 
     # Every mistake is refused before the long work starts.
-    rules = tx.STANDARD if arguments.rules is None else codec.load(arguments.rules, tx.Rules)
-    sizes = tables(rules, arguments.players)
+    rules = load_rules(arguments.rules, "verify")
+    sizes = table_sizes(rules) if arguments.players is None else [arguments.players]
+    check_deal(rules, sizes[-1])
     if arguments.search:
-        check_searchable(rules)
+        verify.search(rules, max_states=1)
     if arguments.smtlib is not None:
         Path(arguments.smtlib).mkdir(parents=True, exist_ok=True)
 
     start = time.perf_counter()
     title = "The standard rules" if rules == tx.STANDARD else "House rules"
     print(f"{title}: {len(rules.cards)} cards, {_listed(sizes)} players", flush=True)
-    with _progress("Proving") as progress:
-        proof = verify.prove(
-            rules, players=arguments.players, timeout=arguments.timeout, progress=progress
-        )
-    _print_proof(proof, sizes)
-    if arguments.smtlib is not None:
-        _export(proof, Path(arguments.smtlib))
+    reports: list[object] = []
+    proofs = {"model": verify.prove, "engine": verify.prove_engine}
+    for subject, prove in proofs.items():
+        with _progress(f"Proving the {subject}") as progress:
+            proof = prove(
+                rules, players=arguments.players, timeout=arguments.timeout, progress=progress
+            )
+        _print_proof(proof, subject, sizes)
+        if arguments.smtlib is not None:
+            _export(proof, Path(arguments.smtlib))
+        reports.append(proof)
 
     with _progress("Comparing the engine with the model") as progress:
         conformance = verify.check_conformance(
@@ -94,8 +99,8 @@ def run(arguments: argparse.Namespace) -> int:
             progress=progress,
         )
     _print_conformance(conformance)
+    reports.append(conformance)
 
-    reports: list[object] = [proof, conformance]
     for size in sizes if arguments.search else ():
         with _progress(f"Searching with {size} players") as progress:
             found = verify.search(
@@ -129,27 +134,29 @@ def _progress(title: str) -> Iterator[Callable[[int, int], None] | None]:
         yield update
 
 
-def _print_proof(proof: "Proof", sizes: list[int]) -> None:
+def _print_proof(proof: "Proof", subject: str, sizes: list[int]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
 
     from threex8.verify import Outcome
-    from threex8.verify._obligations import STATEMENTS
 
     headings = [Column(f"{size} players", justify="right", no_wrap=True) for size in sizes]
-    table = Table("Claim", *headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for claim, statement in STATEMENTS.items():
-        if results := [result for result in proof.results if result.claim == claim]:
-            cells = [_cell([r for r in results if r.players == size]) for size in sizes]
-            table.add_row(statement, *cells)
+    title = f"Claim about the {subject}"
+    table = Table(title, *headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for statement in dict.fromkeys(result.statement for result in proof.results):
+        results = [result for result in proof.results if result.statement == statement]
+        table.add_row(statement, *(_cell([r for r in results if r.players == n]) for n in sizes))
     console = Console()
     with console.capture() as captured:  # printed below, so that a closed pipe ends as ever
         console.print(table)
     print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
 
     proved = len(proof.results) - len(proof.failures)
-    print(f"Proof: {proved} of {len(proof.results)} obligations proved.")
+    stopped = " It stopped at the first that is not." * (subject == "engine" and not proof)
+    print(
+        f"Proof of the {subject}: {proved:,} of {len(proof.results):,} obligations proved.{stopped}"
+    )
     for outcome, most in (
         (Outcome.FAILED, _COUNTEREXAMPLES_SHOWN),
         (Outcome.UNKNOWN, _UNKNOWNS_SHOWN),
@@ -159,7 +166,7 @@ def _print_proof(proof: "Proof", sizes: list[int]) -> None:
             print(f"\n{result}")
         if results[most:]:
             print(f"\n...and {len(results) - most} more {outcome.value}.")
-    if results:
+    if any("timeout" in result.detail for result in results):
         print("A longer --timeout may decide what is unknown.")
     if not proof:
         print()
@@ -170,24 +177,32 @@ def _cell(results: "list[Result]") -> str:
     for word, colour in ("failed", "bold red"), ("unknown", "bold yellow"):
         if outcomes[word]:
             return f"[{colour}]{outcomes[word]} {word.upper()}"
-    return f"[green]{len(results)} proved"
+    return f"[green]{len(results)} proved" if results else "not tried"
 
 
 def _export(proof: "Proof", folder: Path) -> None:
     for result in proof.results:
         name = "-".join(filter(None, [f"{result.players}p", result.claim, result.step]))
-        files.write_text(folder / f"{name.replace(' ', '_')}.smt2", result.smtlib)
-    print(f"SMT-LIB: {len(proof.results)} files written to {folder}.")
+        files.write_text(
+            folder / f"{name.replace(', ', '-').replace(' ', '_')}.smt2", result.smtlib
+        )
+    print(f"SMT-LIB: {_counted(len(proof.results), 'file')} written to {folder}.")
 
 
 def _print_conformance(found: "Conformance") -> None:
     if found:
         print(
-            f"Engine: agrees with the model on {found.transitions:,} transitions, "
-            f"{found.refusals:,} refusals and {found.deals:,} deals."
+            f"Comparison: the engine agrees with the model on "
+            f"{_counted(found.transitions, 'transition')}, "
+            f"{_counted(found.refusals, 'refusal')} and {_counted(found.deals, 'deal')}.\n"
+            "The deal, the shuffle algorithm and the order of legal_actions are only compared."
         )
     else:
-        print(f"Engine: DIFFERS from the model.\n{found.counterexample}")
+        print(f"Comparison: the engine DIFFERS from the model.\n{found.counterexample}")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _print_search(found: "Search", players: int) -> None:
@@ -195,11 +210,11 @@ def _print_search(found: "Search", players: int) -> None:
     if found.counterexample is not None:
         print(f"{title} FAULT.\n{found.counterexample}")
     elif not found.complete:
-        print(f"{title} INCOMPLETE at {found.states:,} states. Raise --max-states.")
+        print(f"{title} INCOMPLETE at {_counted(found.states, 'state')}. Raise --max-states.")
     else:
         print(
-            f"{title} no fault in all {found.states:,} states. "
-            f"A turn has at most {found.longest_turn} actions."
+            f"{title} no fault in all {_counted(found.states, 'state')}. "
+            f"A turn has at most {_counted(found.longest_turn or 0, 'action')}."
         )
         if found.dead_end is None:
             print("A win stays reachable from every state.")

@@ -1,17 +1,20 @@
 """Formal validation of the standard rules, or of house rules. Needs the extra ``verify``.
 
-:func:`prove` proves the invariants of a formal model, :func:`check_conformance` compares the engine
-with that model, and :func:`search` visits every state of tiny rules with the engine alone. Each
-returns a report that is true only if all is well. Use them from one thread at a time, as Z3 asks.
+:func:`prove` proves the invariants of a formal model, and :func:`prove_engine` that the library's
+own source does what that model does. :func:`check_conformance` compares the two on samples, and
+:func:`search` visits every state of tiny rules with the engine alone. Each returns a report that is
+true only if all is well. Calls from several threads take turns.
 """
 
 from threex8._checks.extras import needs_extra
+from threex8._text.help import publish
 
 with needs_extra("verify"):
     import z3  # noqa: F401
 
 from threex8.verify._conformance import Conformance, check_conformance
-from threex8.verify._proof import Outcome, Proof, Result, prove
+from threex8.verify._proof import prove, prove_engine
+from threex8.verify._results import Outcome, Proof, Result
 from threex8.verify._search import Search, search
 
 __all__ = [
@@ -22,5 +25,8 @@ __all__ = [
     "Search",
     "check_conformance",
     "prove",
+    "prove_engine",
     "search",
 ]
+
+publish(globals())

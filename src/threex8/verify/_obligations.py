@@ -7,10 +7,17 @@ import attrs
 import z3
 
 from threex8 import Rules
-from threex8.verify._formulas import for_a_few_cards, sizes_in, with_exact_sizes, with_size_facts
+from threex8.verify._formulas import (
+    applications,
+    for_a_few_cards,
+    with_exact_sizes,
+    with_set_facts,
+    with_size_facts,
+)
 from threex8.verify._model import claims, steps
-from threex8.verify._model.cards import Truth, but_lowest, exact_size, size_facts
+from threex8.verify._model.cards import Truth, but_lowest, exact_size, lowest, size_facts
 from threex8.verify._model.table import Choice, Table, any_choice, any_table
+from threex8.verify._projection import projected
 
 NOT_VACUOUS, NEVER_LEGAL, COUNTING = "not_vacuous", "never_legal", "counting"
 STATEMENTS = {
@@ -31,6 +38,11 @@ STATEMENTS = {
     "number_in_play": "Some number card is in no completed row",
     "phase_fits": "A shift has its row, and a draw its card",
     "known_in_hand": "A card known to be in a hand is there",
+    "owed_fits": "A play owes no more cards than its row has",
+    "display_fits": "The display is never too large",
+    "one_colour": "Cards leave a hand one colour at a time",
+    "blockers_block": "No card joins a row whose blocker forbids it",
+    "refilled_last": "The display is refilled after the last draw",
     COUNTING: "Counting has the properties relied on",
     NEVER_LEGAL: "What these rules rule out is never legal",
     NOT_VACUOUS: "The premises of all these can be met",
@@ -59,12 +71,14 @@ class Obligation:
     def relaxed(self) -> Truth:
         """An easier formula, which has a solution whenever the exact one has."""
         formula = z3.And(self.premises if self.needed is None else self.needed, z3.Not(self.goal))
+        if self.claim in ("owed_fits", "display_fits", "refilled_last"):
+            return projected(with_set_facts(formula), len(self.before.rules.cards))
         formula = with_size_facts(formula)
         if self.claim == "one_place" and self.after is not None:
             return for_a_few_cards(formula, [claims.misplaced(self.after)])
         if self.claim in ("number_in_play", "not_all_pass") and self.step != "deal":
             # A card that was in play, and one that each full row gives back.
-            given_back = [but_lowest(size.arg(0)) for size in sizes_in(formula)]
+            given_back = [but_lowest(size.arg(0)) for size in applications(formula, "size")]
             return for_a_few_cards(formula, [claims.in_play(self.before), *given_back])
         return formula
 
@@ -72,6 +86,9 @@ class Obligation:
 def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
     """Everything there is to prove for one number of players."""
     table, choice = any_table(rules, players), any_choice(rules, players)
+    choice = attrs.evolve(
+        choice, drawn=lowest(choice.drawn), refills=tuple(map(lowest, choice.refills))
+    )
     holds = {invariant: invariant(table) for invariant in claims.INVARIANTS}
     valid = z3.And(list(holds.values()))
 
@@ -93,8 +110,8 @@ def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
             yield of_step(
                 invariant.__name__, premises=premises, goal=invariant(after), needed=needed
             )
-        for change in claims.CHANGES if name in steps.ACTIONS else ():
-            needed = z3.And(legal, holds[claims.phase_fits])
+        for change, others in claims.CHANGES.items() if name in steps.ACTIONS else ():
+            needed = z3.And(legal, *(holds[each] for each in others))
             yield of_step(
                 change.__name__, premises=premises, goal=change(table, after), needed=needed
             )
@@ -108,4 +125,5 @@ def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
 
 
 def _ruled_out(rules: Rules) -> list[str]:
-    return ["Block"] * (not rules.blockers) + ["Shift"] * (rules.row_slots == 1)
+    needs = {"Block": rules.blockers, "Shift": rules.row_slots > 1, "Take": rules.display_size}
+    return [name for name, is_there in needs.items() if not is_there]

@@ -1,86 +1,24 @@
-"""Asking Z3 about each obligation."""
+"""The two proofs: of the model, and of the engine."""
 
-import enum
+import contextlib
 import time
-from collections.abc import Callable
-from typing import SupportsIndex, final
-
-import attrs
+from collections.abc import Callable, Generator
+from typing import SupportsIndex
 
 import threex8 as tx
 from threex8._checks.arguments import wrong_type
-from threex8.verify._arguments import reporter, tables
-from threex8.verify._obligations import STATEMENTS, Obligation, obligations
+from threex8.verify._arguments import Progress, reporter, tables
+from threex8.verify._engine.deciding import Prover, questions
+from threex8.verify._engine.questions import Scene
+from threex8.verify._obligations import Obligation, obligations
+from threex8.verify._results import Outcome, Proof, Result
 from threex8.verify._solving import counterexample, script, solve
+from threex8.verify._worker import in_worker
 
 _LONGEST_TIMEOUT = 1_000_000  # seconds; Z3 counts milliseconds in 32 bits
 
-
-@enum.unique
-class Outcome(enum.Enum):
-    """What the solver said about an obligation."""
-
-    PROVED = "proved"
-    """It holds."""
-    FAILED = "failed"
-    """There is a counterexample, or premises that should have a solution have none."""
-    UNKNOWN = "unknown"
-    """The solver gave up or ran out of time. That is not a pass."""
-
-    def __repr__(self) -> str:
-        return f"Outcome.{self.name}"
-
-
-@final
-@attrs.frozen(kw_only=True)
-class Result:
-    """One obligation and its outcome. ``str()`` tells both, with any counterexample."""
-
-    claim: str
-    """The claim's name, such as ``"one_place"``."""
-    step: str | None
-    """What must preserve the claim: ``"deal"``, an action's class name or ``"next player"``. It is
-    None for a claim about one state. For ``not_vacuous`` it says whose premises are meant."""
-    players: int
-    """The number of players."""
-    outcome: Outcome
-    """Whether it holds."""
-    detail: str = attrs.field(repr=False)
-    """The counterexample, or why the outcome is unknown. Empty if it is proved."""
-    seconds: float = attrs.field(eq=False, repr=False)
-    """How long it took."""
-    smtlib: str = attrs.field(eq=False, repr=False)
-    """The question that decided it, as an SMT-LIB 2 script whose ``:status`` is the answer that
-    proves it."""
-
-    @property
-    def statement(self) -> str:
-        """The claim as a sentence."""
-        return STATEMENTS[self.claim]
-
-    def __str__(self) -> str:
-        where = ", ".join(filter(None, [self.claim, self.step, f"{self.players} players"]))
-        return f"{self.outcome.value}: {self.statement} ({where})\n{self.detail}".rstrip()
-
-
-@final
-@attrs.frozen(repr=False)
-class Proof:
-    """What :func:`prove` found. It is true only if every obligation is proved."""
-
-    results: tuple[Result, ...]
-    """One for each obligation."""
-
-    @property
-    def failures(self) -> tuple[Result, ...]:
-        """The results that are failed or unknown."""
-        return tuple(result for result in self.results if result.outcome is not Outcome.PROVED)
-
-    def __bool__(self) -> bool:
-        return bool(self.results) and not self.failures
-
-    def __repr__(self) -> str:
-        return f"<Proof: {len(self.results) - len(self.failures)} of {len(self.results)} proved>"
+# Each step gives a result, if it has one, and how much of how much is done.
+_Job = Generator[tuple[Result | None, int, int], None, None]
 
 
 def prove(
@@ -92,31 +30,90 @@ def prove(
 ) -> Proof:
     """Prove the invariants of the formal model under these rules.
 
+    >>> import threex8 as tx
+    >>> from threex8 import verify
     >>> small = tx.Rules(colours=2, blockers=(), row_length=3, row_slots=2, rows_to_win=2)
-    >>> proof = prove(small, players=2)
+    >>> proof = verify.prove(small, players=2)
     >>> bool(proof), proof.failures
     (True, ())
 
+    :param rules: the rules to prove them for.
     :param players: by default, every number that the cards can be dealt to.
     :param timeout: the seconds that the solver gets for each question.
     :param progress: called now and then with how many obligations are done, and of how many.
+    :returns: the outcome of each obligation.
     :raises InvalidValueError: if an argument is out of range.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     sizes, report = tables(rules, players), reporter(progress)
+    return _collected(_of_model(rules, sizes, _seconds(timeout)), report)
+
+
+def prove_engine(
+    rules: tx.Rules = tx.STANDARD,
+    *,
+    players: SupportsIndex | None = None,
+    timeout: float = 300,
+    progress: Callable[[int, int], object] | None = None,
+) -> Proof:
+    """Prove that the loaded code does what the model does, in every state with the invariants.
+
+    It reads the source of :func:`~threex8.apply`, :func:`~threex8.legal_actions`,
+    :func:`~threex8.view` and :func:`~threex8.redact`, and of all that they call. It stops at the
+    first obligation that is not proved. :func:`prove` shows that play keeps the invariants.
+
+    >>> import threex8 as tx
+    >>> from threex8 import verify
+    >>> rows = {"row_length": 2, "row_slots": 1, "rows_to_win": 1}
+    >>> tiny = tx.Rules(colours=1, blockers=(), display_size=0, **rows)
+    >>> bool(verify.prove_engine(tiny, players=2))
+    True
+
+    :param rules: the rules to prove it for.
+    :param players: by default, every number that the cards can be dealt to.
+    :param timeout: the seconds that the solver gets for each question.
+    :param progress: called now and then with how many seats to move are done, and of how many.
+    :returns: the outcome of each obligation.
+    :raises InvalidValueError: if an argument is out of range.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    sizes, report = tables(rules, players), reporter(progress)
+    return _collected(_of_engine(rules, sizes, _seconds(timeout)), report)
+
+
+def _seconds(timeout: float) -> float:
     if isinstance(timeout, bool) or not isinstance(timeout, int | float):
         raise wrong_type("timeout", "a number", timeout)
     if not 0 < timeout <= _LONGEST_TIMEOUT:
         raise tx.InvalidValueError(
             f"timeout must be above 0 and at most {_LONGEST_TIMEOUT:,} seconds"
         )
-    todo = [obligation for size in sizes for obligation in obligations(rules, size)]
-    results: list[Result] = []
-    report(0, len(todo))
-    for obligation in todo:
-        results.append(decide(obligation, timeout))
-        report(len(results), len(todo))
+    return timeout
+
+
+def _collected(job: _Job, report: Progress) -> Proof:
+    results = []
+    with contextlib.closing(in_worker(job)) as steps:
+        for result, done, total in steps:
+            results += [] if result is None else [result]
+            report(done, total)
     return Proof(tuple(results))
+
+
+def _of_model(rules: tx.Rules, sizes: list[int], timeout: float) -> _Job:
+    todo = [obligation for size in sizes for obligation in obligations(rules, size)]
+    yield None, 0, len(todo)
+    for done, obligation in enumerate(todo, start=1):
+        yield decide(obligation, timeout), done, len(todo)
+
+
+def _of_engine(rules: tx.Rules, sizes: list[int], timeout: float) -> _Job:
+    seats = [(size, seat) for size in sizes for seat in range(size)]
+    asked = (question for seat in seats for question in questions(Scene(rules, *seat)))
+    with contextlib.closing(Prover(timeout).results(asked)) as results:
+        for question, result in results:
+            yield result, seats.index((result.players, question.scene.mover)), len(seats)
+    yield None, len(seats), len(seats)
 
 
 def decide(obligation: Obligation, timeout: float) -> Result:

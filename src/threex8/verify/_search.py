@@ -10,7 +10,7 @@ import attrs
 import threex8 as tx
 from threex8._checks.arguments import integer, integer_in
 from threex8._core.transitions import apply_with_chance
-from threex8.verify import _telling
+from threex8.verify import _counterexamples
 from threex8.verify._arguments import Progress, reporter, tables
 from threex8.verify._graph import Graph
 from threex8.verify._values import table_of
@@ -60,21 +60,25 @@ def search(
 
     Each must be valid, and accept exactly its listed actions out of all that can be formed.
 
+    >>> import threex8 as tx
+    >>> from threex8 import verify
     >>> tiny = tx.Rules(colours=1, cards_per_colour=3, blockers=(), row_length=2,
     ...                 row_slots=1, rows_to_win=1, hand_size=1, display_size=0)
-    >>> found = search(tiny)
+    >>> found = verify.search(tiny)
     >>> bool(found), found.unwinnable
     (True, 0)
 
     :param rules: with at most 8 cards. Five can already give half a million states.
+    :param players: 2, 3 or 4.
     :param max_states: where to give up. Each state takes about 1 kB of memory.
     :param progress: called now and then with how many states are visited, and how many found.
+    :returns: the counts, and any fault or dead end.
     :raises InvalidValueError: if the rules have too many cards, or an argument is out of range.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     (size,), report = tables(rules, integer(players, "players")), reporter(progress)
     limit = integer_in(max_states, 1, MOST_STATES, "max_states")
-    check_searchable(rules)
+    _check_searchable(rules)
     explorer = _Explorer(rules, size)
     try:
         found = explorer.conclusions() if explorer.explore(limit, report) else None
@@ -83,7 +87,7 @@ def search(
     return explorer.so_far() if found is None else found
 
 
-def check_searchable(rules: tx.Rules) -> None:
+def _check_searchable(rules: tx.Rules) -> None:
     if len(rules.cards) > MOST_CARDS:
         raise tx.InvalidValueError(
             f"an exhaustive search needs rules with at most {MOST_CARDS} cards, "
@@ -124,6 +128,8 @@ class _Explorer:
         """Whether all was visited within the limit."""
         for deck in itertools.permutations(self.rules.cards):
             self._number(tx.new_game(self.players, rules=self.rules, deck=deck, seed=0), None)
+            if len(self.states) > limit:
+                return False
         for number, state in enumerate(self.states):  # which grows meanwhile
             if len(self.states) > limit:
                 return False
@@ -210,7 +216,9 @@ class _Explorer:
         deal = self.states[number]
         deck = [*deal.display, *(card for seat in deal.players for card in seat.hand)]
         lines.appendleft(f"Reached from the deck {[*deck, *deal.draw_pile]}{' by:' * bool(lines)}")
-        return "\n".join([_telling.whole("Position", table_of(state), state.current), *lines])
+        return "\n".join(
+            [_counterexamples.whole("Position", table_of(state), state.current), *lines]
+        )
 
 
 def _luck(before: tx.State, after: tx.State) -> str:

@@ -5,14 +5,15 @@ from typing import Any
 
 import z3
 
-from threex8.verify import _telling
+from threex8.verify import _counterexamples
 from threex8.verify._formulas import with_exact_sizes
 from threex8.verify._model.cards import Truth, exact_size
 from threex8.verify._model.table import Table, parts, with_parts
 from threex8.verify._obligations import Obligation
+from threex8.verify._worker import interruptible
 
 _LOGIC = "QF_UFBV"
-_TIDYING_TIMEOUT = 5  # seconds
+TIDYING_TIMEOUT = 5  # seconds
 
 
 def script(formula: Truth, name: str, status: str) -> str:
@@ -26,24 +27,26 @@ def script(formula: Truth, name: str, status: str) -> str:
     return text
 
 
-def solve(text: str, timeout: float) -> tuple[str, Any]:
+def solve(text: str, timeout: float, tactics: tuple[str, ...] = ()) -> tuple[str, Any]:
     """The answer, which is "sat", "unsat" or "unknown", and the solver that gave it.
 
     Z3 reads the same script as any other solver is given, and knows nothing of earlier questions.
     """
-    solver = z3.SolverFor(_LOGIC, ctx=z3.Context())
-    solver.set(timeout=math.ceil(timeout * 1000))
+    context = z3.Context()
+    solver = (
+        z3.Then(*tactics, ctx=context).solver() if tactics else z3.SolverFor(_LOGIC, ctx=context)
+    )
+    solver.set(timeout=math.ceil(timeout * 1000), ctrl_c=False)
     solver.from_string(text)
-    answer = str(solver.check())
-    if answer == "unknown" and "keyboard" in solver.reason_unknown():  # Z3 catches Ctrl-C
-        raise KeyboardInterrupt
+    with interruptible(solver.ctx):
+        answer = str(solver.check())
     return answer, solver
 
 
 def counterexample(obligation: Obligation, solver: Any) -> str:
     """Tell a solution of the exact formula: a tidy one if that is quick, or else the solver's."""
-    tidy = z3.And(obligation.exact(), _is_tidy(obligation.before))
-    answer, tidier = solve(script(tidy, "tidy", "unknown"), _TIDYING_TIMEOUT)
+    tidy = z3.And(obligation.exact(), is_tidy(obligation.before))
+    answer, tidier = solve(script(tidy, "tidy", "unknown"), TIDYING_TIMEOUT)
     solution = (tidier if answer == "sat" else solver).model().translate(z3.main_ctx())
 
     def values(shape: Any) -> Any:
@@ -52,17 +55,17 @@ def counterexample(obligation: Obligation, solver: Any) -> str:
 
     before = values(obligation.before)
     if obligation.step is None or obligation.after is None:
-        return _telling.whole("In this state", before)
+        return _counterexamples.whole("In this state", before)
     after = values(obligation.after)
     if obligation.step == "deal":
-        return _telling.whole("After the deal", after)
-    action = _telling.action(obligation.step, before.rules, values(obligation.choice))
+        return _counterexamples.whole("After the deal", after)
+    action = _counterexamples.action(obligation.step, before.rules, values(obligation.choice))
     movers = (0, int(obligation.step == "next player"))
-    changes = _telling.changes(f"After {action}", before, after, movers)
-    return f"{_telling.whole('Before', before)}\n{changes}"
+    changes = _counterexamples.changes(f"After {action}", before, after, movers)
+    return f"{_counterexamples.whole('Before', before)}\n{changes}"
 
 
-def _is_tidy(table: Table) -> Truth:
+def is_tidy(table: Table) -> Truth:
     """Left to itself, a solver scatters all the cards over the table."""
     rules = table.rules
     mine = [table.mover.hand, *(row.cards for row in table.mover.rows)]

@@ -37,7 +37,7 @@ def table_of(state: tx.State) -> Table:
     seats = state.players[state.current :] + state.players[: state.current]
     players = [Player(bits(s.hand), bits(s.known), tuple(map(_row, s.rows))) for s in seats]
     piles = bits(state.draw_pile), bits(state.display), bits(state.discard), bits(state.removed)
-    return Table(state.rules, tuple(players), *piles, *_phase(state.phase))
+    return Table(state.rules, tuple(players), *piles, 0, *_phase(state.phase))
 
 
 def _row(row: tx.Row) -> Row:
@@ -59,6 +59,29 @@ def _phase(phase: tx.Phase) -> tuple[int, int, int]:
             assert_never(phase)
 
 
+def players_of(table: Table, mover: int) -> list[tx.Player]:
+    """The reverse of `table_of`, for the players."""
+
+    def row(each: Row) -> tx.Row:
+        return tx.Row(
+            cards_in(each.cards), max(cards_in(each.blocker), default=None), bool(each.completed)
+        )
+
+    seats = [
+        table.players[(seat - mover) % len(table.players)] for seat in range(len(table.players))
+    ]
+    return [tx.Player(cards_in(s.hand), tuple(map(row, s.rows)), cards_in(s.known)) for s in seats]
+
+
+def phase_of(table: Table, mover: int) -> tx.Phase:
+    phases: dict[int, tx.Phase] = {
+        SHIFTING: tx.Shifting(table.played, table.owed),
+        DRAWING: tx.Drawing(table.owed),
+        OVER: tx.Over(mover),
+    }
+    return phases.get(table.phase, tx.Choosing())
+
+
 def choice_of_deck(rules: tx.Rules, players: int, deck: list[int]) -> Choice:
     """U2: the display comes off the top, and then each hand."""
     starts = [rules.display_size + seat * rules.hand_size for seat in range(players)]
@@ -66,24 +89,18 @@ def choice_of_deck(rules: tx.Rules, players: int, deck: list[int]) -> Choice:
     return Choice(0, 0, 0, 0, 0, (0,) * rules.display_size, tuple(map(bits, dealt)))
 
 
-def choice_of(state: tx.State, action: tx.Action, after: tx.State) -> Choice:
-    """An action, and the cards that chance brings up.
-
-    Those are the draw pile's, from the top. Only past its end, where the engine has reshuffled,
-    are they read from the state after.
-    """
+def choice_of(state: tx.State, action: tx.Action, coming: list[int]) -> Choice:
+    """An action, and the cards that come off the draw pile, in order."""
     rules, players = state.rules, len(state.players)
     cards, seat, slot, count = _fields(state, action)
     if len(set(cards)) < len(cards) or not all(card in rules.cards for card in cards):
         cards = ()  # no set of cards, so the model has no such action: the empty one stands in
     seat = (seat - state.current) % players if seat in range(players) else -1
 
-    coming = [1 << card for card in state.draw_pile[: 1 + rules.display_size]]
-    drawn = 0
-    if isinstance(action, tx.Draw):
-        drawn = coming.pop(0) if coming else bits(after.players[state.current].hand)
-    refills = (coming + [bits(after.display)] * rules.display_size)[: rules.display_size]
-    seat, slot, count = (value % _NUMBERS for value in (seat, slot, count))
+    tops = [1 << card for card in coming[: 1 + rules.display_size]] + [0] * (1 + rules.display_size)
+    drawn = tops.pop(0) if isinstance(action, tx.Draw) else 0
+    refills = tops[: rules.display_size]
+    seat, slot, count = (n if 0 <= n < _NUMBERS // 2 else _NUMBERS - 1 for n in (seat, slot, count))
     return Choice(bits(cards), seat, slot, count, drawn, tuple(refills), (0,) * (1 + players))
 
 

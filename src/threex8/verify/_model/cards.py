@@ -88,8 +88,24 @@ def size(cards: Cards) -> Number:
     return z3.Function("size", cards.sort(), z3.BitVecSort(NUMBER_BITS))(cards)
 
 
+def last(cards: Cards, how_many: Number) -> Cards:
+    """The highest cards, or all if there are no more. :func:`last_facts` defines it."""
+    return z3.Function("last", cards.sort(), how_many.sort(), cards.sort())(cards, how_many)
+
+
+def last_facts(cards: Cards, how_many: Number, highest: Cards) -> Truth:
+    expected = z3.If(how_many < 0, number(0), z3.If(how_many < size(cards), how_many, size(cards)))
+    above_the_rest = highest & up_to_highest(cards & ~highest) == 0
+    return z3.And(within(highest, cards), above_the_rest, size(highest) == expected)
+
+
 def size_facts(cards: Cards, its_size: Number) -> Truth:
-    return z3.And(its_size >= 0, (its_size == 0) == (cards == 0), (its_size == 1) == is_one(cards))
+    return z3.And(
+        its_size >= 0,
+        its_size <= cards.size(),
+        (its_size == 0) == (cards == 0),
+        (its_size == 1) == is_one(cards),
+    )
 
 
 def exact_size(cards: Cards) -> Number:

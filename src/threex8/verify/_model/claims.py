@@ -16,11 +16,13 @@ from threex8.verify._model.cards import (
     lowest,
     number,
     numbers,
+    of_colours,
+    size,
     these,
     union,
     within,
 )
-from threex8.verify._model.effects import drawable, fitting, is_full
+from threex8.verify._model.effects import drawable, fitting, forbidden, is_full
 from threex8.verify._model.steps import ACTIONS, is_deciding, next_player, pass_turn
 from threex8.verify._model.table import (
     CHOOSING,
@@ -122,6 +124,45 @@ def known_in_hand(table: Table) -> Truth:
     return z3.And([within(player.known, player.hand) for player in table.players])
 
 
+def owed_fits(table: Table) -> Truth:
+    """No more cards are owed for a play than its row has."""
+    enough = holds_at(table.mover.rows, table.played, lambda row: table.owed <= size(row.cards))
+    return z3.Implies(table.phase == SHIFTING, enough)
+
+
+def display_fits(table: Table) -> Truth:
+    """The display is never too large."""
+    return size(table.display) <= table.rules.display_size
+
+
+def one_colour(before: Table, after: Table) -> Truth:
+    """Number cards leave a hand one colour at a time."""
+    rules = before.rules
+    played = before.mover.hand & ~after.mover.hand
+    colours = [played & of_colours(rules, [colour]) != 0 for colour in range(rules.colours)]
+    return count(colours) <= 1
+
+
+def blockers_block(before: Table, after: Table) -> Truth:
+    """No card joins a row whose blocker forbids it."""
+    pairs = zip(before.rows, after.rows, strict=True)
+    return z3.And(
+        [new.cards & ~old.cards & forbidden(before.rules, old) == 0 for old, new in pairs]
+    )
+
+
+def refilled_last(before: Table, after: Table) -> Truth:
+    """The display is refilled after the last draw, as far as the cards go."""
+    full = z3.Or(
+        size(after.display) >= after.rules.display_size, after.draw_pile | after.discard == 0
+    )
+    drawing_on = z3.And(before.phase != CHOOSING, is_deciding(after))
+    return z3.And(
+        z3.Implies(after.phase == TURN_ENDED, full),
+        z3.Implies(drawing_on, within(after.display, before.display)),
+    )
+
+
 def removed_stay(before: Table, after: Table) -> Truth:
     """A blocker that left the game never returns."""
     return within(before.removed, after.removed)
@@ -203,9 +244,18 @@ INVARIANTS: dict[Invariant, tuple[Invariant, ...]] = {
     number_in_play: (phase_fits, one_place, rows_ascend),
     phase_fits: (),
     known_in_hand: (),
+    owed_fits: (phase_fits,),
+    display_fits: (),
 }
-# These relate the tables before and after every action.
-CHANGES: tuple[Callable[[Table, Table], Truth], ...] = (removed_stay, completed_stay, turns_end)
+# These relate the tables before and after every action, given the invariants beside them.
+CHANGES: dict[Callable[[Table, Table], Truth], tuple[Invariant, ...]] = {
+    removed_stay: (),
+    completed_stay: (phase_fits,),
+    turns_end: (phase_fits,),
+    one_colour: (),
+    blockers_block: (phase_fits,),
+    refilled_last: (one_place,),
+}
 # These follow from the invariants beside them. Each gives a premise and a conclusion.
 CONSEQUENCES: dict[Callable[[Table, Choice], tuple[Truth, Truth]], tuple[Invariant, ...]] = {
     can_act: (phase_fits, over_when_won, blockers_fit),

@@ -114,12 +114,13 @@ def refill(table: Table, choice: Choice) -> Table:
 def take_top(table: Table, wish: Cards) -> tuple[Table, Cards]:
     """D3, D4: the draw pile's top card, after a reshuffle if need be. Nothing if there is none.
 
-    Chance wishes for a card. If that is not in the pile, another is on top.
+    Chance wishes for one card. If that is not in the pile, another is on top.
     """
-    reshuffled = evolve(table, draw_pile=table.discard, discard=these(table.rules))
-    table = either(table.draw_pile == 0, reshuffled, table)
+    turned = evolve(table, draw_pile=table.discard, discard=these(table.rules))
+    turned = evolve(turned, reshuffled=table.reshuffled | table.discard)
+    table = either(table.draw_pile == 0, turned, table)
     pile = table.draw_pile
-    card = lowest(z3.If(pile & wish != 0, pile & wish, pile))
+    card = z3.If(wish & pile != 0, wish & pile, lowest(pile))
     return evolve(table, draw_pile=pile & ~card), card
 
 

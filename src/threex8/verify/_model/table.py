@@ -55,6 +55,8 @@ class Table:
     display: Cards
     discard: Cards
     removed: Cards
+    reshuffled: Cards
+    """The cards that have been shuffled into a new draw pile. No step depends on it."""
     phase: Number
     played: Number
     """The slot just played to, while shifting."""
@@ -166,7 +168,7 @@ def any_table(rules: Rules, players: int) -> Table:
     return Table(
         rules,
         tuple(player(f"seat{seat}") for seat in range(players)),
-        *map(cards, ["draw_pile", "display", "discard", "removed"]),
+        *map(cards, ["draw_pile", "display", "discard", "removed", "reshuffled"]),
         *z3.BitVecs("phase played owed", NUMBER_BITS),
     )
 

@@ -1,6 +1,7 @@
 """Counterexamples as text. They may be no valid states, so the usual pictures cannot show them."""
 
 import itertools
+from collections.abc import Sequence
 
 import threex8 as tx
 from threex8._notation.spelling import card_name
@@ -15,10 +16,11 @@ from threex8.verify._model.table import (
     Row,
     Table,
 )
-from threex8.verify._values import cards_in, signed
+from threex8.verify._values import cards_in, signed, table_of
 
 _SHORTEST_RANGE = 4
 _NOTHING = "none"
+_PILES = ("display", "draw pile", "discard pile", "out of the game")
 
 
 def whole(title: str, table: Table, mover: int = 0) -> str:
@@ -32,6 +34,37 @@ def changes(title: str, before: Table, after: Table, movers: tuple[int, int] = (
     old, new = _lines(before, movers[0]), _lines(after, movers[1])
     changed = {name: text for name, text in new.items() if old.get(name) != text}
     return _section(title, changed) if changed else f"{title}: no change"
+
+
+def state(title: str, shown: tx.State) -> str:
+    """A state of the engine, with its piles in order and its counters."""
+    lines = _state_lines(shown)
+    return _section(title, {name: text for name, text in lines.items() if text != _NOTHING})
+
+
+def differences(engine: tx.State, model: tx.State) -> list[str]:
+    """The lines in which two results differ, or else both in full."""
+    try:
+        ours, theirs = _state_lines(engine), _state_lines(model)
+        names = [name for name in theirs if ours.get(name) != theirs[name]]
+    except (AttributeError, TypeError, ValueError):  # the engine's may be no state at all
+        names = []
+    if not names:
+        return [f"Engine: {engine!r}", f"Model: {model!r}"]
+    sides = {"Engine": ours, "Model": theirs}
+    return [
+        _section(title, {n: lines.get(n, _NOTHING) for n in names})
+        for title, lines in sides.items()
+    ]
+
+
+def _state_lines(shown: tx.State) -> dict[str, str]:
+    piles = dict(
+        zip(_PILES, (shown.display, shown.draw_pile, shown.discard, shown.removed), strict=True)
+    )
+    lines = _lines(table_of(shown), shown.current)
+    lines |= {name: _in_order(shown.rules, cards) for name, cards in piles.items()}
+    return lines | {name: str(getattr(shown, name)) for name in ("turn", "ply", "shuffles", "seed")}
 
 
 def action(step: str, rules: tx.Rules, choice: Choice) -> str:
@@ -61,12 +94,8 @@ def _lines(table: Table, mover: int) -> dict[str, str]:
         lines[f"{name}, known"] = _cards(rules, player.known)
         for slot, row in enumerate(player.rows):
             lines[f"{name}, row {row_label(slot)}"] = _row(rules, row)
-    return lines | {
-        "display": _cards(rules, table.display),
-        "draw pile": _cards(rules, table.draw_pile),
-        "discard pile": _cards(rules, table.discard),
-        "out of the game": _cards(rules, table.removed),
-    }
+    piles = table.display, table.draw_pile, table.discard, table.removed
+    return lines | {name: _cards(rules, cards) for name, cards in zip(_PILES, piles, strict=True)}
 
 
 def _phase(table: Table) -> str:
@@ -88,10 +117,16 @@ def _row(rules: tx.Rules, row: Row) -> str:
 
 
 def _cards(rules: tx.Rules, value: int) -> str:
-    cards, words = cards_in(value), []
-    numbers = [card for card in cards if card < rules.number_cards]
-    for _, group in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        run = [str(card) for _, card in group]
+    return _in_order(rules, cards_in(value))
+
+
+def _in_order(rules: tx.Rules, cards: Sequence[int]) -> str:
+    def run_of(pair: tuple[int, int]) -> tuple[int, int]:
+        place, card = pair
+        return card - place, max(card, rules.number_cards - 1)
+
+    words = []
+    for _, group in itertools.groupby(enumerate(cards), run_of):
+        run = [card_name(card, rules) for _, card in group]
         words += [f"{run[0]}-{run[-1]}"] if len(run) >= _SHORTEST_RANGE else run
-    words += [card_name(card, rules) for card in cards[len(numbers) :]]
     return " ".join(words) or _NOTHING
