@@ -374,7 +374,8 @@ def equal(m: Machine, a: Value, b: Value) -> Truth:
     elif kind is tuple:
         x, y = as_cards(m, a), as_cards(m, b)
         same = equals(x.members, y.members)
-        known = any_of(negate(same), all_of(x.ascending, y.ascending), x.members == 0)
+        at_most_one = x.members == lowest(x.members)
+        known = any_of(negate(same), all_of(x.ascending, y.ascending), at_most_one)
         m.require(known, "a comparison of cards that may not ascend")
         return same
     elif is_list(a) and is_list(b):
