@@ -97,7 +97,7 @@ def main():
     rates, ratios = step_rates(games), {}
     for name, theirs in rates.items():
         each = [ours / other for ours, other in zip(rates["threex8"], theirs, strict=True)]
-        ratios[name] = statistics.median(each)
+        ratios[name] = statistics.median(rates["threex8"]) / statistics.median(theirs)
         print(
             f"{name:24}{statistics.median(theirs):9,.0f} steps/s   "
             f"threex8 is {ratios[name]:.2f} times that ({min(each):.2f} to {max(each):.2f})"

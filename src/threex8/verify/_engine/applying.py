@@ -22,6 +22,7 @@ from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic import sequences
 from threex8.verify._symbolic.evaluator import Evaluator
 from threex8.verify._symbolic.logic import all_of, any_of, choose, equals, implies, negate
+from threex8.verify._symbolic.machine import Obstacle
 from threex8.verify._symbolic.values import Cards, Record, Union, Value
 
 
@@ -105,13 +106,11 @@ def _of_expressible(scene: Scene, name: str, seat: Value) -> Iterator[Question]:
         is_plain = isinstance(truth, bool) or isinstance(accepted, bool)
         return truth if is_plain else z3.substitute(truth, (accepted, legal))
 
-    later = [attrs.evolve(each, condition=simpler(each.condition)) for each in found]
-    checking = [
-        o for o, new in zip(found, later, strict=True) if equals(o.condition, new.condition) is True
-    ]
-    moving = [
-        new for o, new in zip(found, later, strict=True) if not any(o is each for each in checking)
-    ]
+    checking, moving = list[Obstacle](), list[Obstacle]()  # before and after the action is accepted
+    for each in found:
+        condition = simpler(each.condition)
+        group = checking if equals(each.condition, condition) is True else moving
+        group.append(attrs.evolve(each, condition=condition))
     about: Any = "lists" if name == "Pass" else "checks"
     needed = scene.everywhere if name in ("Block", "Pass") else scene.nearby
     # The other claims mean nothing for an input that meets an obstacle, so those come first.
