@@ -1,6 +1,7 @@
 """The vectors, read as a port would read them: from the JSON and the manual's description alone."""
 
 import copy
+import functools
 import hashlib
 import itertools
 import json
@@ -12,9 +13,7 @@ from vectors import generate
 
 import threex8 as tx
 from threex8 import codec
-from threex8.verify._conformance import Model, compare
-from threex8.verify._model.table import parts
-from threex8.verify._values import table_of
+from threex8.verify._oracle import Oracle
 
 VECTORS = json.loads(generate.FILE.read_text(encoding="ascii"))
 each_position = pytest.mark.parametrize("vector", VECTORS["positions"], ids=lambda v: v["name"])
@@ -117,14 +116,10 @@ def test_every_action_and_every_reason_occurs():
 
 def test_the_formal_model_agrees_with_the_positions():
     """The engine wrote the vectors, so here is a second opinion."""
-    models = {}
+    oracle_for = functools.cache(Oracle)
     for vector in VECTORS["positions"]:
         state = read(vector["state"])
-        key = state.rules, len(state.players)
-        model = models[key] = models.get(key) or Model(*key)
-        table = parts(table_of(state))
-        for move in vector["legal"]:
-            agreed = compare(model, state, table, read(move["action"]), listed=True)
-            assert agreed == move["action"]["type"]
-        for refusal in vector["refusals"]:
-            assert compare(model, state, table, read(refusal["action"]), listed=False) == "refusal"
+        oracle = oracle_for(state.rules, len(state.players))
+        assert oracle.check_listing(state) == [read(move["action"]) for move in vector["legal"]]
+        assert all(oracle.check_action(state, read(move["action"])) for move in vector["legal"])
+        assert not any(oracle.check_action(state, read(r["action"])) for r in vector["refusals"])

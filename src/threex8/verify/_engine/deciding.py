@@ -138,7 +138,7 @@ class Prover:
         if question.about == "lists":
             exact = with_named_masks(exact, len(table.rules.cards))
         tidy = z3.And(exact, is_tidy(table), is_small(question.inputs, _SMALL))
-        printable = z3.And(exact, is_small(question.inputs, _PRINTABLE))
+        printable = z3.And(exact, is_small(_odd_tuples(question.inputs), _PRINTABLE))
         for attempt, timeout in (
             (tidy, TIDYING_TIMEOUT),
             (printable, self.timeout),
