@@ -58,35 +58,22 @@ def expressible(name: str, table: Table, mover: int) -> tuple[Actions, Choice]:
 
 
 def unlimited(name: str, rules: tx.Rules) -> Actions:
-    """All actions of a class."""
+    """All actions of a class, but for plays with odd cards."""
     kind, fields, premises = getattr(tx, name), dict[str, Value](), []
     for field in attrs.fields_dict(kind):
-        fields[field], premise = (
-            _any_cards(rules)
-            if field == "cards"
-            else integers.unknown(f"any.{field}", -LARGEST, LARGEST)
-        )
-        premises.append(premise)
+        if field == "cards":
+            fields[field] = sequences.ascending(z3.BitVec("action.set", len(rules.cards)))
+        else:
+            fields[field], premise = integers.unknown(f"any.{field}", -LARGEST, LARGEST)
+            premises.append(premise)
     return Actions(Record(kind, fields), all_of(*premises))
 
 
-def inexpressible(name: str, rules: tx.Rules) -> Iterator[tuple[str, Actions]]:
-    """The actions of a class that `expressible` leaves out, by what is odd about them."""
-    every = unlimited(name, rules)
-    for field, value in every.action.fields.items():
-        if isinstance(value, Integers):
-            repeats = integers.compare(operator.lt, value.distinct, value.length)
-            yield (
-                "odd cards",
-                Actions(every.action, z3.And(every.premise, z3.Or(value.strays, repeats))),
-            )
-            continue
+def beyond_limits(every: Actions, rules: tx.Rules) -> Iterator[tuple[str, Actions]]:
+    """Those actions that have an integer field beyond `limits`, by what is odd about them."""
+    for field in [name for name in every.action.fields if name != "cards"]:
         for side, odd, premise in outside(f"odd.{field}", *limits(rules, field)):
-            # Odd cards are the case above, whatever the other fields are.
-            fields = {
-                n: v.cards if isinstance(v, Integers) else v for n, v in every.action.fields.items()
-            }
-            action = Record(every.action.kind, fields | {field: odd})
+            action = Record(every.action.kind, every.action.fields | {field: odd})
             yield f"a {side} {field}", Actions(action, all_of(every.premise, premise))
 
 
@@ -96,13 +83,14 @@ def outside(name: str, low: int, high: int) -> Iterator[tuple[str, Value, Truth]
     yield "higher", *integers.unknown(name, high + 1, LARGEST)
 
 
-def _any_cards(rules: tx.Rules) -> tuple[Integers, Truth]:
+def with_odd_cards(plays: Actions) -> Actions:
+    """The same plays with a card repeated, or with an integer that is no card."""
     (length, short), (distinct, few) = (
-        integers.unknown(f"any.{n}", 0, sys.maxsize) for n in ("length", "distinct")
+        integers.unknown(f"any.{name}", 1, sys.maxsize) for name in ("length", "distinct")
     )
-    real = sequences.ascending(z3.BitVec("action.set", len(rules.cards)))
+    real = plays.action.fields["cards"]
     strays = integers.compare(operator.gt, distinct, sequences.length(real))
     counted = integers.is_between(sequences.length(real), distinct, length)
-    return Integers(real, strays, length, distinct), z3.And(
-        short, few, counted, (length.term == 0) == (distinct.term == 0)
-    )
+    is_odd = z3.And(short, few, counted, z3.Or(strays, distinct.term < length.term))
+    fields = plays.action.fields | {"cards": Integers(real, strays, length, distinct)}
+    return Actions(Record(tx.Play, fields), all_of(plays.premise, is_odd))

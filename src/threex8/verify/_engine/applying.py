@@ -11,15 +11,22 @@ import z3
 import threex8 as tx
 from threex8._core import shuffle
 from threex8.verify._engine import states
-from threex8.verify._engine.actions import Actions, expressible, inexpressible, outside, unlimited
+from threex8.verify._engine.actions import (
+    Actions,
+    beyond_limits,
+    expressible,
+    outside,
+    unlimited,
+    with_odd_cards,
+)
 from threex8.verify._engine.questions import Question, Scene, run, taken, when
 from threex8.verify._engine.states import Extras, same
 from threex8.verify._model import steps
 from threex8.verify._model.cards import Truth, these
 from threex8.verify._model.table import TURN_ENDED, Choice, Table
 from threex8.verify._oracle import Oracle
+from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic import operations as op
-from threex8.verify._symbolic import sequences
 from threex8.verify._symbolic.evaluator import Evaluator
 from threex8.verify._symbolic.logic import all_of, any_of, choose, equals, implies, negate
 from threex8.verify._symbolic.machine import Obstacle
@@ -58,9 +65,14 @@ def of_action(scene: Scene, name: str) -> Iterator[Question]:
     anyone = z3.Bool("seat.is_none")
     mover = Union(((anyone, None), (negate(anyone), scene.mover)))
     yield from _of_expressible(scene, name, mover)
-    for oddity, actions in inexpressible(name, scene.rules):
-        yield _is_refused(scene, f"{name} with {oddity}", actions, mover)
     every = unlimited(name, scene.rules)
+    for oddity, actions in beyond_limits(every, scene.rules):
+        yield _is_refused(scene, f"{name} with {oddity}", actions, mover)
+    if name == "Play":
+        seat, is_seat = integers.unknown("seat", -states.LARGEST, states.LARGEST)
+        odd = with_odd_cards(Actions(every.action, all_of(every.premise, is_seat)))
+        asker = Union(((anyone, None), (negate(anyone), seat)))
+        yield _is_refused(scene, "Play with odd cards", odd, asker)
     for side, seat, premise in outside("seat", scene.mover, scene.mover):
         actions = Actions(every.action, all_of(every.premise, premise))
         yield _is_refused(scene, f"{name} by a {side} seat", actions, seat)
