@@ -1,5 +1,6 @@
 """Reviews find mistakes, and tell them from luck."""
 
+import argparse
 import random
 from xml.etree import ElementTree
 
@@ -9,7 +10,7 @@ from support.positions import done, position
 
 import threex8 as tx
 from threex8 import analysis, arena, records
-from threex8._cli import main
+from threex8._cli import main, replay
 from threex8._generators.rules import random_rules
 from threex8.bots import SearchBot
 
@@ -141,3 +142,16 @@ def test_the_command_prints_the_review_and_draws_the_chart(game, tmp_path, capsy
     assert "Ada: nicht bewertet" in capsys.readouterr().out
     assert main(["replay", str(record), "--review", "--turn", "2"]) != 0
     assert "--review cannot go with" in capsys.readouterr().err
+
+
+def test_the_chart_is_written_even_if_the_reader_has_gone(game, tmp_path, monkeypatch):
+    def closed_pipe(*_):
+        raise BrokenPipeError
+
+    record, picture = tmp_path / "game.3x8", tmp_path / "chances.svg"
+    records.dump(game, record)
+    monkeypatch.setattr(replay, "print", closed_pipe, raising=False)
+    replay.configure(parser := argparse.ArgumentParser())
+    with pytest.raises(BrokenPipeError):
+        replay.run(parser.parse_args([str(record), "--review", "--svg", str(picture)]))
+    assert picture.read_text() == analysis.review(game).svg() + "\n"

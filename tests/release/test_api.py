@@ -48,12 +48,16 @@ def signature(function):
     return re.sub(r"=\(Blocker\(.*\)\)\)", "=STANDARD.blockers", str(bare))
 
 
+def is_promised(base):
+    return base is not object and not base.__module__.startswith("threex8._")
+
+
 def describe_class(name, cls):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("threex8")]
     if issubclass(cls, enum.Enum):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in cls)
         return
-    if bases := [base.__name__ for base in cls.__bases__ if base is not object]:
+    if bases := [base.__name__ for base in cls.__bases__ if is_promised(base)]:
         yield f"{name} is a {', '.join(bases)}"
     made_by_users = not issubclass(cls, Exception) and Protocol not in cls.__bases__
     if made_by_users and any("__init__" in vars(base) for base in ours):

@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
             status = FAILED
         elif several:
             print(f"{one_line(title)}: {text}" if arguments.check else _section(title, text))
-        elif out in (None, "-"):
+        elif out in (None, "-") or arguments.review:
             print(text)
         else:
             files.write_text(out, text + "\n")
@@ -138,11 +138,11 @@ def _shown(game: History, arguments: argparse.Namespace) -> str:
 
 
 def _review(game: History, arguments: argparse.Namespace) -> str:
-    """The review's text, or its chart. If that goes to a file, the text is printed as well."""
+    """What to print of the review. A chart for a file is written first, in case printing fails."""
     review = analysis.review(game, language=arguments.language)
     if arguments.svg not in (None, "-"):
-        print(review.text())
-    return review.text() if arguments.svg is None else review.svg()
+        files.write_text(arguments.svg, review.svg() + "\n")
+    return review.svg() if arguments.svg == "-" else review.text()
 
 
 def _seat(game: History, arguments: argparse.Namespace) -> int | None:
