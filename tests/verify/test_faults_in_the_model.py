@@ -11,7 +11,7 @@ import threex8 as tx
 from threex8 import verify
 from threex8.verify._model import cards, effects, steps
 from threex8.verify._obligations import STATEMENTS, obligations
-from threex8.verify._proof import decide
+from threex8.verify._proof import decided
 
 
 @pytest.fixture
@@ -21,7 +21,8 @@ def plant(monkeypatch):
 
 def outcome_of(claim, step, rules=SMALL):
     wanted = (o for o in obligations(rules, 2) if (o.claim, o.step) == (claim, step))
-    return decide(next(wanted), timeout=300)
+    (result,) = decided(wanted, timeout=300)
+    return result
 
 
 ALWAYS, NEVER = "z3.BoolVal(True)", "z3.BoolVal(False)"

@@ -92,8 +92,8 @@ def test_cvc5_confirms_the_proof_of_the_engine_with_eleven_cards():
 def test_small_rules_are_proved_without_the_relaxations():
     asked = [obligation for obligation in obligations(SMALL, 3) if obligation.goal is not None]
     for obligation in asked:
-        answer, _ = solve(script(obligation.exact(), "exact", "unsat"), timeout=3600)
-        assert answer == "unsat", (obligation.claim, obligation.step)
+        reply = solve(script(obligation.exact(), "exact", "unsat"), timeout=3600)
+        assert reply.answer == "unsat", obligation.name
     print(f"{len(asked)} exact formulas have no solution")
 
 

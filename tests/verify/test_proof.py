@@ -57,7 +57,7 @@ def test_a_time_out_is_not_a_pass():
         for obligation in obligations(tx.STANDARD, 2)
         if (obligation.claim, obligation.step) == ("not_vacuous", "Play")
     )
-    result = _proof.decide(slowest, timeout=0.001)
+    (result,) = _proof.decided([slowest], timeout=0.001)
     assert result.outcome is verify.Outcome.UNKNOWN
     assert str(result).startswith("unknown: The premises")
     proof = verify.Proof((result,))

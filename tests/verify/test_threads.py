@@ -40,8 +40,8 @@ def test_ctrl_c_stops_the_solver():
         x, y = (z3.ZeroExt(64, term) for term in z3.BitVecs("x y", 64))
         hard = z3.And(x * y == (2**61 - 1) * (2**64 - 59), x > 1, y > 1)
         threading.Timer(0.5, ctrl_c).start()
-        answer, solver = solve(script(hard, "factoring", "sat"), timeout=600)
-        answers.append((answer, solver.reason_unknown()))
+        reply = solve(script(hard, "factoring", "sat"), timeout=600)
+        answers.append((reply.answer, reply.why_unknown))
         yield
 
     with pytest.raises(KeyboardInterrupt):

@@ -63,6 +63,15 @@ class Obligation:
     needed: Truth | None = None
     """Those of the premises that should be enough."""
 
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, [self.claim, self.step]))
+
+    @property
+    def wanted(self) -> str:
+        """The solver's answer that proves it."""
+        return "sat" if self.goal is None else "unsat"
+
     def exact(self) -> Truth:
         """A formula whose solutions are the counterexamples or, with no goal, the examples."""
         denial = [] if self.goal is None else [z3.Not(self.goal)]

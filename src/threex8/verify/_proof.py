@@ -1,8 +1,8 @@
 """The two proofs: of the model, and of the engine."""
 
 import contextlib
-import time
-from collections.abc import Callable, Generator
+import functools
+from collections.abc import Callable, Generator, Iterable
 from typing import SupportsIndex
 
 import threex8 as tx
@@ -10,10 +10,11 @@ from threex8._checks.arguments import wrong_type
 from threex8.verify._arguments import Progress, reporter, tables
 from threex8.verify._engine.deciding import Prover, questions
 from threex8.verify._engine.questions import Scene
+from threex8.verify._model.cards import Truth
 from threex8.verify._obligations import Obligation, obligations
 from threex8.verify._results import Outcome, Proof, Result
-from threex8.verify._solving import counterexample, script, solve
-from threex8.verify._worker import in_worker
+from threex8.verify._solving import Reply, counterexample, script, solve
+from threex8.verify._worker import in_worker, solved_ahead
 
 _LONGEST_TIMEOUT = 1_000_000  # seconds; Z3 counts milliseconds in 32 bits
 
@@ -103,8 +104,9 @@ def _collected(job: _Job, report: Progress) -> Proof:
 def _of_model(rules: tx.Rules, sizes: list[int], timeout: float) -> _Job:
     todo = [obligation for size in sizes for obligation in obligations(rules, size)]
     yield None, 0, len(todo)
-    for done, obligation in enumerate(todo, start=1):
-        yield decide(obligation, timeout), done, len(todo)
+    with contextlib.closing(decided(todo, timeout)) as results:
+        for done, result in enumerate(results, start=1):
+            yield result, done, len(todo)
 
 
 def _of_engine(rules: tx.Rules, sizes: list[int], timeout: float) -> _Job:
@@ -116,31 +118,38 @@ def _of_engine(rules: tx.Rules, sizes: list[int], timeout: float) -> _Job:
     yield None, len(seats), len(seats)
 
 
-def decide(obligation: Obligation, timeout: float) -> Result:
+def decided(todo: Iterable[Obligation], timeout: float) -> Generator[Result, None, None]:
     """Try the relaxed formula first. A solution counts only if it is one of the exact formula."""
-    start = time.perf_counter()
-    name = " ".join(filter(None, [obligation.claim, obligation.step]))
-    wanted = "sat" if obligation.goal is None else "unsat"
-    for formula in [obligation.relaxed] * (wanted == "unsat") + [obligation.exact]:
-        text = script(formula(), name, wanted)
-        answer, solver = solve(text, timeout)
-        if answer != "sat":
-            break
 
-    if answer == wanted:
+    def asking(obligation: Obligation, formula: Truth) -> Callable[[], Reply]:
+        return functools.partial(
+            solve, script(formula, obligation.name, obligation.wanted), timeout
+        )
+
+    tasks = ((o, asking(o, o.exact() if o.goal is None else o.relaxed())) for o in todo)
+    with contextlib.closing(solved_ahead(tasks)) as replies:
+        for obligation, first in replies:
+            is_open = first.answer == "sat" != obligation.wanted
+            exact = [asking(obligation, obligation.exact())()] if is_open else []
+            yield _result(obligation, first, *exact)
+
+
+def _result(obligation: Obligation, *replies: Reply) -> Result:
+    reply = replies[-1]
+    if reply.answer == obligation.wanted:
         outcome, detail = Outcome.PROVED, ""
-    elif answer == "unknown":
-        outcome, detail = Outcome.UNKNOWN, f"The solver stopped: {solver.reason_unknown()}."
-    elif answer == "unsat":
+    elif reply.answer == "unknown":
+        outcome, detail = Outcome.UNKNOWN, reply.why_unknown
+    elif reply.answer == "unsat":
         outcome, detail = Outcome.FAILED, "No state meets them, so they prove nothing."
     else:
-        outcome, detail = Outcome.FAILED, counterexample(obligation, solver)
+        outcome, detail = Outcome.FAILED, counterexample(obligation, reply)
     return Result(
         claim=obligation.claim,
         step=obligation.step,
         players=len(obligation.before.players),
         outcome=outcome,
         detail=detail,
-        smtlib=text,
-        seconds=time.perf_counter() - start,
+        smtlib=reply.script,
+        seconds=sum(each.seconds for each in replies),
     )

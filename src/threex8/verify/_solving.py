@@ -1,7 +1,8 @@
 """Putting a question to Z3, and reading a counterexample from its answer."""
 
 import math
-from typing import Any
+import time
+from typing import Any, NamedTuple
 
 import z3
 
@@ -27,12 +28,26 @@ def script(formula: Truth, name: str, status: str) -> str:
     return text
 
 
-def solve(text: str, timeout: float, tactics: tuple[str, ...] = ()) -> tuple[str, Any]:
-    """The answer, which is "sat", "unsat" or "unknown", and the solver that gave it.
+class Reply(NamedTuple):
+    """What a solver made of a script."""
 
-    Z3 reads the same script as any other solver is given, and knows nothing of earlier questions.
-    """
-    context = z3.Context()
+    script: str
+    answer: str
+    """One of "sat", "unsat" and "unknown"."""
+    solver: Any
+    seconds: float
+
+    @property
+    def why_unknown(self) -> str:
+        return f"The solver stopped: {self.solver.reason_unknown()}."
+
+    def solution(self) -> Any:
+        return self.solver.model().translate(z3.main_ctx())
+
+
+def solve(text: str, timeout: float, tactics: tuple[str, ...] = ()) -> Reply:
+    """Z3 reads the same script as any other solver is given, and knows no earlier question."""
+    start, context = time.perf_counter(), z3.Context()
     solver = (
         z3.Then(*tactics, ctx=context).solver() if tactics else z3.SolverFor(_LOGIC, ctx=context)
     )
@@ -40,14 +55,14 @@ def solve(text: str, timeout: float, tactics: tuple[str, ...] = ()) -> tuple[str
     solver.from_string(text)
     with interruptible(solver.ctx):
         answer = str(solver.check())
-    return answer, solver
+    return Reply(text, answer, solver, time.perf_counter() - start)
 
 
-def counterexample(obligation: Obligation, solver: Any) -> str:
+def counterexample(obligation: Obligation, reply: Reply) -> str:
     """Tell a solution of the exact formula: a tidy one if that is quick, or else the solver's."""
     tidy = z3.And(obligation.exact(), is_tidy(obligation.before))
-    answer, tidier = solve(script(tidy, "tidy", "unknown"), TIDYING_TIMEOUT)
-    solution = (tidier if answer == "sat" else solver).model().translate(z3.main_ctx())
+    tidier = solve(script(tidy, "tidy", "unknown"), TIDYING_TIMEOUT)
+    solution = (tidier if tidier.answer == "sat" else reply).solution()
 
     def values(shape: Any) -> Any:
         found = (solution.eval(with_exact_sizes(p), model_completion=True) for p in parts(shape))

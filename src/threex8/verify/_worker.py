@@ -7,15 +7,19 @@ may use at a time.
 
 import contextlib
 import gc
+import os
 import threading
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 import z3
 
 _T = TypeVar("_T")
+_Reply = TypeVar("_Reply")
 
+_SOLVERS = min(4, os.cpu_count() or 1)
 _POLL_SECONDS = 0.05
 _TURN = threading.Lock()
 _thread = threading.local()
@@ -40,20 +44,30 @@ def in_worker(job: Generator[_T, None, None]) -> Generator[_T, None, None]:
             _interrupt([worker.submit(_in_turn, finish)], contexts)
 
 
-@contextlib.contextmanager
-def solver_threads(count: int) -> Iterator[Callable[..., Future[Any]]]:
-    """A way to start solvers, each with its own context. Leaving stops those that still run."""
-    contexts, started = getattr(_thread, "contexts", []), []
+def solved_ahead(
+    tasks: Iterable[tuple[_T, Callable[[], _Reply]]],
+) -> Generator[tuple[_T, _Reply], None, None]:
+    """Each item with the result of its call, in order. Other threads work ahead on the next few.
 
-    def submit(*call: Any) -> Future[Any]:
-        started.append(pool.submit(*call))
-        return started[-1]
-
-    with _threads(count, contexts) as pool:
+    A call must keep to a context of its own. Closing this stops the solvers that still run.
+    """
+    contexts, coming = getattr(_thread, "contexts", []), iter(tasks)
+    waiting = deque[tuple[_T, Future[_Reply]]]()
+    with _threads(_SOLVERS, contexts) as pool:
         try:
-            yield submit
+            while True:
+                busy = [reply for _, reply in waiting if not reply.done()]
+                if waiting and waiting[0][1].done():
+                    item, reply = waiting.popleft()
+                    yield item, reply.result()
+                elif len(busy) <= _SOLVERS and (task := next(coming, None)):
+                    waiting.append((task[0], pool.submit(task[1])))
+                elif waiting:
+                    wait(busy, return_when=FIRST_COMPLETED)
+                else:
+                    return
         finally:
-            _interrupt([future for future in started if not future.cancel()], contexts)
+            _interrupt([reply for _, reply in waiting if not reply.cancel()], contexts)
 
 
 @contextlib.contextmanager

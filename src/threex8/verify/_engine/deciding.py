@@ -1,10 +1,9 @@
 """Asking the solver each question about the engine, and trying its counterexamples for real."""
 
-import os
+import contextlib
+import functools
 import time
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any
 
 import attrs
@@ -26,9 +25,10 @@ from threex8.verify._model.steps import ACTIONS
 from threex8.verify._oracle import DisagreementError, Oracle
 from threex8.verify._projection import projected
 from threex8.verify._results import Outcome, Result
-from threex8.verify._solving import TIDYING_TIMEOUT, is_tidy, script, solve
+from threex8.verify._solving import TIDYING_TIMEOUT, Reply, is_tidy, script, solve
 from threex8.verify._symbolic.logic import all_of, formula, negate
-from threex8.verify._worker import solver_threads
+from threex8.verify._symbolic.values import Record
+from threex8.verify._worker import solved_ahead
 
 # For these questions, going straight to a SAT solver is faster than Z3's choice for the logic.
 _TACTICS = (
@@ -40,7 +40,6 @@ _TACTICS = (
     "aig",
     "sat",
 )
-_SOLVERS = min(4, os.cpu_count() or 1)
 _SEEDS_TRIED = 500  # a fault may depend on how the real shuffle falls
 _SMALL, _PRINTABLE = 20, 10_000
 
@@ -48,22 +47,18 @@ _SMALL, _PRINTABLE = 20, 10_000
 def questions(scene: Scene) -> Iterator[Question]:
     if scene.mover == 0:
         goals = tuple(premises.pieces(scene.everywhere))
-        yield Question(claim="premises", step="", scene=scene, given=True, needed=None, goals=goals)
+        valid = premises.valid(scene.table)
+        yield Question(
+            claim="premises", step="", scene=scene, given=True, needed=valid, goals=goals
+        )
     yield from secrecy.questions(scene)
     for name in ACTIONS:
         yield from applying.of_action(scene, name)
     yield from listing.questions(scene)
 
 
-@attrs.frozen(eq=False)
-class _Asked:
-    """A question whose relaxed formula is with a solver."""
-
-    question: Question
-    parts: dict[tuple[int, int], tuple[Truth, Truth]]
-    denial: Truth
-    text: str
-    reply: Future[tuple[str, str, float]]
+# Premises and a part of a goal, by their ids. The terms are kept, so that no id is used again.
+_Parts = dict[tuple[int, int], tuple[Truth, Truth]]
 
 
 class Prover:
@@ -71,89 +66,79 @@ class Prover:
 
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
-        # Premises and a part, by their ids. The terms are kept, so that no id is used again.
-        self._proved: dict[tuple[int, int], tuple[Truth, Truth]] = {}
+        self._proved: _Parts = {}
 
     def results(self, asked: Iterable[Question]) -> Generator[tuple[Question, Result], None, None]:
-        """In order, up to the first that is not proved. Solvers work ahead on the next few."""
-        waiting, questions = deque[_Asked](), iter(asked)
-        with solver_threads(_SOLVERS) as submit:
-            while True:
-                busy = [each.reply for each in waiting if not each.reply.done()]
-                if waiting and waiting[0].reply.done():
-                    yield waiting[0].question, (result := self._result(waiting.popleft()))
-                    if result.outcome is not Outcome.PROVED:
-                        return
-                elif len(busy) <= _SOLVERS and (question := next(questions, None)):
-                    known = {key for each in waiting for key in each.parts}
-                    waiting.append(self._ask(question, known, submit))
-                elif waiting:
-                    wait(busy, return_when=FIRST_COMPLETED)
-                else:
+        """In order, up to the first that is not proved."""
+        with contextlib.closing(solved_ahead(self._tasks(asked))) as replies:
+            for (question, parts), reply in replies:
+                result = self._result(question, parts, reply)
+                if result.outcome is not Outcome.PROVED:
+                    yield question, result
                     return
+                self._proved |= parts
+                yield question, result
 
-    def _ask(self, question: Question, under_way: set[tuple[int, int]], submit: Any) -> _Asked:
-        valid = premises.valid(question.scene.table) if question.needed is None else question.needed
-        assumed = formula(all_of(valid, question.given))
-        every = {(assumed.get_id(), p.get_id()): (assumed, p) for p in map(formula, question.parts)}
-        parts = {k: v for k, v in every.items() if k not in self._proved and k not in under_way}
-        denial = negate(all_of(*(part for _, part in parts.values())))
-        relaxed = _relaxed(question, z3.And(assumed, denial)) if parts else formula(False)
-        text = script(relaxed, question.name, "unsat")
-        reply = submit(self._reply, text) if parts else submit(lambda: ("unsat", "", 0.0))
-        return _Asked(question, parts, denial, text, reply)
+    def _tasks(
+        self, asked: Iterable[Question]
+    ) -> Iterator[tuple[tuple[Question, _Parts], Callable[[], Reply]]]:
+        """The relaxed formulas. Each leaves out the parts that an earlier one has."""
+        covered = dict(self._proved)
+        for question in asked:
+            assumed = formula(all_of(question.needed, question.given))
+            parts = {
+                key: (assumed, part)
+                for part in map(formula, question.parts)
+                if (key := (assumed.get_id(), part.get_id())) not in covered
+            }
+            covered |= parts
+            denied = z3.And(assumed, _denial(parts))
+            text = script(
+                _relaxed(question, denied) if parts else formula(False), question.name, "unsat"
+            )
+            yield (question, parts), functools.partial(solve, text, self.timeout, _TACTICS)
 
-    def _reply(self, text: str) -> tuple[str, str, float]:
+    def _result(self, question: Question, parts: _Parts, first: Reply) -> Result:
         start = time.perf_counter()
-        answer, solver = solve(text, self.timeout, _TACTICS)
-        return (
-            answer,
-            f"The solver stopped: {solver.reason_unknown()}.",
-            time.perf_counter() - start,
-        )
-
-    def _result(self, asked: _Asked) -> Result:
-        question, text, start = asked.question, asked.text, time.perf_counter()
-        answer, detail, seconds = asked.reply.result()
-        outcome = Outcome.PROVED if answer == "unsat" else Outcome.UNKNOWN
-        if answer == "sat":
-            text, outcome, detail = self._exactly(question, asked.denial)
-        if outcome is Outcome.PROVED:
-            self._proved |= asked.parts
+        reply = self._exactly(question, _denial(parts)) if first.answer == "sat" else first
+        if reply.answer == "sat":
+            outcome, detail = _examine(question, reply.solution())
+        elif reply.answer == "unsat":
+            outcome, detail = Outcome.PROVED, ""
+        else:
+            outcome, detail = Outcome.UNKNOWN, reply.why_unknown
         return Result(
             claim=question.claim,
             step=question.case,
             players=question.scene.players,
             outcome=outcome,
-            detail="" if outcome is Outcome.PROVED else detail,
-            smtlib=text,
-            seconds=seconds + time.perf_counter() - start,
+            detail=detail,
+            smtlib=reply.script,
+            seconds=first.seconds + time.perf_counter() - start,
         )
 
-    def _exactly(self, question: Question, denial: Truth) -> tuple[str, Outcome, str]:
+    def _exactly(self, question: Question, denial: Truth) -> Reply:
         """With every invariant and real counting, so that a solution is a state to run."""
         table = question.scene.table
         whole = z3.And(premises.valid(table), question.assumed, question.given, denial)
         exact = with_exact_sizes(with_definitions(whole))
         if question.about == "lists":
             exact = with_named_masks(exact, len(table.rules.cards))
-        tidy = z3.And(exact, is_tidy(table), is_small(question.inputs, _SMALL))
-        printable = z3.And(exact, is_small(_odd_tuples(question.inputs), _PRINTABLE))
-        for attempt, timeout in (
-            (tidy, TIDYING_TIMEOUT),
-            (printable, self.timeout),
-            (exact, self.timeout),
-        ):
-            answer, solver = solve(
-                text := script(attempt, question.name, "unsat"),
-                min(timeout, self.timeout),
-                _TACTICS,
-            )
-            if answer == "sat":
-                return text, *_examine(question, solver.model().translate(z3.main_ctx()))
-        if answer == "unsat":
-            return text, Outcome.PROVED, ""
-        return text, Outcome.UNKNOWN, f"The solver stopped: {solver.reason_unknown()}."
+
+        def attempt(*wishes: Truth, timeout: float = self.timeout) -> Reply:
+            return solve(script(z3.And(exact, *wishes), question.name, "unsat"), timeout, _TACTICS)
+
+        small = is_tidy(table), is_small(question.inputs, _SMALL)
+        if (tidy := attempt(*small, timeout=min(TIDYING_TIMEOUT, self.timeout))).answer == "sat":
+            return tidy
+        reply, printable = attempt(), _printable(question)
+        if reply.answer == "sat" and not concrete(printable, reply.solution()):
+            return shorter if (shorter := attempt(printable)).answer == "sat" else reply
+        return reply
+
+
+def _denial(parts: _Parts) -> Truth:
+    return negate(all_of(*(part for _, part in parts.values())))
 
 
 def _relaxed(question: Question, denied: Truth) -> Truth:
@@ -171,7 +156,7 @@ def _examine(question: Question, solution: Any) -> tuple[Outcome, str]:
     where = [f"{o.file}, line {o.line}: {o.what}." for o in met[:1]]
     oracle = Oracle(question.scene.rules, question.scene.players)
     try:
-        if concrete(is_small(_odd_tuples(question.inputs), _PRINTABLE), solution):
+        if concrete(_printable(question), solution):
             for inputs in _with_other_seeds(concrete(question.inputs, solution)):
                 question.confirm(oracle, *inputs)
     except DisagreementError as error:
@@ -184,8 +169,10 @@ def _examine(question: Question, solution: Any) -> tuple[Outcome, str]:
     )
 
 
-def _odd_tuples(inputs: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(each.fields["cards"] for each in inputs if getattr(each, "kind", None) is tx.Play)
+def _printable(question: Question) -> Truth:
+    """A play with odd cards can have any length, but it has to be built."""
+    plays = [each for each in question.inputs if isinstance(each, Record) and each.kind is tx.Play]
+    return is_small(tuple(play.fields["cards"] for play in plays), _PRINTABLE)
 
 
 def _with_other_seeds(inputs: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:

@@ -54,7 +54,7 @@ class Question:
     scene: Scene
     given: Truth
     needed: Truth
-    """What should be enough of the invariants. None for all."""
+    """What should be enough of the invariants."""
     assumed: Truth = True
     """The invariants of a second state, if there is one."""
     goals: tuple[Truth, ...] = ()
