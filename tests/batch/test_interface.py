@@ -105,10 +105,19 @@ def test_threads_change_no_result():
     assert play(one, 5) == play(three, 5)
     assert snapshot(one) == snapshot(three)
     numbers = three.mask.argmax(axis=1)
-    numbers[3000] = 319
-    with pytest.raises(tx.InvalidValueError, match="game 3000: action 319"):
-        three.step(numbers)
+    for game in 3099, 3000, 600, 511:  # the first one is named, whichever thread finds it
+        numbers[game] = 319
+        with pytest.raises(tx.InvalidValueError, match=f"game {game}: action 319"):
+            three.step(numbers)
     assert snapshot(one) == snapshot(three)
+
+
+def test_ended_games_come_in_order_from_any_number_of_threads():
+    one, three = (Batch(20_000, seed=1, max_turns=1, threads=threads) for threads in (1, 3))
+    for games in one, three:
+        games.step(np.full(20_000, GROW))
+        assert games.step(np.full(20_000, DRAW))[2].all()
+    assert np.array_equal(one.observe_final(), three.observe_final())
 
 
 def test_two_threads_of_the_caller_take_turns():

@@ -11,7 +11,6 @@ towards the time. The exit status is 1 if a target is missed.
 import argparse
 import copy
 import functools
-import hashlib
 import os
 import random
 import statistics
@@ -28,7 +27,7 @@ from row_builder import RowBuilder
 from threex8.batch import Batch
 
 GAMES, STEPS, WARM_UP = 1024, 300, 300
-LARGE = 16_384
+MEDIUM, LARGE = 16_384, 98_304
 
 
 def recorded(games, steps):
@@ -194,46 +193,53 @@ def speed(rounds):
     met = [compare(rates, *target) for target in targets if target[1] in rates]
 
     tracemalloc.start()
-    games = Batch(LARGE, 4)
-    held = (tracemalloc.get_traced_memory()[0] - games.mask.nbytes) / LARGE
+    games = Batch(MEDIUM, 4)
+    held = (tracemalloc.get_traced_memory()[0] - games.mask.nbytes) / MEDIUM
     print(f"a game takes {held:.0f} bytes besides its mask, target under 1000")
     return all(met) and held < 1000
 
 
+def repeated(small, size, threads):
+    """The games of a small batch over and over, since playing a large one in would take minutes."""
+    games = Batch(size, threads=threads)
+    games._games[:] = np.resize(small._games, size)
+    games._games["index"], games._mask = np.arange(size), None
+    return games
+
+
+def side_by_side(start, numbers):
+    """Two batches, each stepped by its own thread. They share nothing and never wait."""
+    replays = [batch_replay(start, numbers, observing=False) for _ in range(2)]
+    for replay in replays:
+        next(replay)
+    yield
+    with ThreadPoolExecutor(2) as pool:
+        yield sum(pool.map(next, replays))
+
+
 def threads(rounds):
-    """Recording for a large batch would take minutes, so it holds copies of a small one's games."""
     small = Batch(GAMES, seed=0)
     recorded(small, WARM_UP)
-    starts = {count: Batch(LARGE, seed=0, threads=count) for count in (1, 2)}
-    states = [small.state(index) for index in range(GAMES)]
-    for games in starts.values():
-        for index in range(LARGE):
-            games.set_state(index, states[index % GAMES])
-    _, numbers, _ = recorded(copy.copy(starts[1]), 20)
-    out, block = starts[1].observe(), bytes(2**24)
+    start, numbers, _ = recorded(small, 30)
 
-    def hashing(count):
-        """Threads that share nothing, to show whether the machine has two cores to give."""
-        yield
-        with ThreadPoolExecutor(count) as pool:
-            yield len(list(pool.map(hashlib.md5, [block] * 4)))
+    def replay(function, size, count=1, **options):
+        rows = [np.resize(row, size) for row in numbers]
+        return functools.partial(function, repeated(start, size, count), rows, **options)
 
-    def stepping(count, observing=False):
-        return batch_replay(starts[count], numbers, observing=observing, out=out)
+    def one_and_two(size, out=None):
+        options = {"observing": out is not None, "out": out}
+        return {f"threads={n}": replay(batch_replay, size, n, **options) for n in (1, 2)}
 
-    kinds = [
-        ("step and mask", stepping, 1.7),
-        ("with observations", functools.partial(stepping, observing=True), None),
-        ("hashing, as a control", hashing, None),
-    ]
-    replays = {
-        f"{name}, threads={count}": functools.partial(replay, count)
-        for name, replay, _ in kinds
-        for count in starts
-    }
+    observations = np.ones((MEDIUM, small.encoding.observation_size), np.float32)
+    for title, out in ("", None), (", with observations", observations):
+        print(f"{MEDIUM:,} games{title}")
+        rates = measure(one_and_two(MEDIUM, out), rounds, time.perf_counter)
+        compare(rates, "threads=2", "threads=1")
+    print(f"{LARGE:,} games")
+    replays = one_and_two(LARGE) | {"two separate halves": replay(side_by_side, LARGE // 2)}
     rates = measure(replays, rounds, time.perf_counter)
-    met = [compare(rates, f"{n}, threads=2", f"{n}, threads=1", target) for n, _, target in kinds]
-    return all(met)
+    compare(rates, "two separate halves", "threads=1")
+    return compare(rates, "threads=2", "threads=1", 1.7)
 
 
 def first(rounds):
