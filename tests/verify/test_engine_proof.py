@@ -28,7 +28,7 @@ from threex8._core import (
 )
 from threex8._core.table import Table
 from threex8.verify import _proof
-from threex8.verify._engine import applying
+from threex8.verify._engine import applying, deciding
 from threex8.verify._engine import listing as of_listing
 from threex8.verify._engine.deciding import Prover
 from threex8.verify._engine.questions import STATEMENTS, Scene
@@ -129,6 +129,13 @@ def test_a_crash_is_found_with_its_line(plant):
     assert (failure.outcome, failure.claim) == (verify.Outcome.FAILED, "no_other_error")
     assert re.match(r"<rewritten \d+>, line 3: it raises AssertionError", failure.detail)
     assert f" {10**30}\n" in failure.detail
+
+
+def test_a_wrong_shuffle_is_confirmed_even_if_the_first_example_has_one_card(plant, monkeypatch):
+    monkeypatch.setattr(deciding, "is_tidy", lambda table: table.discard == 1)
+    plant((Table.reshuffle, "self.before.seed,", "self.before.seed + (self.before.seed == 7),"))
+    failure = first_failure("Draw")
+    assert (failure.outcome, failure.claim) == (verify.Outcome.FAILED, "reshuffles")
 
 
 def test_code_that_the_evaluator_cannot_follow_is_no_pass(plant):

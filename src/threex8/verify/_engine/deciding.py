@@ -4,7 +4,7 @@ import contextlib
 import functools
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 import z3
@@ -20,7 +20,7 @@ from threex8.verify._formulas import (
     with_set_facts,
     with_size_facts,
 )
-from threex8.verify._model.cards import Truth
+from threex8.verify._model.cards import Truth, exact_size
 from threex8.verify._model.steps import ACTIONS
 from threex8.verify._oracle import DisagreementError, Oracle
 from threex8.verify._projection import projected
@@ -41,7 +41,7 @@ _TACTICS = (
     "sat",
 )
 _SEEDS_TRIED = 500  # a fault may depend on how the real shuffle falls
-_SMALL, _PRINTABLE = 20, 10_000
+_SMALL, _PRINTABLE, _LARGE_PILE = 20, 10_000, 10
 
 
 def questions(scene: Scene) -> Iterator[Question]:
@@ -59,6 +59,12 @@ def questions(scene: Scene) -> Iterator[Question]:
 
 # Premises and a part of a goal, by their ids. The terms are kept, so that no id is used again.
 _Parts = dict[tuple[int, int], tuple[Truth, Truth]]
+
+
+class _Verdict(NamedTuple):
+    reply: Reply
+    outcome: Outcome
+    detail: str
 
 
 class Prover:
@@ -100,13 +106,11 @@ class Prover:
 
     def _result(self, question: Question, parts: _Parts, first: Reply) -> Result:
         start = time.perf_counter()
-        reply = self._exactly(question, _denial(parts)) if first.answer == "sat" else first
-        if reply.answer == "sat":
-            outcome, detail = _examine(question, reply.solution())
-        elif reply.answer == "unsat":
-            outcome, detail = Outcome.PROVED, ""
-        else:
-            outcome, detail = Outcome.UNKNOWN, reply.why_unknown
+        reply, outcome, detail = (
+            self._exactly(question, _denial(parts))
+            if first.answer == "sat"
+            else _judged(question, first)
+        )
         return Result(
             claim=question.claim,
             step=question.case,
@@ -117,7 +121,7 @@ class Prover:
             seconds=first.seconds + time.perf_counter() - start,
         )
 
-    def _exactly(self, question: Question, denial: Truth) -> Reply:
+    def _exactly(self, question: Question, denial: Truth) -> _Verdict:
         """With every invariant and real counting, so that a solution is a state to run."""
         table = question.scene.table
         whole = z3.And(premises.valid(table), question.assumed, question.given, denial)
@@ -129,12 +133,24 @@ class Prover:
             return solve(script(z3.And(exact, *wishes), question.name, "unsat"), timeout, _TACTICS)
 
         small = is_tidy(table), is_small(question.inputs, _SMALL)
-        if (tidy := attempt(*small, timeout=min(TIDYING_TIMEOUT, self.timeout))).answer == "sat":
-            return tidy
-        reply, printable = attempt(), _printable(question)
-        if reply.answer == "sat" and not concrete(printable, reply.solution()):
-            return shorter if (shorter := attempt(printable)).answer == "sat" else reply
-        return reply
+        tidy = attempt(*small, timeout=min(TIDYING_TIMEOUT, self.timeout))
+        verdict = _judged(question, tidy if tidy.answer == "sat" else attempt())
+        # A wrong shuffle shows only in a pile that has many orders.
+        large_pile = exact_size(table.discard) >= min(_LARGE_PILE, len(table.rules.cards) // 2)
+        for wish in _printable(question), z3.And(_printable(question), large_pile):
+            is_unconfirmed = verdict.reply.answer == "sat" and verdict.outcome is Outcome.UNKNOWN
+            if is_unconfirmed and not concrete(wish, verdict.reply.solution()):
+                other = attempt(wish)
+                verdict = _judged(question, other) if other.answer == "sat" else verdict
+        return verdict
+
+
+def _judged(question: Question, reply: Reply) -> _Verdict:
+    if reply.answer == "sat":
+        return _Verdict(reply, *_examine(question, reply.solution()))
+    if reply.answer == "unsat":
+        return _Verdict(reply, Outcome.PROVED, "")
+    return _Verdict(reply, Outcome.UNKNOWN, reply.why_unknown)
 
 
 def _denial(parts: _Parts) -> Truth:
