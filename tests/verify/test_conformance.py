@@ -10,7 +10,7 @@ import threex8 as tx
 from threex8 import verify
 from threex8._generators.rules import random_rules
 from threex8.verify._compiling import compiled
-from threex8.verify._formulas import with_exact_sizes
+from threex8.verify._formulas import spelled_out
 from threex8.verify._model import claims, steps
 from threex8.verify._model.table import any_choice, any_table, parts
 from threex8.verify._samples import attempts, random_position
@@ -56,7 +56,7 @@ def test_the_compiled_formulas_give_what_z3_gives():
     outputs = [part for step in steps.STEPS.values() for part in parts(step(table, choice))]
     outputs += [invariant(table) for invariant in claims.INVARIANTS]
     as_bits = [z3.If(t, z3.BitVecVal(1, 1), 0) if z3.is_bool(t) else t for t in outputs]
-    everything = with_exact_sizes(z3.Concat(as_bits))
+    everything = spelled_out(z3.Concat(as_bits))
     function = compiled(inputs, outputs)
 
     samples = []

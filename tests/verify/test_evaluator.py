@@ -20,7 +20,16 @@ from support.rewriting import compiled
 import threex8 as tx
 from threex8.verify._engine.states import has_its_top
 from threex8.verify._formulas import with_set_facts, with_size_facts
-from threex8.verify._model.cards import NUMBER_BITS, exact_size, last, last_facts, lowest, size
+from threex8.verify._model.cards import (
+    NUMBER_BITS,
+    below_highest,
+    exact_below_highest,
+    exact_size,
+    last,
+    last_facts,
+    lowest,
+    size,
+)
 from threex8.verify._projection import projected
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic.evaluator import Evaluator
@@ -65,7 +74,11 @@ def exact_last(cards, how_many):
 def definitions():
     cards, number = z3.Var(0, BITS), z3.Var(1, z3.BitVecSort(NUMBER_BITS))
     some = last(A, size(A))
-    return (size(A).decl(), exact_size(cards)), (some.decl(), exact_last(cards, number))
+    return (
+        (size(A).decl(), exact_size(cards)),
+        (below_highest(A).decl(), exact_below_highest(cards)),
+        (some.decl(), exact_last(cards, number)),
+    )
 
 
 def value_of(term, values):

@@ -11,11 +11,13 @@ from support.tiny import SMALL, tiny
 import threex8 as tx
 from threex8 import verify
 from threex8.verify import _proof
-from threex8.verify._formulas import for_a_few_cards, with_exact_sizes
+from threex8.verify._compiling import compiled
+from threex8.verify._formulas import for_a_few_cards, spelled_out
 from threex8.verify._model import claims, steps
-from threex8.verify._model.cards import exact_size, lowest, size
+from threex8.verify._model.cards import below_highest, exact_size, lowest, size
 from threex8.verify._model.table import OVER, any_choice, any_table
 from threex8.verify._obligations import STATEMENTS, obligations
+from threex8.verify._solving import script, solve
 
 ACTIONS = ["Play", "Shift", "SkipShift", "GrowHand", "Block", "Draw", "Take", "DiscardRow", "Pass"]
 
@@ -77,7 +79,7 @@ def test_the_model_lets_one_shift_go_from_two_completed_rows_to_four():
     counts = table.mover.completed_rows == 2, after.mover.completed_rows == 4
     valid = [invariant(table) for invariant in claims.INVARIANTS]
     solver = z3.SolverFor("QF_BV")
-    solver.add(with_exact_sizes(z3.And(*valid, example, legal, *counts, after.phase == OVER)))
+    solver.add(spelled_out(z3.And(*valid, example, legal, *counts, after.phase == OVER)))
     assert solver.check() == z3.sat
 
 
@@ -86,6 +88,19 @@ def test_exact_size_counts_cards(width):
     rng = random.Random(width)
     for value in 0, 1, 2**width - 1, *(rng.getrandbits(width) for _ in range(2)):
         assert z3.simplify(exact_size(z3.BitVecVal(value, width))).as_long() == value.bit_count()
+
+
+@pytest.mark.parametrize("width", [2, 3, 11, 120, 280])
+def test_below_highest_means_the_same_to_a_solver_and_compiled(width):
+    cards, rng = z3.BitVec("cards", width), random.Random(width)
+    in_python = compiled([cards], [below_highest(cards)])
+    for highest in {0, 1, width - 1, rng.randrange(width)}:
+        value, expected = 2**highest + rng.getrandbits(highest), 2**highest - 1
+        assert in_python(value) == [expected]
+        wrong = z3.And(cards == value, below_highest(cards) != expected)
+        for formula in wrong, spelled_out(wrong):
+            assert solve(script(formula, "wrong", "unsat"), 60).answer == "unsat"
+    assert in_python(0) == [0]
 
 
 def test_watching_a_few_cards_never_loses_a_solution():
@@ -105,7 +120,7 @@ def test_watching_a_few_cards_never_loses_a_solution():
         for one in sets:
             other = rng.choice(sets)
             for atom in one == other, one != 0, size(one) == 1, z3.ULT(one, other):
-                value = z3.simplify(z3.substitute(with_exact_sizes(atom), *values))
+                value = z3.simplify(z3.substitute(spelled_out(atom), *values))
                 facts.append(atom if z3.is_true(value) else z3.Not(atom))
         solver = z3.SimpleSolver()
         solver.add(for_a_few_cards(z3.And(facts), sets[:2]))

@@ -22,7 +22,6 @@ _TEMPLATES = {
     z3.Z3_OP_BAND: "{0} & {1}",
     z3.Z3_OP_BOR: "{0} | {1}",
     z3.Z3_OP_BNOT: "{0} ^ {ones}",
-    z3.Z3_OP_BLSHR: "{0} >> {1}",
     z3.Z3_OP_BNEG: "-{0} & {ones}",
     z3.Z3_OP_BADD: "{0} + {1} & {ones}",
     z3.Z3_OP_BSUB: "{0} - {1} & {ones}",
@@ -60,6 +59,8 @@ def _code(term: Any, operands: list[str]) -> str:
             return " or ".join(operands) or "False"
         case z3.Z3_OP_UNINTERPRETED if operator.name() == "size":
             return f"({operands[0]}).bit_count()"
+        case z3.Z3_OP_UNINTERPRETED if operator.name() == "below_highest":
+            return f"(1 << ({operands[0]} >> 1).bit_length()) - 1"
         case kind:
             template = _TEMPLATES[kind]
             width = term.arg(0).size() if "{ones}" in template or "{sign}" in template else 1

@@ -1,5 +1,6 @@
 """Rewriting formulas, to make them easier for a solver or exact again."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,12 +10,15 @@ import z3
 from threex8.verify._model.cards import (
     Cards,
     Truth,
+    exact_below_highest,
     exact_size,
     last_facts,
     size,
     size_facts,
     within,
 )
+
+_DEFINITIONS = {"size": exact_size, "below_highest": exact_below_highest}
 
 
 def subterms(roots: Iterable[Any]) -> list[tuple[Any, list[int]]]:
@@ -119,13 +123,18 @@ def with_definitions(formula: Truth) -> Truth:
     )
 
 
-def with_exact_sizes(formula: Truth) -> Truth:
-    """The formula with real counting in place of the function ``size``."""
-    sizes = applications(formula, "size")
-    if not sizes:
-        return formula
-    definition = exact_size(z3.Var(0, sizes[0].arg(0).sort()))
-    return z3.substitute_funs(formula, (sizes[0].decl(), definition))
+def spelled_out(formula: Truth) -> Truth:
+    """The formula with real counting for ``size``, and the definition of ``below_highest``."""
+    for name in _DEFINITIONS:
+        for term in applications(formula, name)[:1]:
+            definition = _definition(name, term.arg(0).size())
+            formula = z3.substitute_funs(formula, (term.decl(), definition))
+    return formula
+
+
+@functools.cache
+def _definition(name: str, width: int) -> Any:
+    return _DEFINITIONS[name](z3.Var(0, z3.BitVecSort(width)))
 
 
 def applications(formula: Truth, function: str) -> list[Any]:

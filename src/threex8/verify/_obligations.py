@@ -10,7 +10,7 @@ from threex8 import Rules
 from threex8.verify._formulas import (
     applications,
     for_a_few_cards,
-    with_exact_sizes,
+    spelled_out,
     with_set_facts,
     with_size_facts,
 )
@@ -75,7 +75,7 @@ class Obligation:
     def exact(self) -> Truth:
         """A formula whose solutions are the counterexamples or, with no goal, the examples."""
         denial = [] if self.goal is None else [z3.Not(self.goal)]
-        return with_exact_sizes(z3.And(self.premises, *denial))
+        return spelled_out(z3.And(self.premises, *denial))
 
     def relaxed(self) -> Truth:
         """An easier formula, which has a solution whenever the exact one has."""

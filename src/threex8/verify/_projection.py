@@ -78,7 +78,8 @@ def _witnesses(terms: _Terms, sets: set[int], wanted: dict[int, set[bool]]) -> d
     for term, ids in terms:
         key, kind, operands = term.get_id(), term.decl().kind(), sets.intersection(ids)
         if key in sets:
-            is_source = kind == z3.Z3_OP_UNINTERPRETED or is_lowest(term) or _is_none_or_all(term)
+            is_name = kind == z3.Z3_OP_UNINTERPRETED and term.decl().name() != "below_highest"
+            is_source = is_name or is_lowest(term) or _is_none_or_all(term)
             plain |= {key} if is_source or (kind in _BITWISE and operands <= plain) else set()
         elif operands and operands <= plain and kind in (z3.Z3_OP_EQ, z3.Z3_OP_DISTINCT):
             may_differ = (kind == z3.Z3_OP_DISTINCT) in wanted[key]

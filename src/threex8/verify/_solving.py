@@ -1,19 +1,22 @@
 """Putting a question to Z3, and reading a counterexample from its answer."""
 
+import functools
 import math
+import re
 import time
 from typing import Any, NamedTuple
 
 import z3
 
 from threex8.verify import _counterexamples
-from threex8.verify._formulas import with_exact_sizes
-from threex8.verify._model.cards import Truth, exact_size
+from threex8.verify._formulas import spelled_out
+from threex8.verify._model.cards import Truth, exact_below_highest, exact_size
 from threex8.verify._model.table import Table, parts, with_parts
 from threex8.verify._obligations import Obligation
 from threex8.verify._worker import interruptible
 
 _LOGIC = "QF_UFBV"
+_DECLARATION = re.compile(r"^\(declare-fun below_highest .* (\d+)\)\)$", re.MULTILINE)
 TIDYING_TIMEOUT = 5  # seconds
 
 
@@ -25,7 +28,14 @@ def script(formula: Truth, name: str, status: str) -> str:
     text: str = z3.Z3_benchmark_to_smtlib_string(
         formula.ctx_ref(), name, _LOGIC, status, "", 0, no_assumptions, formula.as_ast()
     )
-    return text
+    return _DECLARATION.sub(lambda found: _definition(int(found[1])), text)
+
+
+@functools.cache
+def _definition(width: int) -> str:
+    cards = z3.BitVec("cards", width)
+    sort, body = cards.sort().sexpr(), " ".join(exact_below_highest(cards).sexpr().split())
+    return f"(define-fun below_highest ((cards {sort})) {sort} {body})"
 
 
 class Reply(NamedTuple):
@@ -65,7 +75,7 @@ def counterexample(obligation: Obligation, reply: Reply) -> str:
     solution = (tidier if tidier.answer == "sat" else reply).solution()
 
     def values(shape: Any) -> Any:
-        found = (solution.eval(with_exact_sizes(p), model_completion=True) for p in parts(shape))
+        found = (solution.eval(spelled_out(p), model_completion=True) for p in parts(shape))
         return with_parts(shape, (z3.is_true(v) if z3.is_bool(v) else v.as_long() for v in found))
 
     before = values(obligation.before)

@@ -14,8 +14,8 @@ from threex8.verify._engine import applying, listing, premises, secrecy
 from threex8.verify._engine.examples import concrete, is_small
 from threex8.verify._engine.questions import Question, Scene
 from threex8.verify._formulas import (
+    spelled_out,
     with_definitions,
-    with_exact_sizes,
     with_named_masks,
     with_set_facts,
     with_size_facts,
@@ -98,11 +98,13 @@ class Prover:
                 if (key := (assumed.get_id(), part.get_id())) not in covered
             }
             covered |= parts
-            denied = z3.And(assumed, _denial(parts))
-            text = script(
-                _relaxed(question, denied) if parts else formula(False), question.name, "unsat"
-            )
-            yield (question, parts), functools.partial(solve, text, self.timeout, _TACTICS)
+            if parts:
+                relaxed = _relaxed(question, z3.And(assumed, _denial(parts)))
+                text = script(relaxed, question.name, "unsat")
+                yield (question, parts), functools.partial(solve, text, self.timeout, _TACTICS)
+            else:
+                text = script(formula(False), question.name, "unsat")
+                yield (question, parts), functools.partial(Reply, text, "unsat", None, 0.0)
 
     def _result(self, question: Question, parts: _Parts, first: Reply) -> Result:
         start = time.perf_counter()
@@ -125,7 +127,7 @@ class Prover:
         """With every invariant and real counting, so that a solution is a state to run."""
         table = question.scene.table
         whole = z3.And(premises.valid(table), question.assumed, question.given, denial)
-        exact = with_exact_sizes(with_definitions(whole))
+        exact = spelled_out(with_definitions(whole))
         if question.about == "lists":
             exact = with_named_masks(exact, len(table.rules.cards))
 

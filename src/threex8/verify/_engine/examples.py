@@ -4,7 +4,7 @@ from typing import Any
 
 import z3
 
-from threex8.verify._formulas import with_exact_sizes
+from threex8.verify._formulas import spelled_out
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic.logic import formula
 from threex8.verify._symbolic.values import Card, Cards, Int, Integers, Record, Union, Value
@@ -17,13 +17,11 @@ def concrete(value: Value, solution: Any) -> Any:
 
     match value:
         case z3.BoolRef():
-            return z3.is_true(solution.eval(with_exact_sizes(value), model_completion=True))
+            return z3.is_true(solution.eval(spelled_out(value), model_completion=True))
         case z3.BitVecRef():
-            return cards_in(solution.eval(with_exact_sizes(value), model_completion=True).as_long())
+            return cards_in(solution.eval(spelled_out(value), model_completion=True).as_long())
         case Int():
-            return solution.eval(
-                with_exact_sizes(value.term), model_completion=True
-            ).as_signed_long()
+            return solution.eval(spelled_out(value.term), model_completion=True).as_signed_long()
         case Card():
             return of(value.bit)[0]
         case Cards():

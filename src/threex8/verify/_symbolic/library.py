@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import z3
 
-from threex8.verify._model.cards import Truth, lowest, up_to_highest, within
+from threex8.verify._model.cards import Truth, below_highest, lowest, up_to_highest, within
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic.logic import all_of, choose, negate
@@ -72,7 +72,7 @@ def _bisect(m: "Evaluator", collection: Value, value: Value, *, after: bool) -> 
     cards = op.as_cards(m, op.items(m, collection))
     m.require(cards.ascending, "a binary search in cards that may not ascend")
     bit = integers.as_bit(value, m.width)
-    lower = up_to_highest(bit) if after else up_to_highest(bit) & ~bit
+    lower = up_to_highest(bit) if after else below_highest(bit)
     past = integers.compare(operator.ge, value, m.width)
     before = choose(past, cards.members, cards.members & lower)
     passed = 2 ** min(max(0, value + after), m.width) - 1 if isinstance(value, int) else 0

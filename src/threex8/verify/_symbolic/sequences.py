@@ -8,7 +8,15 @@ import attrs
 import z3
 
 from threex8.verify._model.cards import Cards as Bits
-from threex8.verify._model.cards import Truth, exact_size, last, lowest, size, up_to_highest
+from threex8.verify._model.cards import (
+    Truth,
+    below_highest,
+    exact_size,
+    last,
+    lowest,
+    size,
+    up_to_highest,
+)
 from threex8.verify._symbolic.integers import as_bit, as_number, calculate, compare
 from threex8.verify._symbolic.logic import all_of, choose, negate
 from threex8.verify._symbolic.values import Cards, Int, Value
@@ -91,7 +99,7 @@ def before(cards: Cards, index: Value) -> tuple[Bits, Truth]:
 
 
 def highest(members: Bits) -> Bits:
-    return members & ~z3.LShR(up_to_highest(members), 1)
+    return members & ~below_highest(members)
 
 
 def between(cards: Cards, start: Value, stop: Value) -> tuple[Cards, Truth]:
