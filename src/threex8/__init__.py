@@ -69,7 +69,7 @@ if _typing.TYPE_CHECKING:
     from threex8._frontend.turns import Turn
     from threex8._frontend.views import PlayerView, View, view
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "STANDARD",
