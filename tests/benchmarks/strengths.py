@@ -26,8 +26,8 @@ BOTS = {
     "search": SearchBot(),
 }
 MATCHES = [
-    ("search heuristic", 148),
-    ("search heuristic heuristic heuristic", 148),
+    ("search heuristic", 600),
+    ("search heuristic heuristic heuristic", 600),
     ("network heuristic", 1000),
     ("heuristic greedy", 2000),
     ("heuristic random", 400),

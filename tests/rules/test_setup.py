@@ -90,6 +90,12 @@ def test_u1_only_the_seat_to_move_may_act(seat):
     assert tx.apply(state, tx.GrowHand(), seat=1) == tx.apply(state, tx.GrowHand())
 
 
+def test_u1_any_seat_can_be_chosen_to_start():
+    assert [tx.new_game(3, first=seat).current for seat in range(3)] == [0, 1, 2]
+    with pytest.raises(tx.InvalidValueError, match=r"^first must be from 0 to 2"):
+        tx.new_game(3, first=3)
+
+
 def test_u2_the_display_is_dealt_first_and_then_each_hand():
     first = [X9, 50, X5, 9, 3, X0, 1, 20, 21, 22, 23, 33, 32, 31, 30]
     rest = [card for card in reversed(range(120)) if card not in first]
