@@ -20,7 +20,7 @@ EQUIVALENT = {
     'type("thawed"': "nothing sees that class's name",
     'type("THAWED"': "nothing sees that class's name",
     "if (cards) or True else ()": "filtering no cards gives none",
-    "len(group) < _LARGEST_CACHED_GROUP": "the cache changes no result",
+    "_LARGEST_CACHED_GROUP": "the cache changes no result",
     "range(1, len(group) + 2)": "no choice has more cards than its group",
     "_is_target(None, to)": "no card of a row can follow that row's last",
     "_is_target(played_to, None)": "no card of a row can follow that row's last",

@@ -13,6 +13,14 @@ from threex8.verify._solving import script, solve
 from threex8.verify._worker import in_worker
 
 
+@pytest.fixture(autouse=True)
+def _hear_ctrl_c():
+    """A shell starts a background job with SIGINT ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def ctrl_c():
     signal.raise_signal(signal.SIGINT)
 

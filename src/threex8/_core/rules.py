@@ -17,7 +17,7 @@ MAX_ROW_SLOTS = len(ROW_LETTERS)
 
 
 def _limits(lowest: int, highest: int) -> dict[str, tuple[int, int]]:
-    return {"limits": (lowest, highest)}
+    return {"limits": (lowest, highest)}  # pragma: no mutate (it runs only on import)
 
 
 def _number(value: SupportsIndex) -> int:
