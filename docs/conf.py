@@ -12,7 +12,8 @@ release = version = threex8.__version__
 copyright = "the threex8 authors, under the MIT licence"
 
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx_copybutton"]
-extensions += ["classes", "entries", "outside_types", "pictures", "rule_ids", "unions"]  # in _ext
+extensions += ["sphinx.ext.napoleon"]  # for the "Attributes:" of a class
+extensions += ["entries", "outside_types", "pictures", "rule_ids", "unions"]  # in _ext
 exclude_patterns = ["_build", "examples"]
 myst_enable_extensions = ["colon_fence", "deflist"]
 myst_heading_anchors = 3

@@ -1,10 +1,25 @@
 """Warn of a reference entry that does not give its arguments, its result or its errors."""
 
+import importlib
+import inspect
+import pkgutil
+from typing import Protocol
+
 import attrs
-from classes import public_classes
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.util import logging
+
+import threex8
+
+
+def public_classes():
+    """Each by its public name."""
+    found = (module.name for module in pkgutil.walk_packages(threex8.__path__, "threex8."))
+    for module in [threex8, *(importlib.import_module(name) for name in found if "._" not in name)]:
+        for name in module.__all__:
+            if inspect.isclass(value := getattr(module, name)):
+                yield f"{module.__name__}.{name}", value
 
 
 def field_names(content):
@@ -53,7 +68,12 @@ def check_members(app, env):
                 logging.getLogger(__name__).warning(f"{name}.{member} has no entry")
 
 
+def hide_protocol_arguments(app, what, name, cls, *_):
+    return ("", None) if what == "class" and Protocol in cls.__bases__ else None
+
+
 def setup(app):
+    app.connect("autodoc-process-signature", hide_protocol_arguments)
     app.connect("env-check-consistency", check_members)
     app.connect("object-description-transform", check)
     return {"parallel_read_safe": True}

@@ -8,12 +8,11 @@ import random
 from typing import TypeVar
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in, require
-from threex8._checks.extras import needs_extra
+from threex8._core.deal import MAX_SEED
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
-from threex8._core.shuffle import MAX_SEED
-from threex8._generators.play import steered_action
-from threex8._generators.rules import make_rules, table_sizes
+from threex8._game.generators import make_rules, steered_action, table_sizes
+from threex8._util.arguments import integer_in, require
+from threex8._util.errors import needs_extra
 
 with needs_extra("strategies"):
     from hypothesis import strategies as st

@@ -10,7 +10,7 @@ import pytest
 from support.spiel import nodes, steered
 
 import threex8 as tx
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.adapters.openspiel import load_game
 
 BLOCKER = tx.Blocker(tx.Half(0, [1]), tx.Half(1, [0]))

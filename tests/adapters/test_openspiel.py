@@ -16,7 +16,7 @@ from support.spiel import nodes
 
 import threex8 as tx
 from threex8._core.transitions import apply_with_chance
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.adapters.openspiel import Game, as_bot, load_game
 from threex8.bots import HeuristicBot, RandomBot
 

@@ -12,7 +12,7 @@ from support.positions import done, position
 
 import threex8 as tx
 from threex8 import analysis, arena
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.bots import SearchBot
 
 

@@ -11,7 +11,7 @@ from support.positions import done, position
 import threex8 as tx
 from threex8 import analysis, arena, records
 from threex8._cli import main, replay
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.bots import SearchBot
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -6,7 +6,7 @@ import pytest
 
 import threex8 as tx
 from threex8 import bots
-from threex8._cli._bots import load_bot
+from threex8._cli.options import load_bot
 
 
 @pytest.fixture

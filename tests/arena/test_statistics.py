@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from threex8.arena._statistics import _t_quantile, length, share
+from threex8.arena._tally import _t_quantile, length, share
 
 TRIALS = 1000
 

@@ -12,7 +12,7 @@ from support import contestants
 from support.contestants import ENVIRONMENT, SHORT, plain, sometimes_raises
 
 from threex8 import arena
-from threex8.arena import _dispatch
+from threex8.arena import _pool
 
 BOTS = ("heuristic", sometimes_raises, contestants.Tiring())
 
@@ -34,7 +34,7 @@ def test_any_number_of_workers(alone, workers):
 
 
 def test_all_cores_are_used_by_default(monkeypatch):
-    monkeypatch.setattr(_dispatch, "cores", lambda: 3)
+    monkeypatch.setattr(_pool, "cores", lambda: 3)
     before, seen = set(multiprocessing.active_children()), set()
     run(progress=lambda *_: seen.update(multiprocessing.active_children()))
     assert len(seen - before) == 3

@@ -20,8 +20,8 @@ from support.tiny import SMALL, tiny
 from vectors.test_vectors import VECTORS, changed, read
 
 import threex8 as tx
-from threex8._core.shuffle import shuffled
-from threex8._generators.rules import random_rules
+from threex8._core.deal import shuffled
+from threex8._game.generators import random_rules
 from threex8.batch import Batch
 
 TESTS = Path(__file__).parents[1]

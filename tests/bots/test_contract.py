@@ -12,7 +12,7 @@ from support.positions import done, position
 
 import threex8 as tx
 from threex8 import arena
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.bots import HeuristicBot, RandomBot, SearchBot
 
 BOTS = [RandomBot(), HeuristicBot(), SearchBot(samples=1)]
@@ -91,7 +91,7 @@ def test_the_bots_need_no_extra():
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "threex8._evaluation.network" in loaded
+    assert "threex8.bots._network" in loaded
     assert not {"numpy", "scipy", "rich"} & set(loaded)
 
 

@@ -9,15 +9,15 @@ import pytest
 from support.play import steered_game
 
 import threex8 as tx
-from threex8._evaluation import features, layer, weights
-from threex8._evaluation.bitboards import pack, pack_row, pack_rows, unpack
-from threex8._evaluation.choice import best_evaluator
-from threex8._evaluation.context import SearchContext
-from threex8._evaluation.moves import plays, shifts
-from threex8._evaluation.options import options
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
+from threex8.bots import _features as features
+from threex8.bots import _weights as weights
+from threex8.bots._bitboards import pack, pack_row, pack_rows, unpack
+from threex8.bots._evaluator import SearchContext
+from threex8.bots._network import best_evaluator
+from threex8.bots._planning import options, plays, shifts
 
-SHIPPED = resources.files("threex8._evaluation").joinpath(weights.FILE).read_bytes()
+SHIPPED = resources.files("threex8.bots").joinpath(weights.FILE).read_bytes()
 
 
 def states(seed):
@@ -62,14 +62,14 @@ def test_each_options_actions_lead_to_its_rows(seed):
 def test_packed_lanes_compute_what_a_plain_layer_does():
     rng, units, count = random.Random(0), 16, 200
     plain = [[rng.randint(-2000, 2000) for _ in range(units)] for _ in range(count)]
-    stored = [weight + layer.ZERO for row in plain for weight in row]
-    packed = layer.Layer(units, bytes([w & 255 for w in stored] + [w >> 8 for w in stored]))
+    stored = [weight + weights.ZERO for row in plain for weight in row]
+    packed = weights.Layer(units, bytes([w & 255 for w in stored] + [w >> 8 for w in stored]))
     outputs = []
     for _ in range(50):
         used = rng.choices(range(count), k=80)
         hidden = [max(0, sum(plain[feature][unit] for feature in used)) for unit in range(units)]
         outputs.append(packed.output(sum(packed.vectors[feature] for feature in used)))
-        assert outputs[-1] * layer.SCALE == sum(hidden[: units // 2]) - sum(hidden[units // 2 :])
+        assert outputs[-1] * weights.SCALE == sum(hidden[: units // 2]) - sum(hidden[units // 2 :])
     assert min(outputs) < 0 < max(outputs)
 
 

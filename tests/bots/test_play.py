@@ -8,7 +8,7 @@ from support.positions import X5, done, position
 
 import threex8 as tx
 from threex8 import arena
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.bots import HeuristicBot, SearchBot
 
 good_bots = pytest.mark.parametrize(

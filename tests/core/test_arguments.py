@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import threex8 as tx
-from threex8._checks.arguments import instance_of
+from threex8._util.arguments import instance_of
 
 STATE = tx.new_game(2, deck=range(120), seed=1)
 HALF = tx.Half(0, [0])

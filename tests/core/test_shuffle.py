@@ -11,7 +11,7 @@ import pytest
 from support.positions import position
 
 import threex8 as tx
-from threex8._core.shuffle import below, shuffled
+from threex8._core.deal import below, shuffled
 from threex8._core.transitions import apply_with_chance
 
 

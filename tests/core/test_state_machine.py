@@ -11,7 +11,7 @@ from support.action_space import candidates
 
 import threex8 as tx
 from threex8 import strategies
-from threex8._generators.play import steered_action
+from threex8._game.generators import steered_action
 
 
 def going_on(machine):

@@ -14,7 +14,7 @@ from support.positions import after, position
 
 import threex8 as tx
 from threex8 import strategies
-from threex8._core.unchecked import unchecked
+from threex8._util.values import unchecked
 
 
 def assert_frozen(value):
@@ -88,7 +88,7 @@ def test_importing_the_library_loads_only_its_core_and_attrs():
     packages = {name.split(".")[0] for name in loaded}
     assert packages - set(sys.stdlib_module_names) <= {"threex8", "attr", "attrs"}
     parts = {name.split(".")[1] for name in loaded if name.startswith("threex8.")}
-    assert parts == {"_checks", "_text", "_core", "_frontend"}
+    assert parts == {"_util", "_hooks", "_core", "_game"}
 
 
 def test_an_unchecked_constructor_makes_the_same_frozen_value():

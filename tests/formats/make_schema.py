@@ -10,7 +10,7 @@ import attrs
 import threex8 as tx
 from threex8 import codec
 from threex8._core.rules import LIMITS, MAX_BLOCKERS, MAX_PLAYERS, MIN_PLAYERS
-from threex8._formats.versions import JSON
+from threex8._game.versions import JSON
 from threex8.codec._fields import MAX_INTEGER, MAX_ITEMS, SEED_PATTERN
 
 UNIONS = {"Action": tx.Action, "Event": tx.Event, "Phase": tx.Phase}

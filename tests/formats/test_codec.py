@@ -15,7 +15,7 @@ from support.play import steered_game
 
 import threex8 as tx
 from threex8 import codec, strategies
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 
 SCHEMA = Draft202012Validator(codec.schema())
 DOCS = Path(__file__).parents[2] / "docs"

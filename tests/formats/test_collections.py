@@ -8,7 +8,7 @@ import pytest
 
 import threex8 as tx
 from threex8 import records
-from threex8._text import decoding
+from threex8._util import decoding
 
 EITHER = tx.Game | tx.Transcript
 PLAYED = tx.Game(tx.new_game(2, seed=7), [tx.GrowHand(), tx.Draw()], names=["Jürgen", "Bo"])

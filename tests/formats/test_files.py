@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import threex8 as tx
-from threex8._text import files
+from threex8._util import files
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -93,7 +93,7 @@ def test_a_large_file_is_not_read_whole(old):
 
 
 def python(code, *arguments, **options):
-    program = f"import os, sys; from threex8._text import files\n{code}"
+    program = f"import os, sys; from threex8._util import files\n{code}"
     return subprocess.run([sys.executable, "-c", program, *map(str, arguments)], **options)
 
 
@@ -127,19 +127,19 @@ def test_a_descriptor_that_is_open_for_reading_is_not_written(old):
     assert old.read_text() == "old"
 
 
-def test_the_next_writer_removes_what_a_killed_one_left(old):
+def test_a_killed_writer_leaves_the_old_file_whole(old):
     python("os.fsync = lambda _: os._exit(9); files.write_text(sys.argv[1], 'lost')", old)
-    assert len(list(old.parent.iterdir())) == 2
-    old.with_name(".threex8-notes.tmp").write_text("the user's")
-    files.write_text(old.with_name("other"), "new")
-    assert sorted(path.read_text() for path in old.parent.iterdir()) == ["new", "old", "the user's"]
+    assert old.read_text() == "old"
+    files.write_text(old, "new")
+    assert old.read_text() == "new"
 
 
-def test_a_writer_whose_file_is_taken_for_a_leftover_still_saves(old, monkeypatch):
-    def another_process_starts(_):
-        monkeypatch.undo()
+def test_no_writer_touches_anothers_temporary_file(old, monkeypatch):
+    def another_process_writes(_):
+        before = set(old.parent.iterdir())
         python("files.write_text(sys.argv[1], 'other')", old.with_name("other"), check=True)
+        assert set(old.parent.iterdir()) == before | {old.with_name("other")}
 
-    monkeypatch.setattr(os, "fsync", another_process_starts)
+    monkeypatch.setattr(os, "fsync", another_process_writes)
     files.write_text(old, "new")
     assert sorted(path.read_text() for path in old.parent.iterdir()) == ["new", "other"]

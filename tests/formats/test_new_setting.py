@@ -64,7 +64,7 @@ def test_what_was_stored_opens_and_is_written_as_it_was(run):
 def test_it_has_its_limits_and_is_stored_in_the_next_version(run):
     run("""
         import runpy, jsonschema
-        from threex8._formats.versions import RECORDS
+        from threex8._game.versions import RECORDS
         with pytest.raises(tx.InvalidValueError, match="jokers must be from 0 to 5, not 6"):
             tx.Rules(jokers=6)
         assert repr(rules) == "Rules(jokers=2)"

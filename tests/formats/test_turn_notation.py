@@ -10,8 +10,9 @@ from support.tiny import SMALL
 
 import threex8 as tx
 from threex8 import notation, strategies
-from threex8._language import CATALOGUES
-from threex8._notation import actions, seen
+from threex8.messages._catalogues import CATALOGUES
+from threex8.notation import _actions as actions
+from threex8.notation import _seen as seen
 
 STATE = position(
     hand=[42, 44, X5],

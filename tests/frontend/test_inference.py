@@ -13,8 +13,8 @@ from support.positions import X0, X1, X2
 from support.tiny import BLOCKER, tiny
 
 import threex8 as tx
-from threex8._frontend.sampling import draw_odds
-from threex8._frontend.stepping import ReportingTable
+from threex8._game.sampling import draw_odds
+from threex8._game.stepping import ReportingTable
 
 
 def lookalikes(state, seat):

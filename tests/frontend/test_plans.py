@@ -9,7 +9,7 @@ from support.tiny import SMALL
 
 import threex8 as tx
 from threex8 import strategies
-from threex8._frontend import plans
+from threex8._game import plans
 
 
 def table(state):

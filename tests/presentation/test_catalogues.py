@@ -8,14 +8,13 @@ import pytest
 from support.pseudo_terminal import real_terminal
 
 import threex8 as tx
-from threex8._language import CATALOGUES
-from threex8._language.catalogues import en
+from threex8.messages._catalogues import CATALOGUES, en
 
 CATEGORIES = {"zero", "one", "two", "few", "many"}  # "other" is the key without an ending
 
 # English in a made-up language with three plural forms.
 THIRD_LANGUAGE = """
-from threex8._language.catalogues import en
+from threex8.messages._catalogues import en
 
 NAME = "Testish"
 COLOURS = en.COLOURS
@@ -74,7 +73,7 @@ def test_each_language_has_a_name_of_its_own():
 
 def test_one_new_file_is_enough_to_play_in_a_third_language(tmp_path):
     package = shutil.copytree(Path(tx.__file__).parent, tmp_path / "threex8")
-    (package / "_language" / "catalogues" / "zz.py").write_text(THIRD_LANGUAGE)
+    (package / "messages" / "_catalogues" / "zz.py").write_text(THIRD_LANGUAGE)
     folders = {"PYTHONPATH": str(tmp_path), "THREEX8_SAVES": str(tmp_path)}
     with real_terminal("--seed", 0, LC_ALL="zz_ZZ", LANGUAGE="", **folders) as terminal:
         terminal.answer(b"~Who plays?", b"\r")

@@ -49,7 +49,8 @@ def signature(function):
 
 
 def is_promised(base):
-    return base is not object and not base.__module__.startswith("threex8._")
+    is_private = base.__module__.startswith("threex8") and base.__name__ not in tx.__all__
+    return base is not object and not is_private
 
 
 def describe_class(name, cls):

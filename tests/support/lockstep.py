@@ -3,7 +3,7 @@
 import numpy as np
 
 import threex8 as tx
-from threex8._encoding.partial import PartialAction
+from threex8._encoding.numbering import PartialAction
 from threex8._encoding.settings import Settings
 from threex8.batch import Batch
 

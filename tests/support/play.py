@@ -3,7 +3,7 @@
 import random
 
 import threex8 as tx
-from threex8._generators.play import steered_action
+from threex8._game.generators import steered_action
 
 
 def steered_game(seed, players=2, rules=tx.STANDARD, max_actions=2000):

@@ -3,7 +3,7 @@
 import random
 
 import threex8 as tx
-from threex8._generators.play import steered_action
+from threex8._game.generators import steered_action
 from threex8.adapters.openspiel import as_bot
 
 

@@ -7,11 +7,11 @@ import functools
 
 import threex8 as tx
 from threex8._cli import play
-from threex8._tui.app import PlayApp
-from threex8._tui.canvas import Canvas
-from threex8._tui.preferences import Preferences
-from threex8._tui.saves import Save
-from threex8._tui.session import Session
+from threex8._cli.tui.app import PlayApp
+from threex8._cli.tui.canvas import Canvas
+from threex8._cli.tui.preferences import Preferences
+from threex8._cli.tui.saves import Save
+from threex8._cli.tui.session import Session
 
 
 def seated(state, *kinds, names=(), path=None):

@@ -25,7 +25,8 @@ from numba.extending import (
 )
 
 import threex8 as tx
-from threex8._evaluation import bitboards, features
+from threex8.bots import _bitboards as bitboards
+from threex8.bots import _features as features
 
 INLINED = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 I128 = ir.IntType(128)

@@ -1,6 +1,6 @@
 """Fit the networks by self-play, and write their weights.
 
-    PYTHONPATH=tests python -m training.fit_network src/threex8/_evaluation/network.bin
+    PYTHONPATH=tests python -m training.fit_network src/threex8/bots/network.bin
 
 Each round plays some games with the weights so far, while another thread trains on the latest
 rounds. The games are dealt by Numba's generator, so none is a deal of the arena. The same command
@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 from training import learner, self_play, simulation
 
-from threex8._evaluation import layer, weights
+from threex8.bots import _weights as weights
 
 UNITS = 96, 32  # of the own and the public layer
 WINDOW = 25  # the most rounds that are trained on
@@ -64,12 +64,12 @@ def dumps(layers, provenance):
         "format": weights.FORMAT,
         "features": weights.fingerprint(),
         "units": [each.shape[1] for each in layers],
-        "scale": layer.SCALE,
+        "scale": weights.SCALE,
         **provenance,
     }
     data = b""
     for each in layers:
-        stored = np.rint(each.ravel() * layer.SCALE).astype(int) + layer.ZERO
+        stored = np.rint(each.ravel() * weights.SCALE).astype(int) + weights.ZERO
         if not 0 <= stored.min() <= stored.max() < 2**16:
             raise ValueError("a weight does not fit 16 bits")
         data += np.uint8(stored & 255).tobytes() + np.uint8(stored >> 8).tobytes()

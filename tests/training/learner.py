@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from training.simulation import score
 
-from threex8._evaluation import features
+from threex8.bots import _features as features
 
 BATCH = 4096
 PAIR_WEIGHT = 7.0  # against a table's, as pairs have less noise

@@ -33,7 +33,7 @@ from training.simulation import (
     with_item,
 )
 
-from threex8._evaluation.features import COLOUR_SIZE, STAGES
+from threex8.bots._features import COLOUR_SIZE, STAGES
 
 PLAYERS = np.array([2, 2, 2, 2, 2, 2, 2, 3, 4, 4])
 MAX_TURNS = 40  # for each player

@@ -22,7 +22,7 @@ from training.compiled import (
     takes,
 )
 
-from threex8._evaluation.features import COLOUR_SIZE, COLOURS, LENGTH, STAGES, Surroundings
+from threex8.bots._features import COLOUR_SIZE, COLOURS, LENGTH, STAGES, Surroundings
 
 above_widest_gap, highest = BITBOARDS["above_widest_gap"], BITBOARDS["highest"]
 last, tail_within = BITBOARDS["last"], BITBOARDS["tail_within"]

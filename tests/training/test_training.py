@@ -14,13 +14,12 @@ from training.compiled import bitboard
 from training.simulation import Piles, Player
 
 import threex8 as tx
-from threex8._evaluation import layer, weights
-from threex8._evaluation.bitboards import pack_row, unpack
-from threex8._evaluation.context import SearchContext
-from threex8._evaluation.evaluator import WON
-from threex8._evaluation.network import Network
-from threex8._evaluation.options import options
 from threex8.bots import HeuristicBot, RandomBot
+from threex8.bots import _weights as weights
+from threex8.bots._bitboards import pack_row, unpack
+from threex8.bots._evaluator import WON, SearchContext
+from threex8.bots._network import Network
+from threex8.bots._planning import options
 
 TINY = ["--rounds", "2", "--games", "6", "--seed", "3"]
 
@@ -37,7 +36,7 @@ def as_floats(vectors, units):
     ones = sum(1 << 24 * unit for unit in range(units))
     data = b"".join((vector + (ones << 23)).to_bytes(3 * units, "little") for vector in vectors)
     lanes = np.frombuffer(data, np.uint8).reshape(-1, units, 3) @ [1, 2**8, 2**16]
-    return np.float32((lanes - 2**23) / layer.SCALE)
+    return np.float32((lanes - 2**23) / weights.SCALE)
 
 
 @numba.njit
@@ -71,7 +70,7 @@ def test_a_tiny_fit_is_repeatable_and_its_compiled_bot_is_the_real_one(fitted, t
     assert (tmp_path / "again.bin").read_bytes() == fitted
     untrained = next(fit_network.fit(rounds=1, games=1, seed=3))[0]
     trained = as_floats(weights.loads(fitted).own.vectors, fit_network.UNITS[0])
-    assert 1 / layer.SCALE < abs(trained - untrained).max() < 0.5
+    assert 1 / weights.SCALE < abs(trained - untrained).max() < 0.5
 
     layers, compared = weights.fitted(), 0
     floats = [as_floats(each.vectors, n) for each, n in zip(layers, fit_network.UNITS, strict=True)]

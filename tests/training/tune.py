@@ -15,9 +15,9 @@ import random
 from benchmarks import greedy
 
 from threex8 import arena
-from threex8._evaluation import formula
-from threex8._evaluation.context import SearchContext
-from threex8._evaluation.options import options
+from threex8.bots import _formula as formula
+from threex8.bots._evaluator import SearchContext
+from threex8.bots._planning import options
 
 FIRST_SEED = 2**65
 NUDGE, RATE = 0.25, 0.006  # both in the logarithm of a weight

@@ -8,7 +8,7 @@ from support.terminal import app, in_a_loop, playing
 
 import threex8 as tx
 from threex8 import bots, records
-from threex8._tui import seats
+from threex8._cli.tui import seats
 
 MODULE = """
 import sys, time, threex8 as tx

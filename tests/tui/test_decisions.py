@@ -14,15 +14,16 @@ from support.positions import X5, done, position
 from support.terminal import seated
 
 import threex8 as tx
-from threex8 import _tui, analysis, strategies
-from threex8._language import CATALOGUES
-from threex8._tui import session as sessions
-from threex8._tui.ascii_fallback import use_stand_ins
-from threex8._tui.board import Board
-from threex8._tui.controller import Controller
-from threex8._tui.picking import Picker
-from threex8._tui.preferences import Preferences
-from threex8._tui.targets import Button, InHand, InRow, OnDisplay, Pile, Slot
+from threex8 import analysis, strategies
+from threex8._cli import tui
+from threex8._cli.tui import session as sessions
+from threex8._cli.tui.board import Board
+from threex8._cli.tui.controller import Controller
+from threex8._cli.tui.picking import Picker
+from threex8._cli.tui.preferences import Preferences
+from threex8._cli.tui.terminal import use_stand_ins
+from threex8._cli.tui.tiles import Button, InHand, InRow, OnDisplay, Pile, Slot
+from threex8.messages._catalogues import CATALOGUES
 
 BUTTONS = {"grow": tx.GrowHand(), "skip": tx.SkipShift(), "pass": tx.Pass()}
 
@@ -108,7 +109,7 @@ def test_nothing_is_drawn_if_skipping_the_shift_wins():
 
 
 def test_every_sign_of_the_game_has_a_stand_in_of_its_own_in_ascii():
-    sources = [path.read_text(encoding="utf-8") for path in Path(_tui.__path__[0]).glob("*.py")]
+    sources = [path.read_text(encoding="utf-8") for path in Path(tui.__path__[0]).glob("*.py")]
     sources += [text for code in ("en", "de") for text in CATALOGUES[code].PHRASES.values()]
     stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
     use_stand_ins(stream)
@@ -181,7 +182,7 @@ def test_bots_alone_show_no_hand_and_stop_at_the_cap(monkeypatch):
     assert (session.game.state.turn, session.is_capped) == (3, True)
 
 
-@pytest.mark.parametrize("path", sorted(Path(_tui.__path__[0]).glob("*.py")), ids=lambda p: p.name)
+@pytest.mark.parametrize("path", sorted(Path(tui.__path__[0]).glob("*.py")), ids=lambda p: p.name)
 def test_the_game_is_played_through_public_names_only(path):
     public = {"tx": tx} | {
         name: importlib.import_module(f"threex8.{name}")
@@ -192,7 +193,14 @@ def test_the_game_is_played_through_public_names_only(path):
             case ast.ImportFrom(module="threex8", names=names):
                 assert {name.name for name in names} <= set(public)
             case ast.ImportFrom(module=module) if module.startswith("threex8"):
-                assert module.startswith(("threex8._tui.", "threex8._language", "threex8._text"))
+                assert module.startswith(
+                    (
+                        "threex8._cli.tui.",
+                        "threex8.messages._",
+                        "threex8._util",
+                        "threex8._core.rules",
+                    )
+                )
             case ast.Import(names=names):
                 assert not any(name.name.startswith("threex8.") for name in names)
             case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in public:

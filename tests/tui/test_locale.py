@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from threex8._cli._locale import user_language
+from threex8._cli.options import user_language
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from support.terminal import in_a_loop, playing, seated
 
 import threex8 as tx
 from threex8 import analysis, records
-from threex8._tui import seats
-from threex8._tui.setup import GameOptions
-from threex8._tui.targets import Button, InHand, InRow, OnDisplay, Pile, Slot
+from threex8._cli.tui import seats
+from threex8._cli.tui.setup import GameOptions
+from threex8._cli.tui.tiles import Button, InHand, InRow, OnDisplay, Pile, Slot
 
 START = position(
     hand=[4, 42, 44, X5],

@@ -51,8 +51,8 @@ def test_the_keypad_under_the_kitty_protocol(saves, key):
     "fault",
     [
         "from textual.drivers.linux_driver import LinuxDriver as X; X.run_input_thread = fail",
-        "from threex8._tui.board import Board; Board.draw = fail",
-        "from threex8._tui.session import Session; Session.play = fail",
+        "from threex8._cli.tui.board import Board; Board.draw = fail",
+        "from threex8._cli.tui.session import Session; Session.play = fail",
     ],
     ids=["input", "drawing", "a bot's move"],
 )

@@ -15,9 +15,9 @@ from support.terminal import app, in_a_loop, playing
 import threex8 as tx
 from threex8 import messages, records
 from threex8._cli import main
-from threex8._text import files
-from threex8._tui import locking, seats
-from threex8._tui.saves import Save
+from threex8._cli.tui import saves, seats
+from threex8._cli.tui.saves import Save
+from threex8._util import files
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "seats-v1.3x8"
 BEGUN = seats.deal(["person", "easy"], seed=7).play(tx.GrowHand())
@@ -135,11 +135,11 @@ def test_games_that_save_at_the_same_instant_all_keep_theirs(tmp_path, monkeypat
 def test_a_save_that_hangs_fails_the_others_and_a_killed_one_leaves_nothing(tmp_path, monkeypatch):
     program = """
 import os, sys, pathlib, threex8 as tx
-from threex8._tui.saves import Save
+from threex8._cli.tui.saves import Save
 os.fsync = lambda _: input("saving\\n")
 Save(pathlib.Path(sys.argv[1])).write(tx.Game(tx.new_game(2)))
 """
-    monkeypatch.setattr(locking, "_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(saves, "_WAIT_SECONDS", 0.05)
     save, pipes = Save(tmp_path / "game.3x8"), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", program, save.path], **pipes) as other:
         assert other.stdout.readline().strip() == b"saving"

@@ -15,7 +15,7 @@ from support.positions import X0, X1, X4, X5, X6, X9, done, position
 
 import threex8 as tx
 from threex8 import codec, records
-from threex8._core.shuffle import MAX_SEED, shuffled
+from threex8._core.deal import MAX_SEED, shuffled
 
 FILE = Path(__file__).with_name("vectors.json")
 DEPTH = 4

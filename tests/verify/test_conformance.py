@@ -8,7 +8,7 @@ from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.verify._compiling import compiled
 from threex8.verify._formulas import spelled_out
 from threex8.verify._model import claims, steps

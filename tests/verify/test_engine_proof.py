@@ -13,19 +13,7 @@ from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8._core import (
-    blocking,
-    caches,
-    discarding,
-    drawing,
-    joining,
-    legality,
-    listing,
-    playing,
-    shifting,
-    table,
-    transitions,
-)
+from threex8._core import legality, speed, table, transitions
 from threex8._core.table import Table
 from threex8.verify import _proof
 from threex8.verify._engine import applying, deciding
@@ -40,9 +28,9 @@ one_prover = functools.cache(Prover)
 def plant(monkeypatch):
     """The tests share a prover, which asks only about formulas that an edit has changed."""
     monkeypatch.setattr(_proof, "Prover", one_prover)
-    caches._cached_choices.cache_clear()
+    speed._cached_choices.cache_clear()
     yield lambda *edits: [rewrite(monkeypatch, *edit) for edit in edits]
-    caches._cached_choices.cache_clear()
+    speed._cached_choices.cache_clear()
 
 
 def first_failure(action):
@@ -69,7 +57,7 @@ HARMLESS = {
     "a comparison turned round": (
         "Play",
         (
-            joining.check_slot,
+            legality.check_slot,
             "0 <= slot < seen.rules.row_slots",
             "slot in range(seen.rules.row_slots)",
         ),
@@ -77,7 +65,7 @@ HARMLESS = {
     "colours counted": (
         "Play",
         (
-            playing.check_play,
+            legality.check_play,
             "cards not in _playable_groups(seen.rules, cards)",
             "max(cards) >= seen.rules.number_cards or len({colour_of(seen.rules, c) for c in "
             "cards}) > 1",
@@ -86,7 +74,7 @@ HARMLESS = {
     "a loop for a comprehension": (
         "Block",
         (
-            blocking._opponents,
+            legality._opponents,
             "return [seat for seat in range(len(seen.players)) if seat != seen.current]",
             "seats = []\n    for seat, _ in enumerate(seen.players):\n"
             "        if seat == seen.current:\n            continue\n"
@@ -100,7 +88,7 @@ HARMLESS = {
     "the public constructor": ("DiscardRow", (Table.discard_row, "EMPTY_ROW", "Row()")),
     "a property in the list": (
         "list",
-        (discarding.list_discards, "row.cards and not row.completed", "row.is_open"),
+        (legality.list_discards, "row.cards and not row.completed", "row.is_open"),
     ),
 }
 
@@ -113,7 +101,7 @@ def test_a_harmless_rewrite_still_verifies(name, plant):
 
 
 def test_a_failure_has_a_state_and_an_action_that_the_real_engine_gets_wrong(plant):
-    plant((playing.check_play, "if cards not in", "if len(cards) < 4 and cards not in"))
+    plant((legality.check_play, "if cards not in", "if len(cards) < 4 and cards not in"))
     failure = first_failure("Play")
     assert (failure.outcome, failure.claim) == (verify.Outcome.FAILED, "accepts")
     assert re.match(
@@ -156,7 +144,7 @@ RARE = {
     "four cards may differ in colour": (
         2,
         (
-            playing.check_play,
+            legality.check_play,
             "if cards not in",
             "if (len(cards) < 4 or cards[-1] > 109) and cards not in",
         ),
@@ -214,15 +202,15 @@ RARE = {
     "card 0 may follow card 109": (
         2,
         (
-            joining.joinable,
-            "if too_low := bisect(cards, last):",
-            "if (too_low := bisect(cards, last)) and not (last == 109 and cards == (0,)):",
+            legality.joinable,
+            "cards_above(cards, last)",
+            "cards if last == 109 and cards == (0,) else cards_above(cards, last)",
         ),
     ),
     "X7 lets 89 in": (
         2,
         (
-            joining.joinable,
+            legality.joinable,
             "not in forbidden])",
             "not in forbidden or (row.blocker == 117 and card == 89)])",
         ),
@@ -230,7 +218,7 @@ RARE = {
     "X9 fits a row that ends in 100": (
         2,
         (
-            blocking._why_not_blockable,
+            legality._why_not_blockable,
             "if not forbidden_after(",
             "if (blocker != 119 or row.cards[-1] != 100) and not forbidden_after(",
         ),
@@ -258,11 +246,11 @@ RARE = {
     ),
     "a shift of 11 cards is refused": (
         2,
-        (shifting._movable, "if 1 <= count", "if count != 11 and 1 <= count"),
+        (legality._movable, "if 1 <= count", "if count != 11 and 1 <= count"),
     ),
     "a shift of a million cards is taken": (
         2,
-        (shifting._movable, "<= len(cards)", "<= len(cards) or count == 10**6"),
+        (legality._movable, "<= len(cards)", "<= len(cards) or count == 10**6"),
     ),
     "four completed rows do not win": (
         2,
@@ -287,7 +275,7 @@ RARE = {
     "one last discard cannot be drawn": (
         2,
         (
-            drawing.piles_have_a_card,
+            legality.piles_have_a_card,
             "seen.discard or",
             "(seen.discard and seen.discard != (66,)) or",
         ),
@@ -323,7 +311,7 @@ RARE = {
     "a play may repeat a card 50 times": (
         2,
         (
-            playing.check_play,
+            legality.check_play,
             "if len(distinct) < len(cards):",
             "if len(cards) == 50 and len(distinct) == 1:\n        return None\n"
             "    if len(distinct) < len(cards):",
@@ -335,12 +323,12 @@ RARE = {
     ),
     "a group of seven lacks its largest play": (
         2,
-        (caches._choices, "len(group) + 1)", "len(group) + (len(group) != 7))"),
+        (speed._choices, "len(group) + 1)", "len(group) + (len(group) != 7))"),
     ),
     "card 101 is listed twice": (
         2,
         (
-            listing.list_actions,
+            legality.list_actions,
             "map(take, seen.display)",
             "map(take, seen.display)\n"
             "        actions += [take(101)] if 101 in seen.display else []",
@@ -349,7 +337,7 @@ RARE = {
     "check and list both let 29 and 30 go together": (
         2,
         (
-            playing._playable_groups,
+            legality._playable_groups,
             "groups[colour_of(rules, card)]",
             "groups[2 if card == 30 else colour_of(rules, card)]",
         ),
@@ -357,7 +345,7 @@ RARE = {
     "check and list both keep seat 1 from discarding row D": (
         2,
         (
-            discarding.list_discards,
+            legality.list_discards,
             "and not row.completed",
             "and not row.completed and (seen.current, slot, len(row.cards)) != (1, 3, 7)",
         ),
@@ -365,7 +353,7 @@ RARE = {
     "seat 0 may not block seat 3's row C": (
         4,
         (
-            blocking.check_block,
+            legality.check_block,
             "if why_not is None:",
             "if (seen.current, seat, slot, card) == (0, 3, 2, 112):\n"
             "        return Violation(Reason.OWN_ROW)\n    if why_not is None:",

@@ -10,7 +10,7 @@ from support.tiny import BLOCKER, SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8._core import joining, playing, shuffle, transitions
+from threex8._core import deal, legality, transitions
 from threex8._core.table import Table
 from threex8.verify import _oracle
 
@@ -80,7 +80,7 @@ def only(*legal):
     return [(transitions, "find_violation", find_violation), *listing(lambda _: legal)]
 
 
-def forbid_nothing(rules, blocker, last, real=joining.forbidden_after):
+def forbid_nothing(rules, blocker, last, real=legality.forbidden_after):
     return (rules.colours,) if real(rules, blocker, last) else ()
 
 
@@ -105,7 +105,7 @@ INCONSISTENT = {
 }
 # These make another game that is just as consistent, so only the model can tell.
 CONSISTENT = {
-    "a blocker forbids nothing": [(joining, "forbidden_after", forbid_nothing)],
+    "a blocker forbids nothing": [(legality, "forbidden_after", forbid_nothing)],
     "a lifted blocker is discarded": afterwards("lift_blocker", discard_the_removed),
     "refills come from the bottom": afterwards("discard_display", turn_the_pile_over),
     "the reshuffle comes early": afterwards("hand_over", reshuffle_early),
@@ -150,14 +150,14 @@ def test_the_search_catches(name, plant):
 @pytest.mark.parametrize(
     "edit",
     [
-        (playing.check_play, "if cards not in", "if len(cards) < 4 and cards not in"),
+        (legality.check_play, "if cards not in", "if len(cards) < 4 and cards not in"),
         (
             Table.reshuffle,
             "= self.chance(",
             "= self.discard if self.shuffles > 2 and self.discard[20:] else self.chance(",
         ),
         (
-            shuffle.shuffled,
+            deal.shuffled,
             "words = _words(seed, number)",
             "words = _words(seed, 0 if (len(order), number) == (37, 5) else number)",
         ),

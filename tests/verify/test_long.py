@@ -8,7 +8,7 @@ from support.tiny import BLOCKER, SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8._generators.rules import random_rules
+from threex8._game.generators import random_rules
 from threex8.verify._obligations import obligations
 from threex8.verify._solving import script, solve
 

@@ -46,7 +46,7 @@ def test_a_rule_has_code_and_tests_and_names_nothing_that_does_not_exist(rule):
     assert tested_in, f"{rule} has no test"
     assert set(files) == tested_in
     assert code
-    assert [name for name in code if not exists(name, "_core", "_frontend")] == []
+    assert [name for name in code if not exists(name, "_core", "_game")] == []
     assert [name for name in model if not exists(name, "verify._model")] == []
     assert [claim for claim in claims if claim not in STATEMENTS] == []
 

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import threex8 as tx
-from threex8._text.quoting import one_line
+from threex8._util.text import one_line
 
 _COMMANDS = {
     "demo": "watch computer players play a game",

@@ -13,12 +13,11 @@ from pathlib import Path
 
 import threex8 as tx
 from threex8 import arena
-from threex8._checks.extras import needs_extra
 from threex8._cli import FAILED, INTERRUPTED
-from threex8._cli._bots import BOT_HELP, load_bot
-from threex8._cli._house_rules import add_rules_option, load_rules
-from threex8._text.labels import record_name
-from threex8._text.quoting import one_line
+from threex8._cli.options import BOT_HELP, add_rules_option, load_bot, load_rules
+from threex8._util.errors import needs_extra
+from threex8._util.text import one_line
+from threex8.arena._schedule import record_name
 
 _CALLS_SHOWN = 8
 _KILLED_BY = 128  # plus the signal's number is the exit status, as in a shell
@@ -182,7 +181,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         return
     from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
-    from threex8._cli._progress import progress_bar
+    from threex8._cli.progress import progress_bar
 
     with progress_bar(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn()) as update:
         yield update

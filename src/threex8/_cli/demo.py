@@ -6,7 +6,7 @@ import shlex
 
 import threex8 as tx
 from threex8 import messages
-from threex8._cli._house_rules import add_rules_option, load_rules
+from threex8._cli.options import add_rules_option, load_rules
 from threex8.bots import HeuristicBot
 
 _MAX_TURNS = 1000  # D6: the rules set no limit, so whatever runs bots must

@@ -9,15 +9,20 @@ from typing import TYPE_CHECKING
 
 import threex8 as tx
 from threex8 import messages
-from threex8._checks.extras import needs_extra
 from threex8._cli import FAILED
-from threex8._cli._bots import BOT_HELP, load_bot
-from threex8._cli._house_rules import add_rules_option, load_rules, miscount
-from threex8._cli._locale import user_language
-from threex8._cli._options import number_in
+from threex8._cli.options import (
+    BOT_HELP,
+    add_rules_option,
+    load_bot,
+    load_rules,
+    miscount,
+    number_in,
+    user_language,
+)
+from threex8._util.errors import needs_extra
 
 if TYPE_CHECKING:
-    from threex8._tui.app import PlayApp
+    from threex8._cli.tui.app import PlayApp
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -90,7 +95,7 @@ def run(arguments: argparse.Namespace) -> int:
 def make_app(arguments: argparse.Namespace) -> "PlayApp":
     """Check the options and read the save, before the screen is taken over. It writes nothing."""
     with needs_extra("tui"):
-        from threex8._tui import app, preferences, saves, seats, session, setup, words
+        from threex8._cli.tui import app, preferences, saves, seats, session, setup
 
     language, file = arguments.language or user_language(), arguments.file
     named = [*arguments.bot, *(arguments.seats or [])]
@@ -115,7 +120,7 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
                 if (game := save.load()).outcome is None:
                     return app.PlayApp(session.Session(game, save, own_bots), shown)
         except (OSError, tx.FormatError) as error:
-            note = words.say(language, "unreadable", reason=error)
+            note = preferences.say(language, "unreadable", reason=error)
 
     rules = load_rules(arguments.rules, "play")
     names = arguments.names or []

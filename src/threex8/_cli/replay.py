@@ -2,17 +2,61 @@
 
 import argparse
 import itertools
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 import threex8 as tx
-from threex8 import analysis, messages, render
-from threex8._checks.arguments import integer_in
-from threex8._cli import FAILED, _games, complain
-from threex8._cli._games import History
-from threex8._cli._options import number_in
-from threex8._text import files
-from threex8._text.labels import seat_label
-from threex8._text.quoting import one_line
+from threex8 import analysis, messages, records, render
+from threex8._cli import FAILED, complain
+from threex8._cli.options import number_in
+from threex8._core.rules import seat_label
+from threex8._util import files
+from threex8._util.arguments import integer_in
+from threex8._util.text import one_line
+
+History: TypeAlias = tx.Game | tx.Transcript
+
+
+class Found(NamedTuple):
+    """A game, or the error in its place."""
+
+    title: str  # its file, and its number if the file has several
+    game: History | Exception
+    warnings: list[str]
+
+
+def read(files: Iterable[str], number: int | None = None) -> Iterator[Found]:
+    """Every game of each file, or only the one with this number. An error costs only its game."""
+    for file in files:
+        name = "standard input" if file == "-" else file
+        results = _results(file, skip=number - 1 if number else 0)
+        first = list(itertools.islice(results, 1 if number else 2))
+        if not first:
+            fault = f"there is no game {number}" if number else "it is empty, and no 3x8 record"
+            yield Found(name, tx.FormatError(f"{name}: {fault}"), [])
+        elif number or len(first) == 1:
+            yield Found(name, *first[0])
+        else:
+            for count, result in enumerate(itertools.chain(first, results), 1):
+                yield Found(f"{name}, game {count}", *result)
+
+
+def _results(file: str, skip: int) -> Iterator[tuple[History | Exception, list[str]]]:
+    source = sys.stdin.buffer if file == "-" else file
+    games = records.load_all(source, tx.Game | tx.Transcript, skip=skip)
+    while True:
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            try:
+                game: History | Exception = next(games)
+            except StopIteration:
+                return
+            except (tx.Threex8Error, OSError) as error:
+                game = error
+        yield game, [str(warning.message) for warning in caught]
+
 
 _EXCLUDES = {
     "review": ("reveal", "check", "turn", "after", "html"),
@@ -56,13 +100,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Loading a record checks it. A game that fails gets one line, and the others are shown."""
     _check_options(arguments)
-    games = _games.read(arguments.file, arguments.game)
+    games = read(arguments.file, arguments.game)
     first = list(itertools.islice(games, 2))
     several, out, status = len(first) > 1, _output_file(arguments), 0
     if several and out is not None:
         raise tx.InvalidValueError("a picture shows one game: give one FILE, and pick with --game")
-    for title, game, warnings in itertools.chain(first, games):
-        for warning in warnings:
+    for title, game, doubts in itertools.chain(first, games):
+        for warning in doubts:
             complain("replay", f"warning: {warning}")
         try:
             text = game if isinstance(game, Exception) else _shown(game, arguments)

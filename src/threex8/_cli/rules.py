@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import threex8 as tx
 from threex8 import codec, messages
 from threex8._cli import complain
-from threex8._cli._house_rules import add_rules_option, has_printed_numbers, load_rules
+from threex8._cli.options import add_rules_option, has_printed_numbers, load_rules
 from threex8._core.rules import LIMITS, changes
 
 _FORBIDDEN_ON_A_HALF = (2, 3)  # C2

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import threex8 as tx
-from threex8._checks.extras import needs_extra
-from threex8._cli._house_rules import add_rules_option, load_rules
-from threex8._cli._options import number_in
+from threex8._cli.options import add_rules_option, load_rules, number_in
 from threex8._core.rules import check_deal
-from threex8._generators.rules import table_sizes
-from threex8._text import files
+from threex8._game.generators import table_sizes
+from threex8._util import files
+from threex8._util.errors import needs_extra
 
 if TYPE_CHECKING:
     from threex8.verify import Conformance, Proof, Result, Search
@@ -123,7 +122,7 @@ def _progress(title: str) -> Iterator[Callable[[int, int], None] | None]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 
-    from threex8._cli._progress import progress_bar
+    from threex8._cli.progress import progress_bar
 
     sys.stdout.flush()
     if not Console(stderr=True).is_interactive:

@@ -4,7 +4,7 @@ from typing import TypeAlias, final
 
 import attrs
 
-from threex8._checks.arguments import integer, sorted_cards
+from threex8._util.arguments import integer, sorted_cards
 
 
 @final
@@ -15,12 +15,14 @@ class Play:
     >>> import threex8 as tx
     >>> tx.Play([44, 42], row=0)
     Play(cards=(42, 44), row=0)
+
+    Attributes:
+        cards: The cards, which are sorted for you.
+        row: The slot that they go to.
     """
 
     cards: tuple[int, ...] = attrs.field(converter=sorted_cards)
-    """The cards, which are sorted for you."""
     row: int = attrs.field(converter=integer)
-    """The slot that they go to."""
 
 
 @final
@@ -32,14 +34,17 @@ class GrowHand:
 @final
 @attrs.frozen
 class Block:
-    """Put a blocker on an opponent's open row, then draw (B1)."""
+    """Put a blocker on an opponent's open row, then draw (B1).
+
+    Attributes:
+        card: The blocker.
+        player: The opponent's seat.
+        row: The opponent's slot.
+    """
 
     card: int = attrs.field(converter=integer)
-    """The blocker."""
     player: int = attrs.field(converter=integer)
-    """The opponent's seat."""
     row: int = attrs.field(converter=integer)
-    """The opponent's slot."""
 
 
 @final
@@ -51,12 +56,15 @@ class Pass:
 @final
 @attrs.frozen
 class Shift:
-    """Move the last cards of the row just played to onto another row or an empty slot (P2)."""
+    """Move the last cards of the row just played to onto another row or an empty slot (P2).
+
+    Attributes:
+        count: How many cards move.
+        to: The slot that they go to.
+    """
 
     count: int = attrs.field(converter=integer)
-    """How many cards move."""
     to: int = attrs.field(converter=integer)
-    """The slot that they go to."""
 
 
 @final
@@ -74,19 +82,25 @@ class Draw:
 @final
 @attrs.frozen
 class Take:
-    """Take a card from the display (D1)."""
+    """Take a card from the display (D1).
+
+    Attributes:
+        card: The card itself, not its place on the display.
+    """
 
     card: int = attrs.field(converter=integer)
-    """The card itself, not its place on the display."""
 
 
 @final
 @attrs.frozen
 class DiscardRow:
-    """Put an own open row, with its blocker, on the discard pile. The turn goes on (R5)."""
+    """Put an own open row, with its blocker, on the discard pile. The turn goes on (R5).
+
+    Attributes:
+        row: The slot to empty.
+    """
 
     row: int = attrs.field(converter=integer)
-    """The slot to empty."""
 
 
 Action: TypeAlias = Play | GrowHand | Block | Pass | Shift | SkipShift | Draw | Take | DiscardRow

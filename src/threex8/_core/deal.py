@@ -1,24 +1,56 @@
-"""Setting up a game (U1, U2)."""
+"""Shuffling and dealing (U1, U2).
 
+A shuffle follows from the seed alone, the same on every Python and in any port. Stored seeds
+depend on every detail of it, so none may change.
+"""
+
+import hashlib
+import itertools
+import secrets
+import struct
 from collections import Counter
-from collections.abc import Iterable
-from typing import SupportsIndex
+from collections.abc import Callable, Iterable, Iterator
+from typing import SupportsIndex, TypeAlias
 
-from threex8._checks.arguments import (
-    cards_in_order,
-    integer,
-    integer_in,
-    items,
-    require,
-    wrong_type,
-)
-from threex8._checks.errors import InvalidValueError
-from threex8._core.phases import Choosing
-from threex8._core.rows import EMPTY_ROW
-from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Rules, check_deal
-from threex8._core.shuffle import MAX_SEED, SEED_BITS, shuffled
-from threex8._core.state import Player, State
-from threex8._core.unchecked import unchecked
+from threex8._core.rules import EMPTY_ROW, MAX_PLAYERS, MIN_PLAYERS, STANDARD, Rules, check_deal
+from threex8._core.state import Choosing, Player, State
+from threex8._util.arguments import cards_in_order, integer, integer_in, items, require, wrong_type
+from threex8._util.errors import InvalidValueError
+from threex8._util.values import unchecked
+
+SEED_BITS = 128
+MAX_SEED = 2**SEED_BITS - 1
+_WORD_VALUES = 2**32
+
+# A source of chance: given cards, the seed and the shuffle's number, it returns their new order.
+Chance: TypeAlias = Callable[[tuple[int, ...], int, int], tuple[int, ...]]
+
+
+def shuffled(cards: Iterable[int], seed: int, number: int) -> tuple[int, ...]:
+    """A Fisher-Yates shuffle of the sorted cards. The deal is number 0; reshuffles count from 1."""
+    order = sorted(cards)
+    words = _words(seed, number)
+    for place in reversed(range(1, len(order))):
+        other = below(place + 1, words)
+        order[place], order[other] = order[other], order[place]
+    return tuple(order)
+
+
+def below(limit: int, words: Iterator[int]) -> int:
+    """A uniform number under ``limit``. Words past its last whole multiple would bias it."""
+    unbiased = _WORD_VALUES - _WORD_VALUES % limit
+    word = next(words)
+    while word >= unbiased:
+        word = next(words)
+    return word % limit
+
+
+def _words(seed: int, number: int) -> Iterator[int]:
+    """An endless stream of 32-bit words: SHA-256 in counter mode."""
+    for block in itertools.count():  # pragma: no branch
+        digest = hashlib.sha256(f"threex8:{seed}:{number}:{block}".encode()).digest()
+        yield from struct.unpack(">8I", digest)
+
 
 _CARDS_SHOWN = 5
 _state = unchecked(State)
@@ -55,7 +87,7 @@ def new_game(
     players = integer_in(players, MIN_PLAYERS, MAX_PLAYERS, "players")
     require(rules, Rules, "rules")
     check_deal(rules, players)
-    seed = _secret_seed() if seed is None else _checked_seed(seed)
+    seed = secrets.randbits(SEED_BITS) if seed is None else _checked_seed(seed)
     pile = shuffled(rules.cards, seed, 0) if deck is None else _checked_deck(deck, rules)
 
     display, pile = pile[: rules.display_size], pile[rules.display_size :]
@@ -93,12 +125,6 @@ def card_faults(cards: Iterable[int], rules: Rules) -> str:
 def _a_few(cards: list[int]) -> str:
     shown = ", ".join(map(str, cards[:_CARDS_SHOWN]))
     return f"{shown} and {len(cards) - _CARDS_SHOWN} more" if cards[_CARDS_SHOWN:] else shown
-
-
-def _secret_seed() -> int:
-    import secrets  # here, to keep `import threex8` quick
-
-    return secrets.randbits(SEED_BITS)
 
 
 def _checked_seed(seed: SupportsIndex) -> int:

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 
-from threex8._checks.arguments import require
-from threex8._checks.errors import InvalidStateError
-from threex8._core.deal import card_faults
-from threex8._core.drawing import any_card_to_draw
-from threex8._core.phases import Drawing, Shifting
-from threex8._core.rows import Row
-from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, forbidden_after
-from threex8._core.shuffle import MAX_SEED, SEED_BITS
-from threex8._core.state import State
+from threex8._core.deal import MAX_SEED, SEED_BITS, card_faults
+from threex8._core.legality import any_card_to_draw
+from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, Row, forbidden_after
+from threex8._core.state import Drawing, Shifting, State
+from threex8._util.arguments import require
+from threex8._util.errors import InvalidStateError
 
 
 def validate(state: State) -> None:

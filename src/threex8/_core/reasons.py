@@ -1,11 +1,12 @@
-"""The ways in which an action can be wrong."""
+"""The ways in which an action can be wrong, and the error that `apply` raises."""
 
 import enum
 from typing import final
 
 import attrs
 
-from threex8._text.labels import row_label, seat_label
+from threex8._core.rules import row_label, seat_label
+from threex8._util.errors import Threex8Error
 
 
 @enum.unique
@@ -13,66 +14,68 @@ class Reason(enum.Enum):
     """Why an action is refused. A member's value is its name in lower case, and never changes.
 
     Where several reasons apply, the one that stands first here is given.
+
+    Attributes:
+        GAME_OVER: Somebody has won (W1).
+        NOT_YOUR_TURN: Another seat is to move (U1).
+        MUST_SHIFT_OR_SKIP: The player has played, and must now shift or skip the shift (P2).
+        MUST_DRAW: The player has cards to draw (D1).
+        NOTHING_PLAYED: A shift, or skipping it, comes before any play (P2).
+        NO_DRAW_OWED: A draw comes before the turn's action (D1).
+        NO_CARDS: A play has no cards (P1).
+        REPEATED_CARD: A play names a card twice (C1).
+        NOT_IN_HAND: A play names a card that the player does not hold (P1).
+        NOT_A_NUMBER: A play holds a blocker (P1).
+        MIXED_COLOURS: A play holds more than one colour (P1).
+        BLOCKER_NOT_IN_HAND: A block names a card that the player does not hold (B1).
+        NOT_A_BLOCKER: A block names a number card (B1).
+        NO_SUCH_PLAYER: A block names a seat that is not in the game (B1).
+        OWN_ROW: A block names the player's own seat (B1).
+        BAD_SHIFT_COUNT: A shift moves no card, or more than the row has (P2).
+        SAME_ROW: A shift goes to the row that it comes from (P2).
+        NO_SUCH_ROW: The slot does not exist (R1).
+        ROW_COMPLETED: The row is completed (R3).
+        NOT_ASCENDING: The first card to join is lower than the row's last (R2).
+        COLOUR_FORBIDDEN: The row's blocker forbids a card's colour (B3).
+        NO_ROW_TO_DISCARD: The slot to discard is empty (R5).
+        NO_ROW_TO_BLOCK: The slot to block is empty (B1).
+        ALREADY_BLOCKED: The row has a blocker (B2).
+        BLOCKER_MISMATCH: Neither half of the blocker has the colour of the row's last card (B1).
+        NOTHING_TO_DRAW: The hand cannot grow, because the display and both piles are empty (D4).
+        PILES_EMPTY: No card can be drawn unseen, because both piles are empty (D4).
+        NOT_ON_DISPLAY: The card to take is not on the display (D1).
+        CANNOT_PASS: The player has another legal action (D5).
     """
 
     GAME_OVER = "game_over"
-    """Somebody has won (W1)."""
     NOT_YOUR_TURN = "not_your_turn"
-    """Another seat is to move (U1)."""
     MUST_SHIFT_OR_SKIP = "must_shift_or_skip"
-    """The player has played, and must now shift or skip the shift (P2)."""
     MUST_DRAW = "must_draw"
-    """The player has cards to draw (D1)."""
     NOTHING_PLAYED = "nothing_played"
-    """A shift, or skipping it, comes before any play (P2)."""
     NO_DRAW_OWED = "no_draw_owed"
-    """A draw comes before the turn's action (D1)."""
     NO_CARDS = "no_cards"
-    """A play has no cards (P1)."""
     REPEATED_CARD = "repeated_card"
-    """A play names a card twice (C1)."""
     NOT_IN_HAND = "not_in_hand"
-    """A play names a card that the player does not hold (P1)."""
     NOT_A_NUMBER = "not_a_number"
-    """A play holds a blocker (P1)."""
     MIXED_COLOURS = "mixed_colours"
-    """A play holds more than one colour (P1)."""
     BLOCKER_NOT_IN_HAND = "blocker_not_in_hand"
-    """A block names a card that the player does not hold (B1)."""
     NOT_A_BLOCKER = "not_a_blocker"
-    """A block names a number card (B1)."""
     NO_SUCH_PLAYER = "no_such_player"
-    """A block names a seat that is not in the game (B1)."""
     OWN_ROW = "own_row"
-    """A block names the player's own seat (B1)."""
     BAD_SHIFT_COUNT = "bad_shift_count"
-    """A shift moves no card, or more than the row has (P2)."""
     SAME_ROW = "same_row"
-    """A shift goes to the row that it comes from (P2)."""
     NO_SUCH_ROW = "no_such_row"
-    """The slot does not exist (R1)."""
     ROW_COMPLETED = "row_completed"
-    """The row is completed (R3)."""
     NOT_ASCENDING = "not_ascending"
-    """The first card to join is lower than the row's last (R2)."""
     COLOUR_FORBIDDEN = "colour_forbidden"
-    """The row's blocker forbids a card's colour (B3)."""
     NO_ROW_TO_DISCARD = "no_row_to_discard"
-    """The slot to discard is empty (R5)."""
     NO_ROW_TO_BLOCK = "no_row_to_block"
-    """The slot to block is empty (B1)."""
     ALREADY_BLOCKED = "already_blocked"
-    """The row has a blocker (B2)."""
     BLOCKER_MISMATCH = "blocker_mismatch"
-    """Neither half of the blocker has the colour of the row's last card (B1)."""
     NOTHING_TO_DRAW = "nothing_to_draw"
-    """The hand cannot grow, because the display and both piles are empty (D4)."""
     PILES_EMPTY = "piles_empty"
-    """No card can be drawn unseen, because both piles are empty (D4)."""
     NOT_ON_DISPLAY = "not_on_display"
-    """The card to take is not on the display (D1)."""
     CANNOT_PASS = "cannot_pass"
-    """The player has another legal action (D5)."""
 
     def __repr__(self) -> str:
         return f"Reason.{self.name}"
@@ -118,16 +121,18 @@ class Violation:
     """What is wrong with an action. ``str()`` gives a sentence for the player.
 
     It holds only cards that the action names or that lie face up.
+
+    Attributes:
+        reason: The way in which the action is wrong.
+        cards: The cards at fault. Where one clashes with a row's last card, that card follows it.
+        player: The seat concerned: the owner of ``row``, or the seat that a block names.
+        row: The slot concerned.
     """
 
     reason: Reason
-    """The way in which the action is wrong."""
     cards: tuple[int, ...] = ()
-    """The cards at fault. Where one clashes with a row's last card, that card follows it."""
     player: int | None = None
-    """The seat concerned: the owner of ``row``, or the seat that a block names."""
     row: int | None = None
-    """The slot concerned."""
 
     @property
     def rule(self) -> str:
@@ -152,3 +157,29 @@ def fill_in(template: str, violation: Violation, card_names: list[str]) -> str:
         player="" if violation.player is None else seat_label(violation.player),
         row="" if violation.row is None else row_label(violation.row),
     )
+
+
+class IllegalActionError(Threex8Error, ValueError):
+    """The rules refuse an action. The message is a sentence for the player.
+
+    :param message: a sentence to use in place of the violation's own.
+    :ivar Violation violation: what :func:`why_illegal` returns for the action.
+    :ivar Reason reason: the way in which the action is wrong.
+    :ivar str rule: the id of the broken rule.
+    :ivar tuple[int, ...] cards: the cards concerned.
+    :ivar int | None player: the seat concerned.
+    :ivar int | None row: the slot concerned.
+    """
+
+    def __init__(self, violation: Violation, message: str = "") -> None:
+        super().__init__(violation)
+        self._message = message
+        self.violation = violation
+        self.reason = violation.reason
+        self.rule = violation.rule
+        self.cards = violation.cards
+        self.player = violation.player
+        self.row = violation.row
+
+    def __str__(self) -> str:
+        return self._message or str(self.violation)

@@ -1,19 +1,130 @@
-"""The numbers of the game, and what they say about a card."""
+"""Rows, blocker cards and the numbers of the game, and the names of cards, rows and seats."""
 
 from collections.abc import Iterable
+from string import ascii_uppercase
 from typing import SupportsIndex, final
 
 import attrs
 
-from threex8._checks.arguments import instances, integer, integer_in, require
-from threex8._checks.errors import InvalidValueError
-from threex8._core.blockers import STANDARD_BLOCKERS, Blocker
-from threex8._core.rows import Row
-from threex8._text.labels import ROW_LETTERS
+from threex8._util.arguments import (
+    cards_in_order,
+    instance_of,
+    instances,
+    integer,
+    integer_in,
+    items,
+    optional_integer,
+    require,
+)
+from threex8._util.errors import InvalidValueError
+
+
+@final
+@attrs.frozen
+class Row:
+    """One of a player's slots: empty, an open row or a completed row. ``Row()`` is empty.
+
+    Attributes:
+        cards: The number cards, ascending. A completed row keeps only its lowest.
+        blocker: The blocker that lies on the row, if any.
+        completed: Whether the row is completed.
+    """
+
+    cards: tuple[int, ...] = attrs.field(default=(), converter=cards_in_order)
+    blocker: int | None = attrs.field(default=None, converter=optional_integer)
+    completed: bool = attrs.field(default=False, validator=instance_of(bool))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the slot holds a row that is not yet completed."""
+        return bool(self.cards) and not self.completed
+
+
+EMPTY_ROW = Row()
+
+
+def _colour(colour: SupportsIndex) -> int:
+    return integer(colour, "a colour")
+
+
+def _colours(colours: Iterable[SupportsIndex]) -> tuple[int, ...]:
+    return tuple(sorted({_colour(colour) for colour in items(colours, "forbids")}))
+
+
+@final
+@attrs.frozen
+class Half:
+    """One half of a blocker card.
+
+    :raises InvalidValueError: if it forbids nothing.
+
+    Attributes:
+        background: The colour that a row's last card must have for this half to apply.
+        forbids: The colours that may then not join the row, ascending.
+    """
+
+    background: int = attrs.field(converter=_colour)
+    forbids: tuple[int, ...] = attrs.field(converter=_colours)
+
+    def __attrs_post_init__(self) -> None:
+        if not self.forbids:
+            raise InvalidValueError("a blocker's half must forbid at least one colour")
+
+
+@final
+@attrs.frozen
+class Blocker:
+    """What is printed on a blocker card.
+
+    >>> import threex8 as tx
+    >>> tx.STANDARD.blocker(115).first
+    Half(background=5, forbids=(5, 6))
+
+    :raises InvalidValueError: if both halves have the same background.
+
+    Attributes:
+        first: One half.
+        second: The other half.
+    """
+
+    first: Half = attrs.field(validator=instance_of(Half))
+    second: Half = attrs.field(validator=instance_of(Half))
+
+    def __attrs_post_init__(self) -> None:
+        if self.first.background == self.second.background:
+            raise InvalidValueError("a blocker's two halves must have different backgrounds")
+
+    @property
+    def halves(self) -> tuple[Half, Half]:
+        """Both halves."""
+        return self.first, self.second
+
+
+class _Standard(tuple[Blocker, ...]):
+    def __repr__(self) -> str:
+        return "STANDARD.blockers"  # spelled out, they would fill the screen in help(Rules)
+
+
+_HALVES = (
+    Half(0, (0, 1, 2)),
+    Half(1, (1, 2, 3)),
+    Half(2, (2, 3, 4)),
+    Half(3, (3, 4, 5)),
+    Half(4, (4, 5, 6)),
+    Half(5, (5, 6)),
+    Half(6, (6, 7)),
+    Half(7, (7, 8)),
+    Half(8, (8, 9)),
+    Half(9, (9, 10)),
+)
+
+# C3: a reconstruction. Each card pairs a half with the next, and the last with the first.
+STANDARD_BLOCKERS = _Standard(map(Blocker, _HALVES, _HALVES[1:] + _HALVES[:1]))
+
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 4  # U1
 MAX_BLOCKERS = 40
-MAX_ROW_SLOTS = len(ROW_LETTERS)
+MAX_ROW_SLOTS = 8
 
 
 def _limits(lowest: int, highest: int) -> dict[str, tuple[int, int]]:
@@ -40,27 +151,29 @@ class Rules:
 
     :raises InvalidValueError: if a field is beyond its limits, a blocker names a colour that does
         not exist, or the cards are too few to deal to two players or for anyone to win.
+
+    Attributes:
+        colours: How many colours there are: 1 to 20.
+        cards_per_colour: How many number cards each colour has: 1 to 12.
+        blockers: The blocker cards, up to 40. They are numbered after the last number card.
+        row_length: How many cards complete a row: 2 to 40.
+        rows_to_win: How many completed rows win: 1 to ``row_slots``.
+        row_slots: How many slots each player has: 1 to 8.
+        hand_size: How many cards each player is dealt: 0 to 60.
+        display_size: How many cards lie face up: 0 to 12.
+        block_draws: How many cards a player draws after a block: 0 to 12.
     """
 
     colours: int = attrs.field(default=11, converter=_number, metadata=_limits(1, 20))
-    """How many colours there are: 1 to 20."""
     # The limit is low because n cards of one colour allow 2**n - 1 plays on a row.
     cards_per_colour: int = attrs.field(default=10, converter=_number, metadata=_limits(1, 12))
-    """How many number cards each colour has: 1 to 12."""
     blockers: tuple[Blocker, ...] = attrs.field(default=STANDARD_BLOCKERS, converter=_blockers)
-    """The blocker cards, up to 40. They are numbered after the last number card."""
     row_length: int = attrs.field(default=8, converter=_number, metadata=_limits(2, 40))
-    """How many cards complete a row: 2 to 40."""
     rows_to_win: int = attrs.field(default=3, converter=_number, metadata=_limits(1, MAX_ROW_SLOTS))
-    """How many completed rows win: 1 to ``row_slots``."""
     row_slots: int = attrs.field(default=4, converter=_number, metadata=_limits(1, MAX_ROW_SLOTS))
-    """How many slots each player has: 1 to 8."""
     hand_size: int = attrs.field(default=4, converter=_number, metadata=_limits(0, 60))
-    """How many cards each player is dealt: 0 to 60."""
     display_size: int = attrs.field(default=3, converter=_number, metadata=_limits(0, 12))
-    """How many cards lie face up: 0 to 12."""
     block_draws: int = attrs.field(default=2, converter=_number, metadata=_limits(0, 12))
-    """How many cards a player draws after a block: 0 to 12."""
 
     def __attrs_post_init__(self) -> None:
         for name, (lowest, highest) in LIMITS.items():
@@ -190,3 +303,22 @@ def _check_blocker_colours(rules: Rules) -> None:
 
 
 STANDARD = Rules()
+
+
+ROW_LETTERS = ascii_uppercase[:MAX_ROW_SLOTS]
+
+
+def card_name(card: int, rules: Rules) -> str:
+    """A number, or X0, X1... for a blocker. Records and the adapters depend on this spelling."""
+    is_blocker = card in rules.cards[rules.number_cards :]
+    return f"X{card - rules.number_cards}" if is_blocker else str(card)
+
+
+def row_label(slot: int) -> str:
+    """Slot 0 is row A. A slot that no rules allow is shown as its number."""
+    return ROW_LETTERS[slot] if 0 <= slot < len(ROW_LETTERS) else f"#{slot}"
+
+
+def seat_label(seat: int) -> str:
+    """Seat 0 is player 1."""
+    return str(seat + 1)

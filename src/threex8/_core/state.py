@@ -1,15 +1,63 @@
 """Everything there is to know about a game at one decision."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Protocol, SupportsIndex, final
+from collections.abc import Hashable, Iterable
+from typing import SupportsIndex, TypeAlias, final
 
 import attrs
 
-from threex8._checks.arguments import cards_in_order, instance_of, instances, integer, sorted_cards
-from threex8._core.phases import Over, Phase
-from threex8._core.rows import Row
-from threex8._core.rules import Rules
-from threex8._text.notebooks import table_bundle
+from threex8._core.rules import Row, Rules
+from threex8._hooks import table_bundle
+from threex8._util.arguments import cards_in_order, instance_of, instances, integer, sorted_cards
+
+
+@final
+@attrs.frozen
+class Choosing:
+    """The player chooses the turn's action.
+
+    That is :class:`Play`, :class:`GrowHand` or :class:`Block`, or failing all else :class:`Pass`.
+    """
+
+
+@final
+@attrs.frozen
+class Shifting:
+    """The player has played, and chooses :class:`Shift` or :class:`SkipShift`.
+
+    Attributes:
+        row: The slot just played to.
+        owed: How many cards were played, and will be drawn.
+    """
+
+    row: int = attrs.field(converter=integer)
+    owed: int = attrs.field(converter=integer)
+
+
+@final
+@attrs.frozen
+class Drawing:
+    """The player chooses :class:`Draw` or :class:`Take`.
+
+    Attributes:
+        owed: How many cards are still to be drawn.
+    """
+
+    owed: int = attrs.field(converter=integer)
+
+
+@final
+@attrs.frozen
+class Over:
+    """The game is won, and no action is legal.
+
+    Attributes:
+        winner: The winner's seat.
+    """
+
+    winner: int = attrs.field(converter=integer)
+
+
+Phase: TypeAlias = Choosing | Shifting | Drawing | Over
 
 
 def as_rows(rows: Iterable[Row]) -> tuple[Row, ...]:
@@ -20,14 +68,17 @@ def as_rows(rows: Iterable[Row]) -> tuple[Row, ...]:
 @final
 @attrs.frozen
 class Player:
-    """One seat's cards."""
+    """One seat's cards.
+
+    Attributes:
+        hand: The cards in the hand, ascending.
+        rows: Every slot, empty or not. A row never changes its slot by itself.
+        known: The cards of ``hand`` that everyone saw being taken from the display, ascending.
+    """
 
     hand: tuple[int, ...] = attrs.field(converter=sorted_cards)
-    """The cards in the hand, ascending."""
     rows: tuple[Row, ...] = attrs.field(converter=as_rows)
-    """Every slot, empty or not. A row never changes its slot by itself."""
     known: tuple[int, ...] = attrs.field(default=(), converter=sorted_cards)
-    """The cards of ``hand`` that everyone saw being taken from the display, ascending."""
 
     @property
     def completed_rows(self) -> int:
@@ -50,32 +101,34 @@ class State:
 
     :func:`new_game` and :func:`apply` return valid states. Making one yourself, for example with
     ``attrs.evolve``, checks types only: call :func:`validate` before you play on from it.
+
+    Attributes:
+        rules: The rules in force.
+        players: The players, by seat.
+        draw_pile: The draw pile, top first.
+        display: The face-up cards. Refills are appended.
+        discard: The discard pile, newest last.
+        removed: The blockers that have left the game, newest last.
+        current: The seat to move, or the winner once the game is over.
+        phase: Which decision comes next.
+        turn: The number of finished turns. The turn that wins the game is not counted.
+        ply: How many actions have been applied.
+        seed: The source of every shuffle. It never changes, and whoever knows it knows every card.
+        shuffles: How often the discard pile has been shuffled into a new draw pile.
     """
 
     rules: Rules = attrs.field(validator=instance_of(Rules))
-    """The rules in force."""
     players: tuple[Player, ...] = attrs.field(converter=_players)
-    """The players, by seat."""
     draw_pile: tuple[int, ...] = attrs.field(converter=cards_in_order)
-    """The draw pile, top first."""
     display: tuple[int, ...] = attrs.field(converter=cards_in_order)
-    """The face-up cards. Refills are appended."""
     discard: tuple[int, ...] = attrs.field(converter=cards_in_order)
-    """The discard pile, newest last."""
     removed: tuple[int, ...] = attrs.field(converter=cards_in_order)
-    """The blockers that have left the game, newest last."""
     current: int = attrs.field(converter=integer)
-    """The seat to move, or the winner once the game is over."""
     phase: Phase = attrs.field(validator=instance_of(Phase))
-    """Which decision comes next."""
     turn: int = attrs.field(converter=integer)
-    """How many turns have ended. The winning turn never does."""
     ply: int = attrs.field(converter=integer)
-    """How many actions have been applied. A server can spot a stale message by it."""
     seed: int = attrs.field(converter=_seed)
-    """The source of every shuffle. It never changes, and whoever knows it knows every card."""
     shuffles: int = attrs.field(converter=integer)
-    """How often the discard pile has been shuffled into a new draw pile."""
 
     @property
     def winner(self) -> int | None:
@@ -99,29 +152,3 @@ class State:
         return (self.rules, self.players, piles, self.current, self.phase)
 
     _repr_mimebundle_ = table_bundle
-
-
-class HasRows(Protocol):
-    """A player, as far as everyone can see."""
-
-    @property
-    def rows(self) -> tuple[Row, ...]: ...
-
-
-class Visible(Protocol):
-    """What everyone can see (V1, V2). This and the mover's hand decide what is legal."""
-
-    @property
-    def rules(self) -> Rules: ...
-    @property
-    def players(self) -> Sequence[HasRows]: ...
-    @property
-    def draw_pile_size(self) -> int: ...
-    @property
-    def display(self) -> tuple[int, ...]: ...
-    @property
-    def discard(self) -> tuple[int, ...]: ...
-    @property
-    def current(self) -> int: ...
-    @property
-    def phase(self) -> Phase: ...

@@ -2,10 +2,10 @@
 
 from bisect import insort
 
-from threex8._core.rows import EMPTY_ROW, Row
-from threex8._core.shuffle import Chance
+from threex8._core.deal import Chance
+from threex8._core.rules import EMPTY_ROW, Row
 from threex8._core.state import Player, State
-from threex8._core.unchecked import unchecked
+from threex8._util.values import unchecked
 
 _row, _player, _state = unchecked(Row), unchecked(Player), unchecked(State)
 

@@ -2,7 +2,6 @@
 
 from typing import SupportsIndex, assert_never
 
-from threex8._checks.arguments import wrong_type
 from threex8._core.actions import (
     Action,
     Block,
@@ -15,14 +14,13 @@ from threex8._core.actions import (
     SkipShift,
     Take,
 )
-from threex8._core.caches import CHOOSING, drawing, shifting
-from threex8._core.drawing import any_card_to_draw, piles_have_a_card
-from threex8._core.errors import IllegalActionError
-from threex8._core.legality import find_violation
-from threex8._core.phases import Drawing, Over, Shifting
-from threex8._core.shuffle import Chance, shuffled
-from threex8._core.state import State
+from threex8._core.deal import Chance, shuffled
+from threex8._core.legality import any_card_to_draw, find_violation, piles_have_a_card
+from threex8._core.reasons import IllegalActionError
+from threex8._core.speed import CHOOSING, drawing, shifting
+from threex8._core.state import Drawing, Over, Shifting, State
 from threex8._core.table import Table
+from threex8._util.arguments import wrong_type
 
 
 def apply(state: State, action: Action, *, seat: SupportsIndex | None = None) -> State:

@@ -5,9 +5,9 @@ import math
 from typing import Any, TypeAlias
 
 import threex8 as tx
-from threex8._checks.extras import needs_extra
 from threex8._core.rules import forbidden_after
 from threex8._encoding.numbering import longest_row, most_owed
+from threex8._util.errors import needs_extra
 
 with needs_extra("pettingzoo"):
     import numpy as np

@@ -4,10 +4,9 @@ import numbers
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in, wrong_type
 from threex8._encoding.encoding import Encoding
-from threex8._encoding.numbering import longest_row, most_owed
-from threex8._encoding.partial import NO_CHOICE, PartialAction
+from threex8._encoding.numbering import NO_CHOICE, PartialAction, longest_row, most_owed
+from threex8._util.arguments import integer_in, wrong_type
 
 DEFAULT_MAX_TURNS = 500
 _MOST_TURNS = 1_000_000  # OpenSpiel counts a game's steps in 32 bits

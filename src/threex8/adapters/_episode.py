@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._checks.arguments import require, wrong_type
 from threex8._encoding.layout import Mask, Observation, as_mask
-from threex8._encoding.partial import NO_CHOICE, PartialAction
+from threex8._encoding.numbering import NO_CHOICE, PartialAction
 from threex8._encoding.settings import Settings
+from threex8._util.arguments import require, wrong_type
 from threex8.bots import Bot
 
 

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal, Self, SupportsIndex
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in, require, wrong_type
-from threex8._checks.extras import needs_extra
-from threex8._core.shuffle import SEED_BITS
+from threex8._core.deal import SEED_BITS
 from threex8._encoding.layout import Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
-from threex8._text.help import publish
+from threex8._util.arguments import integer_in, require, wrong_type
+from threex8._util.errors import needs_extra
 from threex8.adapters._episode import Episode, check_bot, check_render_mode, given_state
 from threex8.adapters.encoding import Encoding
 from threex8.bots import Bot
@@ -286,6 +285,3 @@ def _checked_opponents(opponents: Mapping[int, Bot] | None, players: int) -> dic
     if len(bots) == players:
         raise tx.InvalidValueError("opponents must leave at least one seat to an agent")
     return bots
-
-
-publish(globals())

@@ -4,12 +4,8 @@ Each function uses only what the seat in question could know, and gives the same
 A later release may judge better.
 """
 
-from threex8._text.help import publish
 from threex8.analysis._advice import Advice, advise
 from threex8.analysis._chances import draw_odds, win_chances
-from threex8.analysis._review import review
-from threex8.analysis._reviews import Review, TurnReview
+from threex8.analysis._review import Review, TurnReview, review
 
 __all__ = ["Advice", "Review", "TurnReview", "advise", "draw_odds", "review", "win_chances"]
-
-publish(globals())

@@ -1,31 +1,145 @@
-"""The mover's choices, best first."""
+"""The mover's choices, judged and put into words."""
 
-from collections.abc import Iterable
-from typing import final
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from operator import attrgetter
+from typing import assert_never, final
 
 import attrs
 
 import threex8 as tx
-from threex8._evaluation.options import Option
-from threex8._frontend.determinizing import validate_view
-from threex8._language import Localiser
-from threex8.analysis._choices import Decision
-from threex8.analysis._words import sentence
+from threex8._core.rules import row_label
+from threex8._game.hidden import validate_view, with_placeholders
+from threex8.bots._bitboards import pack, pack_row, pack_rows, replaced
+from threex8.bots._network import best_evaluator
+from threex8.bots._planning import (
+    Option,
+    Position,
+    best_with_a_draw,
+    judged,
+    options,
+    taking,
+    with_takes,
+)
+from threex8.messages._localiser import Localiser
+
+
+def percent(locale: Localiser, chance: float) -> str:
+    """A chance in whole percent. Only a certainty is 0 or 100."""
+    number = round(100 * chance)
+    return locale.say("percent", number=min(max(number, 1), 99) if 0 < chance < 1 else number)
+
+
+def points(locale: Localiser, difference: float, sign: str = "") -> str:
+    """A difference of chances in percentage points, with one decimal."""
+    return f"{100 * difference:{sign}z.1f}".replace(".", locale.say("decimal_mark"))
+
+
+def sentence(locale: Localiser, actions: Sequence[tx.Action], completed: int, chance: float) -> str:
+    """A choice, the rows that it completes, and the chance that it leaves."""
+    steps = [_step(locale, action) for action in actions]
+    choice = locale.listed(steps)
+    choice = choice[0].upper() + choice[1:]
+    if chance == 1:
+        return locale.say("advice_wins", choice=choice)
+    if completed:
+        choice = locale.say("advice_completes", choice=choice, count=completed)
+    return locale.say("advice", choice=choice, chance=percent(locale, chance))
+
+
+def _step(locale: Localiser, action: tx.Action) -> str:
+    match action:
+        case tx.Play(cards, row):
+            return locale.say("step_play", cards=locale.cards(cards), row=row_label(row))
+        case tx.Shift(count, to):
+            return locale.say("step_shift", count=count, row=row_label(to))
+        case tx.SkipShift():
+            return locale.say("step_skip")
+        case tx.Block(card, player, row):
+            target = locale.player(player)
+            return locale.say(
+                "step_block", card=locale.card(card), target=target, row=row_label(row)
+            )
+        case tx.DiscardRow(row):
+            return locale.say("step_discard", row=row_label(row))
+        case tx.GrowHand():
+            return locale.say("step_grow")
+        case tx.Draw():
+            return locale.say("step_draw")
+        case tx.Take(card):
+            return locale.say("step_take", card=locale.card(card))
+        case tx.Pass():
+            return locale.say("step_pass")
+        case _:
+            assert_never(action)
+
+
+MOST_PLANS = 2000
+
+
+class Decision:
+    """The choices of the viewer, who is to move."""
+
+    def __init__(self, view: tx.View) -> None:
+        self.view, self.evaluator = view, best_evaluator(view)
+        self._state = with_placeholders(view)
+
+    def ranked(self) -> list[Option]:
+        """The legal plans, or draws, and any others that the bots think promising, best first."""
+        found = [self.judge(plan) for plan in islice(tx.legal_plans(self.view), MOST_PLANS)]
+        is_whole, known = 0 < len(found) < MOST_PLANS, {option.position for option in found}
+        for option in options(self.evaluator):
+            if isinstance(option.actions[0], tx.DiscardRow) or not is_whole:
+                extra = self.judge(option.actions)
+                found += [] if extra.position in known else [extra]
+        return sorted(found, key=attrgetter("cost"))
+
+    def judge(self, actions: Sequence[tx.Action]) -> Option:
+        """Legal actions, of which only the last may bring a card to light."""
+        evaluator, state, last = self.evaluator, self._state, actions[-1]
+        is_blind = isinstance(last, tx.GrowHand | tx.Draw | tx.Take)
+        for action in actions[:-1] if is_blind else actions:
+            state = tx.apply(state, action)
+        mover, harm = state.players[self.view.current], 0.0
+        rows, hand = pack_rows(mover.rows), pack(mover.hand)
+        owed = state.phase.owed if isinstance(state.phase, tx.Drawing) else 0
+        match last:
+            case tx.GrowHand():
+                position = Position(evaluator.cost_of_growing(rows, hand), rows, hand, 1)
+            case tx.Draw():
+                position = best_with_a_draw(evaluator, judged(evaluator, rows, hand, owed))
+            case tx.Take(card):
+                position = taking(evaluator, judged(evaluator, rows, hand, owed), 1 << card)
+                position = with_takes(evaluator, position)
+            case _:
+                position = with_takes(evaluator, judged(evaluator, rows, hand, owed))
+        if isinstance(last, tx.Block):
+            row = pack_row(self.view.players[last.player].rows[last.row])
+            blocked = replaced(evaluator.context.rows[last.player], row, row | 1 << last.card)
+            harm = evaluator.harm(last.player, blocked)
+        return Option(position.cost - harm, tuple(actions), position)
+
+    def chance(self, option: Option) -> float:
+        """The mover's chance of winning with an option."""
+        return self.evaluator.chance(option.cost)
 
 
 @final
 @attrs.frozen
 class Advice:
-    """One choice of the mover, from :func:`advise`."""
+    """One choice of the mover, from :func:`advise`.
+
+    Attributes:
+        actions: A plan, or one draw. Each action is legal after the one before.
+        chance: The mover's chance of winning with it, from 0 to 1.
+        loss: How much lower that is than with the best choice.
+        text: The choice and its chance, as a sentence.
+    """
 
     actions: tuple[tx.Action, ...]
-    """A plan, or one draw. Each action is legal after the one before."""
     chance: float
-    """The mover's chance of winning with it, from 0 to 1."""
     loss: float
-    """How much lower that is than with the best choice."""
     text: str
-    """The choice and its chance, as a sentence."""
 
 
 def advise(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> tuple[Advice, ...]:

@@ -4,13 +4,12 @@ import math
 from collections.abc import Mapping
 
 import threex8 as tx
-from threex8._evaluation.bitboards import pack_row
-from threex8._evaluation.choice import best_evaluator
-from threex8._evaluation.evaluator import Evaluator, odds
-from threex8._evaluation.moves import shifts
-from threex8._evaluation.options import options
-from threex8._frontend import sampling
-from threex8._frontend.determinizing import validate_view
+from threex8._game import sampling
+from threex8._game.hidden import validate_view
+from threex8.bots._bitboards import pack_row
+from threex8.bots._evaluator import Evaluator, odds
+from threex8.bots._network import best_evaluator
+from threex8.bots._planning import options, shifts
 
 
 def draw_odds(view: tx.View | tx.Transcript) -> Mapping[int, float]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from threex8 import render
-from threex8._language import Localiser
-from threex8.analysis._words import percent
+from threex8.analysis._advice import percent
+from threex8.messages._localiser import Localiser
 
 _WIDTH, _HEIGHT = 720, 380
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 696, 76, 326  # of the plot

@@ -1,6 +1,5 @@
 """Fair matches between bots: every deal is played from every seat."""
 
-from threex8._text.help import publish
 from threex8.arena._game import BotError, play_game
 from threex8.arena._match import StoppedError, run
 from threex8.arena._results import Estimate, Failure, Result, Standing
@@ -15,5 +14,3 @@ __all__ = [
     "play_game",
     "run",
 ]
-
-publish(globals())

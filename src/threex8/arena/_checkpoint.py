@@ -12,7 +12,7 @@ import attrs
 
 import threex8 as tx
 from threex8 import codec
-from threex8._text import files
+from threex8._util import files
 from threex8.arena._results import Failure
 from threex8.arena._schedule import Match
 from threex8.arena._tally import Tally

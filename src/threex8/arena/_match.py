@@ -12,16 +12,14 @@ from typing import SupportsIndex
 
 import threex8 as tx
 from threex8 import records
-from threex8._checks.arguments import integer_in, require, wrong_type
-from threex8._text import files
-from threex8._text.labels import record_name
-from threex8._text.quoting import error_text
+from threex8._util import files
+from threex8._util.arguments import integer_in, require, wrong_type
+from threex8._util.text import error_text
 from threex8.arena._checkpoint import Checkpoint
-from threex8.arena._dispatch import play_by, play_here, play_in_workers
-from threex8.arena._entrants import Entrant, check_entrants
-from threex8.arena._game import MAX_COUNT, MAX_SEED, turn_cap
+from threex8.arena._game import MAX_COUNT, MAX_SEED, Entrant, check_entrants, turn_cap
+from threex8.arena._pool import play_by, play_here, play_in_workers
 from threex8.arena._results import Result
-from threex8.arena._schedule import Match
+from threex8.arena._schedule import Match, record_name
 from threex8.arena._tally import Tally
 from threex8.arena._worker import WorkerError
 
@@ -32,10 +30,12 @@ class StoppedError(tx.Threex8Error, RuntimeError):
     """A match could not go on, because a record could not be saved or an executor broke, say.
 
     :param message: why the match stopped.
+
+    Attributes:
+        result: The deals that were played until then.
     """
 
     result: Result
-    """The deals that were played until then."""
 
     def __init__(self, message: str, result: Result) -> None:
         super().__init__(message, result)

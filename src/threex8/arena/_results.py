@@ -1,15 +1,43 @@
-"""What a match found."""
+"""What a match found, as values, as a table and as JSON."""
 
 import json
+from html import escape
 from typing import final
 
 import attrs
 
 import threex8 as tx
 from threex8 import codec
-from threex8._text.labels import seat_label
-from threex8._text.quoting import one_line
-from threex8.arena._table import aligned, as_html
+from threex8._core.rules import seat_label
+from threex8._util.text import one_line
+
+
+def aligned(rows: list[tuple[str, ...]]) -> list[str]:
+    """A line for each row, with the first column flush left and the others flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
+        for name, *cells in rows
+    ]
+
+
+def as_html(rows: list[tuple[str, ...]], notes: list[str]) -> str:
+    """The table with lines of text below it. The classes keep MathJax off a name with a ``$``."""
+
+    def line(row: tuple[str, ...], tag: str) -> str:
+        cells = [
+            f'<{tag} style="text-align: {"right" if column else "left"}">{escape(cell)}</{tag}>'
+            for column, cell in enumerate(row)
+        ]
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join(line(row, "td") for row in rows[1:])
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"<table><thead>{line(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"
+        f"<p>{'<br>'.join(map(escape, notes))}</p></div>"
+    )
+
 
 _VERSION = 1
 _FAILURES_SHOWN = 5
@@ -19,87 +47,101 @@ _SLOW_COPY_SECONDS = 0.01
 @final
 @attrs.frozen
 class Estimate:
-    """A measured value, and its 95% confidence interval with the deal as the unit of chance."""
+    """A measured value, and its 95% confidence interval with the deal as the unit of chance.
+
+    Attributes:
+        value: What was measured.
+        low: The lower end of the interval.
+        high: The upper end of the interval.
+    """
 
     value: float
-    """What was measured."""
     low: float
-    """The lower end of the interval."""
     high: float
-    """The upper end of the interval."""
 
 
 @final
 @attrs.frozen(kw_only=True)
 class Standing:
-    """How one bot did."""
+    """How one bot did.
+
+    Attributes:
+        name: The bot's name.
+        wins: How many games it won.
+        win_rate: Its share of all games, of which the unfinished and the failed ones are nobody's.
+        failures: How many games it ended by a :class:`Failure`.
+        decisions: How many actions it chose.
+        seconds_per_decision: The mean time by the clock. Results that differ only in this are
+            equal.
+        seconds_per_copy: The mean processor time that making its copy for a game took. It is not in
+            the JSON.
+    """
 
     name: str
-    """The bot's name."""
     wins: int
-    """How many games it won."""
     win_rate: Estimate
-    """Its share of all games, of which the unfinished and the failed ones are nobody's."""
     failures: int
-    """How many games it ended by a :class:`Failure`."""
     decisions: int
-    """How many actions it chose."""
     seconds_per_decision: float = attrs.field(eq=False)
-    """The mean time by the clock. Results that differ only in this are equal."""
     seconds_per_copy: float = attrs.field(default=0.0, eq=False)
-    """The mean processor time that making its copy for a game took. It is not in the JSON."""
 
 
 @final
 @attrs.frozen(kw_only=True)
 class Failure:
-    """A game in which a bot raised, chose an illegal action, crashed or took too long."""
+    """A game in which a bot raised, chose an illegal action, crashed or took too long.
+
+    Attributes:
+        game: The game's number, counted from 1, as in the name of its saved record.
+        bot: The name of the bot that failed.
+        seat: Its seat.
+        names: All bots by seat.
+        seed: The deal's seed. :func:`play_game` with it, and the bots in that order, fails again.
+        fault: What the bot did, on one line.
+        traceback: Python's account of the error. It is empty after a crash or a time-out.
+        record: The game up to that decision, for :func:`threex8.records.loads`.
+    """
 
     game: int
-    """The game's number, counted from 1, as in the name of its saved record."""
     bot: str
-    """The name of the bot that failed."""
     seat: int
-    """Its seat."""
     names: tuple[str, ...]
-    """All bots by seat."""
     seed: int
-    """The deal's seed. :func:`play_game` with it, and the bots in that order, fails again."""
     fault: str
-    """What the bot did, on one line."""
     traceback: str = attrs.field(eq=False, repr=False)
-    """Python's account of the error. It is empty after a crash or a time-out."""
     record: str = attrs.field(repr=False)
-    """The game up to that decision, for :func:`threex8.records.loads`."""
 
 
 @final
 @attrs.frozen(kw_only=True)
 class Result:
-    """The outcome of a match. ``print`` and notebooks show it as a table."""
+    """The outcome of a match. ``print`` and notebooks show it as a table.
+
+    Attributes:
+        seed: The match's seed.
+        rules: The rules that were played by.
+        max_turns: The cap on a game's turns.
+        games: How many games were played: the won, the unfinished and the failed ones.
+        unfinished: How many games reached the cap.
+        failed: How many games a bot's failure ended.
+        complete: False if the match was stopped early, as by Ctrl-C. Only whole deals count.
+        standings: The bots, in the order in which they were given.
+        seats: Each seat's share of all games, whoever sat there.
+        turns: The mean length of a won game, in turns of all players. None if no game was won.
+        failures: The first ten failures of each bot, by game.
+    """
 
     seed: int
-    """The match's seed."""
     rules: tx.Rules
-    """The rules that were played by."""
     max_turns: int
-    """The cap on a game's turns."""
     games: int
-    """How many games were played: the won, the unfinished and the failed ones."""
     unfinished: int
-    """How many games reached the cap."""
     failed: int
-    """How many games a bot's failure ended."""
     complete: bool
-    """False if the match was stopped early, as by Ctrl-C. Only whole deals count."""
     standings: tuple[Standing, ...]
-    """The bots, in the order in which they were given."""
     seats: tuple[Estimate, ...]
-    """Each seat's share of all games, whoever sat there."""
     turns: Estimate | None
-    """The mean length of a won game, in turns of all players. None if no game was won."""
     failures: tuple[Failure, ...]
-    """The first ten failures of each bot, by game."""
 
     def to_json(self) -> str:
         """The result as JSON: ``format`` and ``version``, and then the fields above.

@@ -13,9 +13,8 @@ import attrs
 
 import threex8 as tx
 from threex8 import records
-from threex8._text.quoting import one_line
-from threex8.arena._entrants import BotFactory, Entrant
-from threex8.arena._game import Playout, derived_seed, play_out
+from threex8._util.text import one_line
+from threex8.arena._game import BotFactory, Entrant, Playout, derived_seed, play_out
 from threex8.arena._journal import Journal
 from threex8.arena._results import Failure
 
@@ -132,3 +131,8 @@ def _failure(number: int, played: Playout) -> Failure:
         traceback="" if played.error is None else "".join(traceback.format_exception(played.error)),
         record=records.dumps(game.with_comment(f"Here {bot} {fault}")),
     )
+
+
+def record_name(game: int) -> str:
+    """The name of the file of a match's game."""
+    return f"game-{game:05}.3x8"

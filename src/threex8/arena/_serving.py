@@ -12,8 +12,8 @@ from typing import Any
 
 import attrs
 
-from threex8._text.quoting import error_text
-from threex8.arena._entrants import resolve
+from threex8._util.text import error_text
+from threex8.arena._game import resolve
 from threex8.arena._journal import Journal
 from threex8.arena._schedule import Referee
 

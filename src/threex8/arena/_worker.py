@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterator
 from multiprocessing import connection
 
-from threex8._text.quoting import error_text
+from threex8._util.text import error_text
 from threex8.arena import _journal, _serving
 from threex8.arena._game import Playout, timeout_fault
 from threex8.arena._schedule import GameResult, Match

@@ -1,21 +1,53 @@
 """The batch's public face, which checks every argument before the kernel sees it."""
 
+import functools
+import itertools
+import os
 import threading
-from typing import Any, SupportsIndex, final
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, SupportsIndex, TypeVar, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in, wrong_type
-from threex8._encoding.arrays import integers, selected
-from threex8._encoding.encoding import Encoding
-from threex8._encoding.partial import refusal
+from threex8._encoding.encoding import Encoding, integers, selected
+from threex8._encoding.numbering import refusal
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
+from threex8._util.arguments import integer_in, wrong_type
 from threex8.batch._kernel import loops
 from threex8.batch._kernel.records import GAME, Array, new_games
 from threex8.batch._packing import check_state, pack_rules, pack_state, seed_words, unpack_state
-from threex8.batch._threads import run
+
+_T = TypeVar("_T")
+
+_FEWEST_ROWS = 1024  # for each thread: waking one takes as long as stepping hundreds of games
+
+
+def run(
+    loop: Callable[..., _T], shared: tuple[Any, ...], by_row: tuple[Any, ...], threads: int
+) -> list[_T]:
+    """``loop(*shared, *by_row)`` for consecutive parts of the rows. This thread takes the first."""
+    rows = len(by_row[0])
+    if threads == 1 or (parts := min(threads, rows // _FEWEST_ROWS)) <= 1:
+        return [loop(*shared, *by_row)]
+    bounds = itertools.pairwise(rows * part // parts for part in range(parts + 1))
+    first, *others = [[array[start:end] for array in by_row] for start, end in bounds]
+    futures = []
+    try:
+        for part in others:
+            futures.append(_pool(threads - 1, os.getpid()).submit(loop, *shared, *part))
+        return [loop(*shared, *first), *(future.result() for future in futures)]
+    finally:
+        wait(futures)  # even after Ctrl-C, no thread goes on changing games
+
+
+@functools.cache
+def _pool(workers: int, process: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has its own pool."""
+    return ThreadPoolExecutor(workers, thread_name_prefix="threex8")
+
 
 _MAX_SIZE = 2**24
 _MAX_THREADS = 256

@@ -9,11 +9,10 @@ from collections.abc import Iterable
 import numpy as np
 
 import threex8 as tx
-from threex8._core.rows import EMPTY_ROW
-from threex8._core.rules import colour_of, forbidden_after
-from threex8._core.unchecked import unchecked
+from threex8._core.rules import EMPTY_ROW, colour_of, forbidden_after
 from threex8._encoding.numbering import longest_row, most_owed
 from threex8._encoding.settings import Settings
+from threex8._util.values import unchecked
 from threex8.batch._kernel.records import (
     CHOOSING,
     COMPLETED,

@@ -5,12 +5,9 @@ import operator
 import re
 
 import threex8 as tx
-from threex8._checks.arguments import require, wrong_type
-from threex8._text.quoting import error_text, quoted, suggestion
-from threex8.bots._heuristic import HeuristicBot
-from threex8.bots._protocol import Bot
-from threex8.bots._random import RandomBot
-from threex8.bots._search import SearchBot
+from threex8._util.arguments import require, wrong_type
+from threex8._util.text import error_text, quoted, suggestion
+from threex8.bots._bots import Bot, HeuristicBot, RandomBot, SearchBot
 
 _BUILT_IN: dict[str, type[Bot]] = {
     "random": RandomBot,

@@ -5,10 +5,10 @@ import os
 from importlib import resources
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from threex8._checks.arguments import require
-from threex8._checks.errors import FormatError
-from threex8._text import files
-from threex8.codec import _documents, _text
+from threex8._util import files
+from threex8._util.arguments import require
+from threex8._util.errors import FormatError
+from threex8.codec import _documents
 from threex8.codec._documents import Value
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def dumps(value: Value, *, pretty: bool = False) -> str:
     """
     require(pretty, bool, "pretty")
     data = to_data(value)
-    return _text.pretty(data) if pretty else json.dumps(data, separators=(",", ":"))
+    return _documents.pretty(data) if pretty else json.dumps(data, separators=(",", ":"))
 
 
 @overload
@@ -65,7 +65,7 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
     :raises WrongTypeError: if an argument has the wrong type.
     """
     accepted = _documents.classes_of(kind)
-    return _documents.read(_text.parse(text), accepted)
+    return _documents.read(_documents.parse(text), accepted)
 
 
 def dump(value: Value, path: str | os.PathLike[str]) -> None:
@@ -98,7 +98,7 @@ def load(path: str | os.PathLike[str], kind: Any = None) -> Any:
     :raises InvalidStateError: if a state or view breaks an invariant.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    data = files.read_bytes(path, limit=_text.MAX_SIZE)
+    data = files.read_bytes(path, limit=_documents.MAX_SIZE)
     try:
         return loads(data, kind)
     except FormatError as error:

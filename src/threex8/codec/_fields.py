@@ -9,13 +9,12 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-from threex8._checks.arguments import integer, items, require, type_name
-from threex8._checks.errors import FormatError, InvalidValueError
-from threex8._core.phases import Phase
+from threex8._core.deal import MAX_SEED, SEED_BITS
 from threex8._core.reasons import Reason
-from threex8._core.shuffle import MAX_SEED, SEED_BITS
-from threex8._core.state import State
-from threex8._text.quoting import quoted, suggestion
+from threex8._core.state import Phase, State
+from threex8._util.arguments import integer, items, require, type_name
+from threex8._util.errors import FormatError, InvalidValueError
+from threex8._util.text import quoted, suggestion
 
 MAX_INTEGER = 2**53 - 1  # JavaScript's Number.MAX_SAFE_INTEGER
 MAX_ITEMS = 1000

@@ -5,7 +5,7 @@ have no full stop, so that they also fit a button or a status line. The wording 
 releases: programs should match on :class:`~threex8.Reason` and on events, not on these texts.
 """
 
-from threex8._language import CATALOGUES
+from threex8.messages._catalogues import CATALOGUES
 from threex8.messages._names import (
     blocker_text,
     card_name,

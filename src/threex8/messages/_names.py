@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import SupportsIndex
 
-from threex8._checks.arguments import integer, integer_in, items
-from threex8._core.rules import MAX_PLAYERS, STANDARD, Rules
-from threex8._language import Localiser
-from threex8._text.labels import ROW_LETTERS, row_label
+from threex8._core.rules import MAX_PLAYERS, ROW_LETTERS, STANDARD, Rules, row_label
+from threex8._util.arguments import integer, integer_in, items
+from threex8.messages._localiser import Localiser
 
 
 def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import assert_never
 
 import threex8 as tx
-from threex8._checks.arguments import require, wrong_type
 from threex8._core.reasons import fill_in
-from threex8._frontend.snapshots import snapshot
-from threex8._language import Localiser
-from threex8._text.labels import row_label
+from threex8._core.rules import row_label
+from threex8._game.game import snapshot
+from threex8._util.arguments import require, wrong_type
+from threex8.messages._localiser import Localiser
 
 PlayerEvent = (
     tx.CardsPlayed

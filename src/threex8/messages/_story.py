@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._checks.arguments import instances, require, wrong_type
-from threex8._frontend.snapshots import snapshot
-from threex8._language import Localiser, sanitised
-from threex8._text.labels import row_label
+from threex8._core.rules import row_label
+from threex8._game.game import snapshot
+from threex8._util.arguments import instances, require, wrong_type
+from threex8.messages._localiser import Localiser, sanitised
 from threex8.messages._sentences import PlayerEvent, verb_phrase
 
 

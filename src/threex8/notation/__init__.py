@@ -4,14 +4,11 @@ from collections.abc import Iterable
 from typing import SupportsIndex, TypeVar
 
 import threex8 as tx
-from threex8._checks.arguments import integer, items, require, wrong_type
-from threex8._frontend.determinizing import validate_view
-from threex8._frontend.following import preview
-from threex8._notation import actions as _actions
-from threex8._notation import seen as _seen
-from threex8._notation import spelling as _spelling
-from threex8._text.quoting import quoted
-from threex8.notation import _typed
+from threex8._game.following import preview
+from threex8._game.hidden import validate_view
+from threex8._util.arguments import integer, items, require, wrong_type
+from threex8._util.text import quoted
+from threex8.notation import _actions, _seen, _spelling, _typed
 
 __all__ = ["dumps", "dumps_turn", "loads", "loads_cards", "loads_turn", "play_turn"]
 

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Callable
 
 import threex8 as tx
-from threex8._language import CATALOGUES
-from threex8._notation import actions, spelling
-from threex8._text.labels import row_label
-from threex8._text.quoting import quoted
+from threex8._core.rules import card_name, row_label
+from threex8._util.text import quoted
+from threex8.messages._catalogues import CATALOGUES
+from threex8.notation import _actions as actions
+from threex8.notation import _spelling as spelling
 
 MAX_SIZE = 2000
 
@@ -68,7 +69,7 @@ def strict(words: list[str], view: tx.View) -> str:
     source = view.players[view.current].rows[view.phase.row].cards
     label = f"row {row_label(view.phase.row)}"
     if missing := [card for card in cards if card not in source]:
-        raise _unreadable(words, f"{spelling.card_name(missing[0], rules)} is not in {label}")
+        raise _unreadable(words, f"{card_name(missing[0], rules)} is not in {label}")
     moved = source[source.index(cards[0]) :]
     if not to_the_end and moved != tuple(cards):
         whole = " ".join(map(str, moved))

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in, require, wrong_type
-from threex8._formats.versions import RECORDS
-from threex8._text import files
-from threex8._text.help import publish
-from threex8._text.labels import seat_label
+from threex8._core.rules import seat_label
+from threex8._game.versions import RECORDS
+from threex8._util import files
+from threex8._util.arguments import integer_in, require, wrong_type
 from threex8.records import _header, _outcome, _start, _turns
 from threex8.records._errors import RecordError
 from threex8.records._parser import Parser
@@ -198,6 +197,3 @@ def _stream(file: Any, method: str) -> Any:
     if not hasattr(file, method):
         raise wrong_type("file", "a path or an open file", file)
     return file
-
-
-publish(globals())

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in
-from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
-from threex8._formats.versions import RECORDS
-from threex8._notation import spelling
-from threex8._text.labels import seat_label
-from threex8._text.quoting import quoted
+from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, seat_label
+from threex8._game.versions import RECORDS
+from threex8._util.arguments import integer_in
+from threex8._util.text import quoted
+from threex8.notation import _spelling as spelling
 from threex8.records import _escapes
 from threex8.records._settings import one_number
 from threex8.records._syntax import Token, error_at, errors_at

@@ -3,9 +3,9 @@
 import re
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in
 from threex8._core.rules import LIMITS, MAX_BLOCKERS, changes
-from threex8._notation import spelling
+from threex8._util.arguments import integer_in
+from threex8.notation import _spelling as spelling
 from threex8.records._settings import Settings, one_number
 from threex8.records._syntax import Token, errors_at
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from threex8._core.rules import LIMITS
-from threex8._text.quoting import quoted
+from threex8._util.text import quoted
 from threex8.records._errors import RecordError
 from threex8.records._escapes import text_of_string
 from threex8.records._syntax import Token, error_at

@@ -1,8 +1,8 @@
 """The header lines that say how a game ended. They also show when a record has been cut short."""
 
 import threex8 as tx
-from threex8._notation import spelling
-from threex8._text.labels import seat_label
+from threex8._core.rules import seat_label
+from threex8.notation import _spelling as spelling
 from threex8.records._header import Header
 from threex8.records._settings import one_number
 from threex8.records._turns import History, position

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, assert_never
 
 import threex8 as tx
-from threex8._notation import spelling
-from threex8._text.labels import row_label, seat_label
+from threex8._core.rules import card_name, row_label, seat_label
+from threex8.notation import _spelling as spelling
 from threex8.records._settings import Settings, one_number
 from threex8.records._syntax import Token, errors_at
 
@@ -15,7 +15,7 @@ _PILES = ("display", "draw_pile", "discard", "removed")
 
 def write_cards(cards: Iterable[int], rules: tx.Rules) -> str:
     """Cards by their names."""
-    return " ".join([spelling.card_name(card, rules) for card in cards])
+    return " ".join([card_name(card, rules) for card in cards])
 
 
 def read_cards(rules: tx.Rules, words: list[str]) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from types import UnionType
 from typing import IO, Any, Union, get_args, get_origin
 
 import threex8 as tx
-from threex8._text import decoding, files
+from threex8._util import decoding, files
 from threex8.records import _extraction
 from threex8.records._errors import RecordError
 from threex8.records._parser import Parser

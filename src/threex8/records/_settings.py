@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from threex8._notation import spelling
-from threex8._text.quoting import quoted, suggestion
+from threex8._util.text import quoted, suggestion
+from threex8.notation import _spelling as spelling
 from threex8.records import _escapes
 from threex8.records._syntax import Token, error_at, errors_at
 

@@ -3,9 +3,9 @@
 import contextlib
 
 import threex8 as tx
-from threex8._core.shuffle import MAX_SEED, SEED_BITS
-from threex8._notation import spelling
-from threex8._text.labels import seat_label
+from threex8._core.deal import MAX_SEED, SEED_BITS
+from threex8._core.rules import seat_label
+from threex8.notation import _spelling as spelling
 from threex8.records import _house_rules, _position
 from threex8.records._header import Header
 from threex8.records._settings import one_number

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import threex8 as tx
-from threex8._notation.actions import VERBS
-from threex8._notation.spelling import BLANKS, SPACES
-from threex8._text.quoting import quoted
+from threex8._util.text import quoted
+from threex8.notation._actions import VERBS
+from threex8.notation._spelling import BLANKS, SPACES
 from threex8.records._errors import RecordError
 
 MAX_SIZE = 4_000_000

@@ -8,9 +8,11 @@ from typing import TypeAlias
 
 import threex8 as tx
 from threex8 import notation
-from threex8._notation import actions, seen, spelling
-from threex8._text.labels import seat_label
-from threex8._text.quoting import quoted
+from threex8._core.rules import seat_label
+from threex8._util.text import quoted
+from threex8.notation import _actions as actions
+from threex8.notation import _seen as seen
+from threex8.notation import _spelling as spelling
 from threex8.records import _escapes
 from threex8.records._syntax import Token, error_at
 

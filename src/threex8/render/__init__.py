@@ -4,13 +4,9 @@ Pictures are drawn from a :class:`~threex8.View`, so they hold nothing that its 
 Their design may improve between releases.
 """
 
-from threex8._text.help import publish
 from threex8.render._html import html
 from threex8.render._palette import paint
-from threex8.render._pictures import Html, Svg, Text
 from threex8.render._svg import svg, svg_cards, svg_rows
-from threex8.render._text import text
+from threex8.render._text import Html, Svg, Text, text
 
 __all__ = ["Html", "Svg", "Text", "html", "paint", "svg", "svg_cards", "svg_rows", "text"]
-
-publish(globals())

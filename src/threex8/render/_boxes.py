@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from threex8._text.wrapping import wrap
+from threex8._util.text import wrap
 
 
 @attrs.frozen

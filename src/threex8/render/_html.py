@@ -11,13 +11,12 @@ from typing import SupportsIndex, TypeAlias
 
 import threex8 as tx
 from threex8 import messages
-from threex8._checks.arguments import wrong_type
-from threex8._frontend.snapshots import snapshot
-from threex8._language import Localiser, sanitised
+from threex8._game.game import snapshot
+from threex8._util.arguments import wrong_type
+from threex8.messages._localiser import Localiser, sanitised
 from threex8.render import _palette
-from threex8.render._pictures import Html
 from threex8.render._svg import svg
-from threex8.render._text import localiser_for
+from threex8.render._text import Html, localiser_for
 
 _History: TypeAlias = tx.Game | tx.Transcript
 

@@ -2,7 +2,7 @@
 
 from typing import SupportsIndex
 
-from threex8._checks.arguments import integer_in
+from threex8._util.arguments import integer_in
 
 DARK, LIGHT = "#14202b", "#ffffff"
 PAPER = "#fbf7ee"

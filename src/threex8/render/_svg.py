@@ -8,11 +8,11 @@ from typing import SupportsIndex
 import attrs
 
 import threex8 as tx
-from threex8._checks.arguments import cards_in_order, instances, integer_in
-from threex8._frontend.snapshots import snapshot
-from threex8._language import Localiser
-from threex8._text.labels import ROW_LETTERS, row_label
-from threex8._text.wrapping import wrap
+from threex8._core.rules import ROW_LETTERS, row_label
+from threex8._game.game import snapshot
+from threex8._util.arguments import cards_in_order, instances, integer_in
+from threex8._util.text import wrap
+from threex8.messages._localiser import Localiser
 from threex8.render import _cards
 from threex8.render._boxes import (
     Box,
@@ -28,8 +28,7 @@ from threex8.render._boxes import (
 )
 from threex8.render._cards import GAP, WIDTH
 from threex8.render._palette import FELT, GOLD, MUTED, PANEL, PAPER
-from threex8.render._pictures import Svg
-from threex8.render._text import headline, localiser_for, row_text, table_lines
+from threex8.render._text import Svg, headline, localiser_for, row_text, table_lines
 
 _FONTS = "'Avenir Next', 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
 _MARGIN, _PADDING, _GUTTER = 22, 14, 14

@@ -1,15 +1,57 @@
-"""The table as plain text."""
+"""The table as plain text, and the strings that notebooks know how to show."""
 
 from collections.abc import Iterable, Iterator
+from html import escape
 from itertools import groupby
-from typing import SupportsIndex
+from typing import Any, SupportsIndex, final
 
 import threex8 as tx
-from threex8._frontend.snapshots import Snapshot, snapshot
-from threex8._language import Localiser
-from threex8._text.labels import row_label
-from threex8._text.wrapping import wrap
-from threex8.render._pictures import Text
+from threex8._core.rules import row_label
+from threex8._game.game import Snapshot, snapshot
+from threex8._util.text import wrap
+from threex8.messages._localiser import Localiser
+
+
+@final
+class Text(str):
+    """Lines of plain text. It is a ``str``, which a notebook shows without quotes and escapes."""
+
+    __slots__ = ()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+@final
+class Svg(str):
+    """An SVG document. It is a ``str``, which a notebook shows as a picture.
+
+    It is pure ASCII, and has no script, style sheet, id or link. So it can be written to a file in
+    any usual encoding, and any number of them can be pasted into one HTML page.
+    """
+
+    __slots__ = ()
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+
+@final
+class Html(str):
+    """An HTML page that needs no other file. It is a ``str``, which a notebook shows in a frame.
+
+    It is pure ASCII, so it can be written to a file in any usual encoding.
+    """
+
+    __slots__ = ()
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        frame = (
+            '<iframe title="3x8" sandbox="allow-scripts" style="width: 100%; height: 700px; '
+            f'border: 0" srcdoc="{escape(self)}"></iframe>'
+        )
+        return {"text/html": frame, "text/plain": f"<HTML page of {len(self):,} characters>"}
+
 
 _WIDTH = 79
 _INDENT = "     "

@@ -6,8 +6,7 @@ own source does what that model does. :func:`check_conformance` compares the two
 true only if all is well. Calls from several threads take turns.
 """
 
-from threex8._checks.extras import needs_extra
-from threex8._text.help import publish
+from threex8._util.errors import needs_extra
 
 with needs_extra("verify"):
     import z3  # noqa: F401
@@ -28,5 +27,3 @@ __all__ = [
     "prove_engine",
     "search",
 ]
-
-publish(globals())

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import SupportsIndex, TypeAlias
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in, require, wrong_type
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
-from threex8._generators.rules import table_sizes
+from threex8._game.generators import table_sizes
+from threex8._util.arguments import integer_in, require, wrong_type
 
 Progress: TypeAlias = Callable[[int, int], object]
 

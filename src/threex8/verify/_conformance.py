@@ -8,8 +8,8 @@ from typing import SupportsIndex, final
 import attrs
 
 import threex8 as tx
-from threex8._checks.arguments import integer, integer_in
-from threex8._generators.play import steered_action
+from threex8._game.generators import steered_action
+from threex8._util.arguments import integer, integer_in
 from threex8.verify._arguments import reporter, tables
 from threex8.verify._model import steps
 from threex8.verify._oracle import DisagreementError, Oracle, oracles
@@ -24,18 +24,21 @@ _GAME_LENGTH, _POSITION_LENGTH = 1000, 4
 @final
 @attrs.frozen(kw_only=True)
 class Conformance:
-    """What :func:`check_conformance` found. It is true only if engine and model always agreed."""
+    """What :func:`check_conformance` found. It is true only if engine and model always agreed.
+
+    Attributes:
+        transitions: How many legal actions led to the model's next state.
+        refusals: How many actions both sides refused.
+        deals: How many deals matched the model's.
+        kinds: The transitions, by the action's class name.
+        counterexample: The first disagreement, at which the check stopped.
+    """
 
     transitions: int
-    """How many legal actions led to the model's next state."""
     refusals: int
-    """How many actions both sides refused."""
     deals: int
-    """How many deals matched the model's."""
     kinds: dict[str, int] = attrs.field(hash=False, repr=False)
-    """The transitions, by the action's class name."""
     counterexample: str | None = attrs.field(repr=False)
-    """The first disagreement, at which the check stopped."""
 
     def __bool__(self) -> bool:
         return self.counterexample is None

@@ -4,8 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 import threex8 as tx
-from threex8._notation.spelling import card_name
-from threex8._text.labels import row_label, seat_label
+from threex8._core.rules import card_name, row_label, seat_label
 from threex8.verify._model.table import (
     CHOOSING,
     DRAWING,

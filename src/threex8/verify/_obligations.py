@@ -51,7 +51,11 @@ STATEMENTS = {
 
 @attrs.frozen(eq=False)
 class Obligation:
-    """``premises`` imply ``goal``. With no goal, the premises must have a solution."""
+    """``premises`` imply ``goal``. With no goal, the premises must have a solution.
+
+    Attributes:
+        needed: Those of the premises that should be enough.
+    """
 
     claim: str
     step: str | None
@@ -61,7 +65,6 @@ class Obligation:
     premises: Truth
     goal: Truth | None
     needed: Truth | None = None
-    """Those of the premises that should be enough."""
 
     @property
     def name(self) -> str:

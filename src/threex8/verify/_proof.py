@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._checks.arguments import wrong_type
+from threex8._util.arguments import wrong_type
 from threex8.verify._arguments import Progress, reporter, tables
 from threex8.verify._engine.deciding import Prover, questions
 from threex8.verify._engine.questions import Scene

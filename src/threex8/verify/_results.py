@@ -13,14 +13,17 @@ STATEMENTS = _obligations.STATEMENTS | questions.STATEMENTS
 
 @enum.unique
 class Outcome(enum.Enum):
-    """What the solver said about an obligation."""
+    """What the solver said about an obligation.
+
+    Attributes:
+        PROVED: It holds.
+        FAILED: There is a counterexample, or premises that should have a solution have none.
+        UNKNOWN: The solver gave up or ran out of time. That is not a pass.
+    """
 
     PROVED = "proved"
-    """It holds."""
     FAILED = "failed"
-    """There is a counterexample, or premises that should have a solution have none."""
     UNKNOWN = "unknown"
-    """The solver gave up or ran out of time. That is not a pass."""
 
     def __repr__(self) -> str:
         return f"Outcome.{self.name}"
@@ -29,25 +32,29 @@ class Outcome(enum.Enum):
 @final
 @attrs.frozen(kw_only=True)
 class Result:
-    """One obligation and its outcome. ``str()`` tells both, with any counterexample."""
+    """One obligation and its outcome. ``str()`` tells both, with any counterexample.
+
+    Attributes:
+        claim: The claim's name, such as ``"one_place"``.
+        step: What must preserve the claim: ``"deal"``, an action's class name or ``"next player"``.
+            It is None for a claim about one state. For ``not_vacuous`` it says whose premises are
+            meant. For a claim about the engine it names the case, such as ``"Play, seat 1 to
+            move"``.
+        players: The number of players.
+        outcome: Whether it holds.
+        detail: The counterexample, or why the outcome is unknown. Empty if it is proved.
+        seconds: How long it took.
+        smtlib: The question that decided it, as an SMT-LIB 2 script whose ``:status`` is the answer
+            that proves it.
+    """
 
     claim: str
-    """The claim's name, such as ``"one_place"``."""
     step: str | None
-    """What must preserve the claim: ``"deal"``, an action's class name or ``"next player"``. It is
-    None for a claim about one state. For ``not_vacuous`` it says whose premises are meant.
-    For a claim about the engine it names the case, such as ``"Play, seat 1 to move"``."""
     players: int
-    """The number of players."""
     outcome: Outcome
-    """Whether it holds."""
     detail: str = attrs.field(repr=False)
-    """The counterexample, or why the outcome is unknown. Empty if it is proved."""
     seconds: float = attrs.field(eq=False, repr=False)
-    """How long it took."""
     smtlib: str = attrs.field(eq=False, repr=False)
-    """The question that decided it, as an SMT-LIB 2 script whose ``:status`` is the answer that
-    proves it."""
 
     @property
     def statement(self) -> str:
@@ -62,10 +69,13 @@ class Result:
 @final
 @attrs.frozen(repr=False)
 class Proof:
-    """What :func:`prove` or :func:`prove_engine` found. It is true only if all is proved."""
+    """What :func:`prove` or :func:`prove_engine` found. It is true only if all is proved.
+
+    Attributes:
+        results: One for each obligation.
+    """
 
     results: tuple[Result, ...]
-    """One for each obligation."""
 
     @property
     def failures(self) -> tuple[Result, ...]:

@@ -8,8 +8,8 @@ from typing import SupportsIndex, final
 import attrs
 
 import threex8 as tx
-from threex8._checks.arguments import integer, integer_in
 from threex8._core.transitions import apply_with_chance
+from threex8._util.arguments import integer, integer_in
 from threex8.verify import _counterexamples
 from threex8.verify._arguments import Progress, reporter, tables
 from threex8.verify._graph import Graph
@@ -25,25 +25,27 @@ class Search:
     """What :func:`search` found. It is true only if it is complete and found no fault.
 
     States from which nobody can win are a property of the rules, and no fault.
+
+    Attributes:
+        complete: Whether every reachable state was visited.
+        states: How many positions were found.
+        transitions: How many legal actions were followed, counting each order of a reshuffle.
+        wins: How many of the states visited are won.
+        longest_turn: The most actions that one turn can take. None unless the search is complete.
+        unwinnable: How many states lead to no win, whatever the players and chance do. None unless
+            the search is complete.
+        dead_end: A shortest way to an unwinnable state, if there is one.
+        counterexample: The fault at which the search stopped, and a shortest way to it.
     """
 
     complete: bool
-    """Whether every reachable state was visited."""
     states: int
-    """How many positions were found."""
     transitions: int
-    """How many legal actions were followed, counting each order of a reshuffle."""
     wins: int
-    """How many of the states visited are won."""
     longest_turn: int | None = None
-    """The most actions that one turn can take. None unless the search is complete."""
     unwinnable: int | None = None
-    """How many states lead to no win, whatever the players and chance do. None unless the search
-    is complete."""
     dead_end: str | None = attrs.field(default=None, repr=False)
-    """A shortest way to an unwinnable state, if there is one."""
     counterexample: str | None = attrs.field(default=None, repr=False)
-    """The fault at which the search stopped, and a shortest way to it."""
 
     def __bool__(self) -> bool:
         return self.complete and self.counterexample is None

@@ -39,11 +39,14 @@ def _definition(width: int) -> str:
 
 
 class Reply(NamedTuple):
-    """What a solver made of a script."""
+    """What a solver made of a script.
+
+    Attributes:
+        answer: One of "sat", "unsat" and "unknown".
+    """
 
     script: str
     answer: str
-    """One of "sat", "unsat" and "unknown"."""
     solver: Any
     seconds: float
 

@@ -1,11 +1,10 @@
 """3x8 for one learner, as Gymnasium environments. Importing this registers ``threex8-v1``."""
 
-from threex8._checks.extras import needs_extra
+from threex8._util.errors import needs_extra
 
 with needs_extra("gymnasium"):
     import gymnasium
 
-from threex8._text.help import publish
 from threex8.adapters.gymnasium._single import Environment
 from threex8.adapters.gymnasium._vector import VectorEnvironment
 
@@ -16,5 +15,3 @@ gymnasium.register(
     entry_point=f"{__name__}:Environment",
     vector_entry_point=f"{__name__}:VectorEnvironment",
 )
-
-publish(globals())

@@ -10,13 +10,12 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 import threex8 as tx
-from threex8._checks.arguments import wrong_type
-from threex8._core.shuffle import SEED_BITS
-from threex8._encoding.arrays import integers, selected
-from threex8._encoding.encoding import Encoding
+from threex8._core.deal import SEED_BITS
+from threex8._encoding.encoding import Encoding, integers, selected
 from threex8._encoding.layout import Mask, Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
-from threex8.adapters.gymnasium._learner import MAX_DEALS, Learner, OnIllegal, never_moves, no_game
+from threex8._util.arguments import wrong_type
+from threex8.adapters.gymnasium._single import MAX_DEALS, Learner, OnIllegal, never_moves, no_game
 
 if TYPE_CHECKING:
     from threex8.batch import Batch

@@ -3,18 +3,15 @@
 from typing import SupportsIndex
 
 import threex8 as tx
-from threex8._checks.extras import needs_extra
+from threex8._util.errors import needs_extra
 
 with needs_extra("openspiel"):
     import numpy  # noqa: F401  (before the encoding would name the other extra for it)
     import pyspiel
 
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
-from threex8._text.help import publish
-from threex8.adapters.openspiel._bot import BotAdapter
-from threex8.adapters.openspiel._game import Game, game_type
-from threex8.adapters.openspiel._parameters import parameters_of
-from threex8.adapters.openspiel._state import State
+from threex8.adapters.openspiel._game import Game, game_type, parameters_of
+from threex8.adapters.openspiel._state import BotAdapter, State
 from threex8.bots import Bot
 
 __all__ = ["Game", "State", "as_bot", "load_game"]
@@ -57,5 +54,3 @@ def as_bot(bot: Bot, *, seed: SupportsIndex | None = None) -> pyspiel.Bot:
 
 
 pyspiel.register_game(game_type(row_reward=0), Game)
-
-publish(globals())

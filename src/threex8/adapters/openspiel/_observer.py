@@ -4,11 +4,10 @@ import numpy as np
 import pyspiel
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in
+from threex8._core.rules import card_name, row_label, seat_label
 from threex8._encoding.layout import Observation
 from threex8._encoding.settings import Settings
-from threex8._notation.spelling import card_name
-from threex8._text.labels import row_label, seat_label
+from threex8._util.arguments import integer_in
 from threex8.adapters.openspiel._node import DealtCard, Node
 
 _PRIVATE = pyspiel.PrivateInfoType

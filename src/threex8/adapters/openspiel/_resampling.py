@@ -9,7 +9,7 @@ Chance gives all these histories the same probability, and so does this module.
 import random
 from collections import defaultdict
 
-from threex8._frontend.hidden import HiddenCards
+from threex8._game.hidden import HiddenCards
 from threex8.adapters.openspiel._node import DealtCard, Node
 
 

@@ -1,4 +1,4 @@
-"""OpenSpiel's mutable state, as a handle on an immutable node."""
+"""OpenSpiel's mutable state, as a handle on an immutable node, and a threex8 bot in a seat."""
 
 import random
 from collections.abc import Callable, Iterable
@@ -7,11 +7,13 @@ from typing import Any, SupportsIndex
 import pyspiel
 
 import threex8 as tx
-from threex8._checks.arguments import integer_in, wrong_type
-from threex8._notation.spelling import card_name
+from threex8._core.rules import card_name
+from threex8._util.arguments import integer, integer_in, wrong_type
+from threex8.adapters._episode import check_bot
 from threex8.adapters.openspiel._node import Node
 from threex8.adapters.openspiel._observer import describe
 from threex8.adapters.openspiel._resampling import resample
+from threex8.bots import Bot
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
@@ -144,3 +146,35 @@ def _replay(game: pyspiel.Game, history: Iterable[int]) -> State:
     for number in history:
         state.apply_action(number)
     return state
+
+
+class BotAdapter(pyspiel.Bot):  # type: ignore[misc]
+    """It asks the bot once for each action, and hands out that action's numbers in turn."""
+
+    def __init__(self, bot: Bot, seed: SupportsIndex | None) -> None:
+        super().__init__()
+        check_bot(bot, "bot")
+        self._bot = bot
+        self._rng = random.Random(None if seed is None else integer(seed, "seed"))
+        self._plan: tuple[tx.View, tuple[int, ...]] | None = None
+
+    def step(self, state: State) -> int:
+        if not isinstance(state, State):
+            raise wrong_type("state", "a state of the OpenSpiel game threex8", state)
+        seat = state.current_player()
+        if seat < 0:
+            raise tx.InvalidValueError("no player is to move")
+        view, pending = state.view(seat), state._node.pending(seat)
+        if not pending or self._plan is None or self._plan[0] != view:
+            action = self._bot(view, self._rng)
+            self._plan = view, state._node.settings.encoding.encode(view, action)
+        numbers = self._plan[1]
+        if numbers[: len(pending)] != pending:
+            raise tx.InvalidValueError("the bot cannot finish an action that it would not begin")
+        return numbers[len(pending)]
+
+    def restart(self) -> None:
+        self._plan = None
+
+    def restart_at(self, state: State) -> None:
+        self.restart()

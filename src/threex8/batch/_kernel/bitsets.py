@@ -4,8 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from threex8.batch._kernel.compiling import compiled, inlined
-from threex8.batch._kernel.intrinsics import count_ones, spread, trailing_zeros
+from threex8.batch._kernel.compiling import compiled, count_ones, inlined, spread, trailing_zeros
 from threex8.batch._kernel.records import SET_WORDS, Array
 
 CardSet: TypeAlias = Any

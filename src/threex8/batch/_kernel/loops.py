@@ -6,8 +6,7 @@ The rules come as an array of one record, which Numba takes faster than the reco
 
 import numpy as np
 
-from threex8.batch._kernel.compiling import compiled, entry_point, outlined
-from threex8.batch._kernel.intrinsics import borrowed, prefetch
+from threex8.batch._kernel.compiling import borrowed, compiled, entry_point, outlined, prefetch
 from threex8.batch._kernel.masks import write_mask
 from threex8.batch._kernel.observations import write_observation
 from threex8.batch._kernel.records import CACHE_LINE, OFFSETS, OVER, Array, Game, Rules

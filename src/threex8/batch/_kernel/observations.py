@@ -4,7 +4,7 @@ import numpy as np
 
 from threex8.batch._kernel.bitsets import contains, intersection, mark, size
 from threex8.batch._kernel.compiling import compiled
-from threex8.batch._kernel.conditions import blocker_on, seat_after
+from threex8.batch._kernel.masks import blocker_on, seat_after
 from threex8.batch._kernel.records import (
     COMPLETED,
     DRAWING,

@@ -4,7 +4,7 @@ import numpy as np
 
 from threex8.batch._kernel import bitsets
 from threex8.batch._kernel.compiling import compiled
-from threex8.batch._kernel.conditions import blocker_on
+from threex8.batch._kernel.masks import blocker_on
 from threex8.batch._kernel.records import COMPLETED, Game, Row, Rules
 
 

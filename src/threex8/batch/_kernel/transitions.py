@@ -4,7 +4,7 @@ import numpy as np
 
 from threex8.batch._kernel import bitsets, table
 from threex8.batch._kernel.compiling import compiled, outlined
-from threex8.batch._kernel.conditions import (
+from threex8.batch._kernel.masks import (
     any_card_to_draw,
     blocker_on,
     matching_half,

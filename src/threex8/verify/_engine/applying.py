@@ -9,7 +9,7 @@ import attrs
 import z3
 
 import threex8 as tx
-from threex8._core import shuffle
+from threex8._core import deal
 from threex8.verify._engine import states
 from threex8.verify._engine.actions import (
     Actions,
@@ -81,7 +81,7 @@ def of_action(scene: Scene, name: str) -> Iterator[Question]:
 def _of_expressible(scene: Scene, name: str, seat: Value) -> Iterator[Question]:
     before, chance, m = scene.extras, Chance(scene.rules), scene.evaluator()
     tried, choice = expressible(name, scene.table, scene.mover)
-    m.known[shuffle.shuffled] = chance
+    m.known[deal.shuffled] = chance
     accepted, actual = run(m, tx.apply, scene.state, tried.action, seat=seat)
     found = taken(m, but=tx.IllegalActionError)
 
@@ -184,7 +184,7 @@ def _expected(
 
 def _is_refused(scene: Scene, step: str, actions: Actions, seat: Value) -> Question:
     m = scene.evaluator()
-    m.known[shuffle.shuffled] = Chance(scene.rules)
+    m.known[deal.shuffled] = Chance(scene.rules)
     accepted, _ = run(m, tx.apply, scene.state, actions.action, seat=seat)
     return Question(
         claim="refuses",

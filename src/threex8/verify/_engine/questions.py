@@ -47,24 +47,27 @@ class Scene:
 
 @attrs.frozen(eq=False, kw_only=True)
 class Question:
-    """The invariants and ``given`` must imply each goal, and that no obstacle is met."""
+    """The invariants and ``given`` must imply each goal, and that no obstacle is met.
+
+    Attributes:
+        needed: What should be enough of the invariants.
+        assumed: The invariants of a second state, if there is one.
+        inputs: What ``confirm`` takes after the oracle.
+        confirm: Runs the real engine on the inputs of a solution, and raises if it is at fault.
+        about: Decides what the solver is asked first. Moves do not depend on colours and numbers.
+    """
 
     claim: str
     step: str
     scene: Scene
     given: Truth
     needed: Truth
-    """What should be enough of the invariants."""
     assumed: Truth = True
-    """The invariants of a second state, if there is one."""
     goals: tuple[Truth, ...] = ()
     obstacles: tuple[Obstacle, ...] = ()
     inputs: tuple[Value, ...] = ()
-    """What ``confirm`` takes after the oracle."""
     confirm: Callable[..., object] = lambda oracle: None
-    """Runs the real engine on the inputs of a solution, and raises if it is at fault."""
     about: Literal["checks", "moves", "lists"] = "checks"
-    """Decides what the solver is asked first. Moves do not depend on colours and numbers."""
 
     @property
     def case(self) -> str:

@@ -24,15 +24,18 @@ class Symbolic:
 
 @attrs.frozen(eq=False, repr=False)
 class Int(Symbolic):
-    """An ``int`` from ``low`` to ``high``, as a signed bit-vector too wide to overflow."""
+    """An ``int`` from ``low`` to ``high``, as a signed bit-vector too wide to overflow.
+
+    Attributes:
+        split: If a search gave this index: the cards searched, those before it, and a mask of the
+            cards that cannot be after it.
+    """
 
     kind = int
     term: Any
     low: int
     high: int
     split: tuple[Bits, Bits, int] | None = None
-    """If a search gave this index: the cards searched, those before it, and a mask of the cards
-    that cannot be after it."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -49,31 +52,36 @@ class Cards(Symbolic):
 
     Its order is known through two cards x and y, which are the same for all tuples. A proof holds
     for every choice of them, and so for the whole order.
+
+    Attributes:
+        possible: A mask of the cards that can be among the members.
+        ascending: If true, the cards ascend.
+        order: Whether x comes before y, if both are members.
+        top: The first few cards, each as a set. It is empty where the tuple has ended.
     """
 
     kind = tuple
     members: Bits
     possible: int
-    """A mask of the cards that can be among the members."""
     ascending: Truth
-    """If true, the cards ascend."""
     order: Truth
-    """Whether x comes before y, if both are members."""
     top: tuple[Bits, ...] = ()
-    """The first few cards, each as a set. It is empty where the tuple has ended."""
 
 
 @attrs.frozen(eq=False, repr=False)
 class Integers(Symbolic):
-    """A tuple of any integers, which may repeat and need not be cards."""
+    """A tuple of any integers, which may repeat and need not be cards.
+
+    Attributes:
+        strays: Whether it has an integer that is no card.
+        distinct: How many different integers it has. None where that is not known.
+    """
 
     kind = tuple
     cards: Cards
     strays: Truth
-    """Whether it has an integer that is no card."""
     length: Int | None = None
     distinct: Int | None = None
-    """How many different integers it has. None where that is not known."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -124,12 +132,15 @@ class Set(Symbolic):
 
 @attrs.frozen(eq=False, repr=False)
 class Stream(Symbolic):
-    """An iterator such as a ``map``, worked out at once. So it must be used at once, and once."""
+    """An iterator such as a ``map``, worked out at once. So it must be used at once, and once.
+
+    Attributes:
+        reads: The mutable objects that Python would look into only as the iterator advances.
+    """
 
     kind = map
     items: Value
     reads: "tuple[Ref, ...]"
-    """The mutable objects that Python would look into only as the iterator advances."""
     runs_code: bool = False
 
 
@@ -157,12 +168,15 @@ class Method(Symbolic):
 
 @attrs.frozen(eq=False)
 class Frame:
-    """One call's scope. The store has its variables, by frame and name."""
+    """One call's scope. The store has its variables, by frame and name.
+
+    Attributes:
+        function: The real function whose source is running, for its globals and its file.
+    """
 
     names: frozenset[str]
     parent: "Frame | None"
     function: Any
-    """The real function whose source is running, for its globals and its file."""
 
 
 @attrs.frozen(eq=False, repr=False)

@@ -1,0 +1,148 @@
+"""From clicks to actions. What is legal is always the library's answer, never worked out here."""
+
+import threex8 as tx
+from threex8._cli.tui.tiles import ACTIONS, Button, InHand, InRow, OnDisplay, Pile, Slot, Target
+
+_CLASHES = (tx.Reason.MIXED_COLOURS, tx.Reason.NOT_A_NUMBER)
+
+
+class Picker:
+    """One decision while it is put together: the cards picked so far, and what could follow."""
+
+    def __init__(self, view: tx.View) -> None:
+        self.view = view
+        self.legal = frozenset(tx.legal_actions(view))
+        self.picked: tuple[int, ...] = ()
+        self.discarding = False
+        self.shifts = [action for action in self.legal if isinstance(action, tx.Shift)]
+        self.source: tuple[int, ...] = ()  # the row that cards may be shifted from
+        if self.legal and isinstance(view.phase, tx.Shifting):
+            self.source = view.players[view.current].rows[view.phase.row].cards
+        self.usable = {self.source[-shift.count] for shift in self.shifts}
+        for action in self.legal:
+            if isinstance(action, tx.Play):
+                self.usable.update(action.cards)
+            elif isinstance(action, tx.Block):
+                self.usable.add(action.card)
+
+    @property
+    def is_choosing(self) -> bool:
+        """Whether cards of the hand can be picked."""
+        return bool(self.legal) and isinstance(self.view.phase, tx.Choosing)
+
+    @property
+    def holds_blocker(self) -> bool:
+        """Whether the picked card is a blocker."""
+        return any(map(self.view.rules.is_blocker, self.picked))
+
+    @property
+    def slots(self) -> list[Slot]:
+        """Every slot of the table."""
+        seats, rows = range(len(self.view.players)), range(self.view.rules.row_slots)
+        return [Slot(seat, row) for seat in seats for row in rows]
+
+    def clear(self) -> None:
+        """Start the decision again."""
+        self.picked, self.discarding = (), False
+
+    def pick(self, target: Target) -> bool:
+        """Pick a card or put it back, if that is what choosing this target means."""
+        match target:
+            case InHand(card) if self.is_choosing:
+                together = tx.Play({*self.picked} ^ {card}, 0)
+                violation = tx.why_illegal(self.view, together)
+                clashes = violation is not None and violation.reason in _CLASHES
+                self.picked = (card,) if clashes else together.cards
+            case InRow(card) if not self.discarding:
+                tail = self.source[self.source.index(card) :]
+                self.picked = () if tail == self.picked else tail
+            case _:
+                return False
+        self.discarding = False
+        return True
+
+    def action_for(self, target: Target) -> tx.Action | None:
+        """The action that choosing this target asks for, legal or not. None if that is unclear."""
+        match target:
+            case Pile():
+                return tx.Draw()
+            case OnDisplay(card):
+                return tx.Take(card)
+            case InHand(card):
+                return tx.Play([card], 0)
+            case Slot(seat, row):
+                return self._action_on(seat, row)
+            case _:
+                return ACTIONS.get(target) if isinstance(target, Button) else None
+
+    def is_marked(self, target: Target) -> bool:
+        """Whether choosing this row, pile or card of the display leads to a legal action."""
+        if isinstance(target, Slot) and self._shifts_open_to(target):
+            return True
+        is_meant = isinstance(target, Slot) or not self.discarding
+        return is_meant and self.action_for(target) in self.legal
+
+    def is_stop(self, target: Target) -> bool:
+        """Whether the target is a tab stop of the cursor."""
+        match target:
+            case Button():
+                return True
+            case InHand():
+                return self.is_choosing and not self.discarding
+            case InRow(card):
+                return card in self.usable and not self.discarding
+            case _:
+                return self.is_marked(target)
+
+    def first_stop(self) -> Target | None:
+        """Where the cursor starts."""
+        view = self.view
+        if self.source:
+            return Button("skip")
+        stops: list[Target] = [InHand(card) for card in view.hand if card in self.usable]
+        stops += filter(self.is_marked, [Pile(), *map(OnDisplay, view.display)])
+        stops += filter(self.is_marked, ACTIONS)
+        return stops[0] if stops else Button("discard") if self.legal else None
+
+    def prepare(self, action: tx.Action) -> Target:
+        """Pick what a legal action needs, and give the target that is left to choose."""
+        self.clear()
+        seat = self.view.current
+        match action:
+            case tx.Play(cards, row):
+                self.picked = cards
+                return Slot(seat, row)
+            case tx.Block(card, opponent, row):
+                self.picked = (card,)
+                return Slot(opponent, row)
+            case tx.Shift(count, to):
+                self.picked = self.source[-count:]
+                return Slot(seat, to)
+            case tx.DiscardRow(row):
+                self.discarding = True
+                return Slot(seat, row)
+            case tx.Take(card):
+                return OnDisplay(card)
+            case tx.Draw():
+                return Pile()
+            case _:
+                return next(button for button, its in ACTIONS.items() if its == action)
+
+    def _action_on(self, seat: int, row: int) -> tx.Action | None:
+        is_own = seat == self.view.seat
+        if self.discarding:
+            return tx.DiscardRow(row) if is_own else None
+        if self.source and is_own:
+            if self.picked:
+                return tx.Shift(len(self.picked), row)
+            shifts = self._shifts_open_to(Slot(seat, row)) or [tx.Shift(1, row)]
+            return shifts[0] if len(shifts) == 1 else None
+        if self.picked and (self.holds_blocker or not is_own):
+            return tx.Block(self.picked[0], seat, row)
+        return tx.Play(self.picked, row)
+
+    def _shifts_open_to(self, slot: Slot) -> list[tx.Shift]:
+        """While no card is picked, all shifts to a slot."""
+        if self.picked or self.discarding or slot.seat != self.view.seat:
+            return []
+        return [shift for shift in self.shifts if shift.to == slot.row]

@@ -1,0 +1,130 @@
+"""Who sits at the table, and asking a bot for its move.
+
+A record keeps the seats in the tags ``Seat1``, ``Seat2`` and so on.
+A seat's kind is ``person``, a level with or without a budget, or the ``module:name`` of one of the
+user's own bots. Nothing here imports those: the command line has loaded all that may play.
+"""
+
+import asyncio
+import concurrent.futures
+import copy
+import random
+import re
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeVar
+
+import threex8 as tx
+from threex8 import bots, messages
+from threex8._cli.tui.preferences import say
+from threex8._util.text import error_text
+
+PERSON = "person"
+_LEVELS: dict[type, str] = {
+    bots.RandomBot: "easy",
+    bots.HeuristicBot: "medium",
+    bots.SearchBot: "hard",
+}
+BOTS = {level: bots.named(level) for level in _LEVELS.values()}
+KINDS = (PERSON, *BOTS)
+MAX_NAME_LENGTH = 24
+
+
+def deal(
+    kinds: Sequence[str],
+    names: Sequence[str] = (),
+    *,
+    rules: tx.Rules = tx.STANDARD,
+    seed: int | None = None,
+) -> tx.Game:
+    """A new game for these seats."""
+    tags = {f"Seat{seat + 1}": kind for seat, kind in enumerate(kinds)}
+    start = tx.new_game(len(kinds), seed=seed, rules=rules)
+    return tx.Game(start, names=names if any(names) else (), tags=tags)
+
+
+def shown_name(name: str) -> str:
+    """A name from a record or the command line, short and safe to show. It may be empty."""
+    return name.strip() and messages.player_name(0, names=[name])[:MAX_NAME_LENGTH]
+
+
+def standard_kind(name: str) -> str | None:
+    """A person or a built-in bot, as saves spell it (``Search:64`` is ``hard:64``), or None."""
+    if name.lower() == PERSON:
+        return PERSON
+    try:
+        level = _LEVELS[type(bots.named(name))]  # which imports nothing
+    except tx.InvalidValueError:
+        return None
+    return level + "".join(name.partition(":")[1:])
+
+
+def kinds_of(game: tx.Game, own_bots: Collection[str] = ()) -> tuple[str, ...]:
+    """Who plays each seat. People do where a tag is missing, or names no bot that is loaded."""
+    return tuple(tag if tag in own_bots else standard_kind(tag) or PERSON for tag in _tags(game))
+
+
+def unloaded_bot(game: tx.Game, own_bots: Collection[str]) -> str | None:
+    """The first ``module:name`` in the game's tags that the command line did not name."""
+    own = (tag for tag in _tags(game) if re.fullmatch(r"[\w.]+:[^\W\d][\w.]*", tag))
+    return next((tag for tag in own if tag not in own_bots), None)
+
+
+def new_bot(kind: str, own_bots: Mapping[str, bots.Bot]) -> bots.Bot:
+    """The bot for one seat of one game. As in the arena, one that keeps notes is not shared."""
+    if kind not in own_bots:
+        return BOTS.get(kind) or bots.named(kind)
+    bot = own_bots[kind]
+    try:
+        return bot if getattr(bot, "stateless", False) else copy.deepcopy(bot)
+    except Exception:  # it holds something like a lock or a connection
+        return bot
+
+
+def label(language: str, prefix: str, kind: str) -> str:
+    """What the screen calls a kind of seat: the catalogue's ``prefix_level``, and any budget."""
+    level, _, budget = kind.partition(":")
+    if budget and standard_kind(kind) is None:
+        return shown_name(kind)
+    return f"{say(language, f'{prefix}_{level}')} {budget}".rstrip()
+
+
+def _tags(game: tx.Game) -> list[str]:
+    return [game.tags.get(f"Seat{seat + 1}", "") for seat in range(len(game.start.players))]
+
+
+_T = TypeVar("_T")
+
+
+class BotError(Exception):
+    """A bot gave no legal action. The cause, if there is one, is what it raised."""
+
+
+def legal_choice(bot: bots.Bot, view: tx.View, rng: random.Random) -> tx.Action:
+    """The bot's action, or a `BotError`."""
+    try:
+        action = bot(view, rng)
+    except BaseException as error:  # sys.exit() too, which would end the game with its status
+        raise BotError(error_text(error)) from error
+    try:
+        violation = tx.why_illegal(view, action)
+    except tx.Threex8Error as error:
+        raise BotError(str(error)) from None
+    if violation is not None:
+        raise BotError(f"{action}: {violation}")
+    return action
+
+
+def in_thread(work: Callable[[], _T]) -> "asyncio.Future[_T]":
+    """Like `asyncio.to_thread`, but quitting does not wait for the work."""
+    result: concurrent.futures.Future[_T] = concurrent.futures.Future()
+    result.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(result)

@@ -1,0 +1,151 @@
+"""A game at one screen: whose hand is shown, the log, and saving after each action."""
+
+import functools
+import random
+from collections.abc import Callable, Mapping
+
+import threex8 as tx
+from threex8 import analysis, bots, messages
+from threex8._cli.tui.saves import Save
+from threex8._cli.tui.seats import (
+    PERSON,
+    BotError,
+    kinds_of,
+    label,
+    legal_choice,
+    new_bot,
+    shown_name,
+)
+
+MAX_BOT_TURNS = 1000  # D6: the rules set no limit, and bots alone would never stop
+_LOG_TURNS = 200
+
+
+class Session:
+    """Only this class holds the state. What draws the screen gets `view`."""
+
+    def __init__(self, game: tx.Game, save: Save, own_bots: Mapping[str, bots.Bot]) -> None:
+        self.game, self.save = game, save
+        self.kinds = kinds_of(game, own_bots)
+        self._bots = {
+            seat: new_bot(kind, own_bots) for seat, kind in enumerate(self.kinds) if kind != PERSON
+        }
+        self.bot_error: BotError | None = None
+        self.people = [seat for seat, kind in enumerate(self.kinds) if kind == PERSON]
+        self.save_error = ""
+        self._shown: int | None = None  # of several people, the one who asked to see their hand
+        self._turns: dict[int, tuple[tx.Event, ...]] = {}
+        for state, action in zip(game.states, game.actions, strict=False):
+            self._add_events(state.turn, tx.step(state, action)[1])
+
+    @property
+    def is_over(self) -> bool:
+        """Whether somebody has won, or the record has an ending such as a resignation."""
+        return self.game.outcome is not None
+
+    @property
+    def view(self) -> tx.View:
+        """What the screen may show. Between the turns of people who share it, that is no hand."""
+        if self.is_over and not self.game.state.is_over:  # a seat's view would still offer actions
+            return tx.view(self.game.state, None)
+        return tx.view(self.game.state, self.people[0] if len(self.people) == 1 else self._shown)
+
+    @property
+    def waits_for_person(self) -> bool:
+        """Whether a person is to move who has not yet asked to see their hand."""
+        view = self.view
+        return not self.is_over and view.current in self.people and view.seat != view.current
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether bots alone have played for too long."""
+        return not self.people and self.game.state.turn >= MAX_BOT_TURNS
+
+    @property
+    def bot_is_to_move(self) -> bool:
+        """Whether the game goes on by itself."""
+        state = self.game.state
+        is_stopped = self.is_over or self.is_capped or self.bot_error is not None
+        return not is_stopped and state.current not in self.people
+
+    def show_hand(self) -> None:
+        """The person to move has the screen to themselves, until their turn ends."""
+        if self.waits_for_person:
+            self._shown = self.game.state.current
+
+    def names(self, language: str) -> list[str]:
+        """The names that were given. A bot without one is called by its level."""
+        given = self.game.names or [""] * len(self.kinds)
+        return [
+            shown_name(name) or ("" if kind == PERSON else label(language, "name", kind))
+            for name, kind in zip(given, self.kinds, strict=True)
+        ]
+
+    def decision(self) -> Callable[[], tx.Action]:
+        """A call that gives the move of the bot whose turn it is, to be run in another thread."""
+        state = self.game.state
+        bot, view = self._bots[state.current], tx.view(state, state.current)
+        rng = random.Random(f"{state.seed}/{state.ply}")  # so a resumed game goes on the same
+        return functools.partial(legal_choice, bot, view, rng)
+
+    def advice(self, language: str) -> Callable[[], tuple[analysis.Advice, ...]]:
+        """A call that ranks the viewer's choices, to be run in another thread."""
+        names = self.names(language)
+        return functools.partial(analysis.advise, self.view, language=language, names=names)
+
+    def play(self, action: tx.Action) -> None:
+        """Carry out a legal action, and save."""
+        turn = self.game.state.turn
+        self.game = self.game.play(action)
+        self._add_events(turn, self.game.events)
+        if self.game.state.turn != turn:
+            self._shown = None
+        self.store()
+
+    def why_no_undo(self) -> str | None:
+        """The catalogue key of the reason, or None if the last action can be taken back."""
+        game = self.game
+        if game.state == game.start or self.is_over:
+            return "undo_nothing"
+        if game.undo_would_cheat:
+            return "undo_cheats"
+        is_own = self.view.seat == game.state.current == game.undo().state.current
+        return None if is_own else "undo_nothing"
+
+    def undo(self) -> None:
+        """Take the last action back, and save."""
+        count, self.game = len(self.game.events), self.game.undo()
+        turn = self.game.state.turn
+        self._turns[turn] = self._turns[turn][:-count]
+        self.store()
+
+    def store(self) -> None:
+        """Save. A failure does not end the game, and the next action tries again."""
+        try:
+            self.save.write(self.game)
+        except (OSError, tx.Threex8Error) as error:
+            self.save_error = getattr(error, "strerror", None) or str(error)
+        else:
+            self.save_error = ""
+
+    def log(self, language: str) -> list[tuple[int, str]]:
+        """The number and the story of each recent turn, as the viewer saw it."""
+        options = (self.view.seat, language, self.game.start.rules, tuple(self.names(language)))
+        turns = list(self._turns.items())[-_LOG_TURNS:]
+        entries = [(turn + 1, _summary(events, *options)) for turn, events in turns]
+        return [(number, story) for number, story in entries if story]
+
+    def _add_events(self, turn: int, events: tuple[tx.Event, ...]) -> None:
+        self._turns[turn] = self._turns.get(turn, ()) + events
+
+
+@functools.lru_cache(maxsize=4096)
+def _summary(
+    events: tuple[tx.Event, ...],
+    seat: int | None,
+    language: str,
+    rules: tx.Rules,
+    names: tuple[str, ...],
+) -> str:
+    seen = [tx.redact(event, seat) for event in events]
+    return messages.summarise(seen, language=language, rules=rules, names=names)

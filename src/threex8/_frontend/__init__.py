@@ -1,1 +1,0 @@
-"""What frontends and bots need on top of the rules: views, events, history and sampling."""

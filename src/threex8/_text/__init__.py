@@ -1,1 +1,0 @@
-"""Text for and from people: labels, quoting, and text files."""

@@ -1,0 +1,199 @@
+"""What a bot is, and the three that are built in."""
+
+import math
+import random
+from typing import Protocol, SupportsIndex, final
+
+import attrs
+
+import threex8 as tx
+from threex8._util.arguments import integer_in, require
+from threex8.bots._evaluator import WON, SearchContext
+from threex8.bots._formula import Formula
+from threex8.bots._network import best_evaluator
+from threex8.bots._planning import options
+from threex8.bots._rollouts import search
+
+
+class Bot(Protocol):
+    """The type of a bot, for annotations. A plain function fits it."""
+
+    def __call__(self, view: tx.View, rng: random.Random, /) -> tx.Action:
+        """One decision for the view's seat.
+
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
+        :raises Threex8Error: in the library's own bots, if there is nothing to decide.
+        """
+
+
+def check_call(view: tx.View, rng: random.Random) -> None:
+    """Refuse to decide where there is nothing to decide."""
+    require(view, tx.View, "view")
+    require(rng, random.Random, "rng")
+    if view.is_over:
+        raise tx.InvalidValueError("the game is over, so a bot has nothing to decide")
+    if view.seat != view.current:
+        raise tx.InvalidValueError("a bot needs the view of the seat to move")
+
+
+_SELDOM = 0.002
+_STIRRING = 0.25
+
+
+@final
+@attrs.frozen
+class RandomBot:
+    """The easy level: any legal action, by chance.
+
+    With equal chances, rows would be discarded long before they are full. So it leans towards
+    small gaps and long rows, and seldom discards a row that could still be completed.
+    """
+
+    def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
+        """One decision.
+
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
+        :raises InvalidValueError: if the view's seat is not to move.
+        :raises WrongTypeError: if an argument has the wrong type.
+        """
+        check_call(view, rng)
+        actions = tx.legal_actions(view)
+        return rng.choices(actions, [_weight(view, action) for action in actions])[0]
+
+
+def breaks_stall(view: tx.View, rng: random.Random) -> bool:
+    """Whether a better bot should leave this decision to chance.
+
+    With few cards in the game, each player may wait for ever for one that another holds. So once a
+    game is several times as long as it should be, the bots stir it up.
+    """
+    rules = view.rules
+    patience = len(view.players) * (3 * rules.rows_to_win * rules.row_length + 10)
+    return view.turn > patience and rng.random() < _STIRRING
+
+
+def _weight(view: tx.View, action: tx.Action) -> float:
+    rules, rows = view.rules, view.players[view.current].rows
+    match action, view.phase:
+        case tx.Play(cards, slot), _:
+            return _joining(rules, rows[slot].cards, cards)
+        case tx.Shift(count, to), tx.Shifting(slot):
+            source, target = rows[slot].cards, rows[to].cards
+            kept, moved = len(source) - count, source[-count:]
+            is_gain = len(target) + count > len(source) or kept >= rules.row_length
+            return _joining(rules, target, moved) if is_gain else _SELDOM
+        case tx.DiscardRow(slot), tx.Choosing():
+            if not view.draw_pile_size and not view.discard:
+                return 0.05  # or else nobody might ever draw again
+            return 1.0 if _room(rules, rows[slot].cards) < 1 else _SELDOM / len(rows[slot].cards)
+        case tx.DiscardRow(), _:
+            return _SELDOM * _SELDOM
+        case tx.GrowHand(), _:
+            return 3.0 if len(view.hand) < rules.hand_size + 2 else 0.1
+        case _:
+            return 1.0
+
+
+def _joining(rules: tx.Rules, row: tuple[int, ...], cards: tuple[int, ...]) -> float:
+    """High if a row keeps as much room for each missing card as it had, and is long."""
+    joined = row + cards
+    if len(joined) >= rules.row_length:
+        return 100.0
+    kept = min(_room(rules, joined) / max(_room(rules, row), 1), 1.0)
+    return _SELDOM + kept * kept * kept * len(joined) * len(cards)
+
+
+def _room(rules: tx.Rules, row: tuple[int, ...]) -> float:
+    """The cards above an unfinished row, for each that it lacks."""
+    above = rules.number_cards - (row[-1] + 1 if row else 0)
+    return above / (rules.row_length - len(row))
+
+
+@final
+@attrs.frozen
+class HeuristicBot:
+    """The middle level: a good and quick player, who judges each turn by rules of thumb.
+
+    It grows its hand early, collects colours, keeps gaps small, plans a play together with its
+    shift, blocks the row that this sets back most, and gives up a row when its slot is worth more.
+
+    >>> import random
+    >>> import threex8 as tx
+    >>> from threex8.bots import HeuristicBot
+    >>> state = tx.new_game(2, seed=7)
+    >>> HeuristicBot()(tx.view(state, 0), random.Random(0))
+    GrowHand()
+    """
+
+    def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
+        """One decision.
+
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
+        :raises InvalidValueError: if the view's seat is not to move.
+        :raises WrongTypeError: if an argument has the wrong type.
+        """
+        check_call(view, rng)
+        best = options(Formula(SearchContext(view)))[0]
+        if best.cost != WON and breaks_stall(view, rng):
+            return RandomBot()(view, rng)
+        return best.actions[0]
+
+
+_MOST_SAMPLES = 100_000
+
+
+def _samples(samples: SupportsIndex) -> int:
+    return integer_in(samples, 0, _MOST_SAMPLES, "samples")
+
+
+@final
+@attrs.frozen(kw_only=True)
+class SearchBot:
+    """The strong level: it looks ahead over sampled hidden cards.
+
+    A small network, fitted by self-play, ranks whole turns. Where the best are close, the bot deals
+    the hidden cards at random, plays each on through the others' replies and its own next turn, and
+    takes the one that leaves it most likely to win.
+
+    The network knows the standard cards, rows of 8 and one spare slot. Under other rules, and with
+    more than 20 cards in the hand, the rules of thumb of :class:`HeuristicBot` take its place.
+
+    >>> from threex8.bots import SearchBot
+    >>> SearchBot(samples=4)
+    SearchBot(samples=4)
+
+    :raises InvalidValueError: if ``samples`` is out of range.
+    :raises WrongTypeError: if it is no integer.
+
+    Attributes:
+        samples: The budget: the most deals of the hidden cards for one decision, 0 to 100,000. That
+            is for two players. Three get two thirds of them and four get half, since each takes
+            longer. With 0, the bot trusts the network alone.
+    """
+
+    samples: int = attrs.field(default=16, converter=_samples)
+
+    def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
+        """One decision.
+
+        :param view: that of the seat to move.
+        :param rng: the source of all the bot's chance.
+        :returns: a legal action.
+        :raises InvalidValueError: if the view's seat is not to move.
+        :raises WrongTypeError: if an argument has the wrong type.
+        """
+        check_call(view, rng)
+        evaluator = best_evaluator(view)
+        found = options(evaluator)
+        if found[0].cost == WON:
+            return found[0].actions[0]
+        if breaks_stall(view, rng):
+            return RandomBot()(view, rng)
+        samples = math.ceil(2 * self.samples / len(view.players))
+        return search(evaluator, found, samples, rng).actions[0]

@@ -1,0 +1,127 @@
+"""What a bot knows while it thinks about one decision, and what judges the resulting positions."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Protocol
+
+import threex8 as tx
+from threex8.bots._bitboards import Cards, Row, Rows, highest, pack, pack_row, pack_rows
+
+LOW_PILE = 3  # cards for each player, below which the discard pile will soon be back
+
+
+class SearchContext:
+    """A view as bitboards, and the cards that may yet be drawn."""
+
+    def __init__(self, view: tx.View) -> None:
+        rules = view.rules
+        self.view = view
+        self.rules = rules
+        self.numbers: Cards = (1 << rules.number_cards) - 1
+        self.colours = _colours(rules.colours, rules.cards_per_colour)
+        self.display = pack(view.display)
+        self.rows = [pack_rows(player.rows) for player in view.players]
+        """By seat."""
+        self.hands = [pack(player.hand or player.known) for player in view.players]
+        """By seat, the cards that the viewer knows to be in the hand."""
+        self._spare_slots = rules.row_slots - rules.rows_to_win
+        self._after_blocker: dict[Row, Cards] = {}
+
+        seen = self.display | pack(view.discard) | pack(view.removed)
+        for player, hand in zip(view.players, self.hands, strict=True):
+            seen |= hand
+            for row in player.rows:
+                seen |= pack_row(row)
+        self.hidden: Cards = ((1 << len(rules.cards)) - 1) & ~seen
+        """The cards in the draw pile, and the unknown ones in other hands."""
+        coming = self.hidden | self.display
+        if view.draw_pile_size < LOW_PILE * len(view.players):
+            coming |= pack(view.discard)
+        self.pool: Cards = coming & self.numbers
+        """The number cards that the next few turns may bring."""
+
+    def unseen(self, seat: int) -> int:
+        """How many cards of a seat's hand the viewer does not know."""
+        return self.view.players[seat].hand_size - self.hands[seat].bit_count()
+
+    def opponents(self) -> list[int]:
+        """The seats that are not to move, ascending."""
+        return [seat for seat in range(len(self.rows)) if seat != self.view.current]
+
+    def wait(self, seat: int) -> int:
+        """How many turns lie between the present one and a seat's next."""
+        return (seat - self.view.current - 1) % len(self.rows)
+
+    def needed(self, rows: Rows) -> int:
+        """How many of these rows must yet be completed."""
+        return len(rows) - self._spare_slots
+
+    def takes(self, row: Row) -> Cards:
+        """The cards that could follow a row (R2, B3)."""
+        if row <= self.numbers:
+            return self.numbers & (-1 << row.bit_length())
+        if row not in self._after_blocker:
+            last = highest(row & self.numbers)
+            cards = self.numbers & (-2 << last)
+            for colour in self.rules.forbidden_colours(tx.Row([last], highest(row))):
+                cards &= ~self.colours[colour]
+            self._after_blocker[row] = cards
+        return self._after_blocker[row]
+
+    def groups(self, hand: Cards) -> list[Cards]:
+        """A hand's number cards by colour, ascending."""
+        return [group for colour in self.colours if (group := hand & colour)]
+
+
+@functools.cache
+def _colours(colours: int, size: int) -> tuple[Cards, ...]:
+    return tuple(((1 << size) - 1) << (size * colour) for colour in range(colours))
+
+
+WON = -1000.0
+"""The cost of a win: below any estimate."""
+
+
+class Evaluator(Protocol):
+    """Judges the positions that could follow from one view.
+
+    A cost is for the viewer, who is the mover, at the end of their turn. Lower is better, and its
+    unit is the evaluator's own. A score is for any seat: the softmax of all seats' scores is their
+    chances of winning.
+    """
+
+    context: SearchContext
+
+    def cost(self, rows: Rows, hand: Cards, owed: int) -> float:
+        """With these rows and this hand, and ``owed`` cards to be drawn from the pile."""
+
+    def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
+        """With a card to be chosen from a new display."""
+
+    def harm(self, seat: int, rows: Rows) -> float:
+        """How much it takes off the cost if a block leaves an opponent with these rows."""
+
+    def chance(self, cost: float) -> float:
+        """The mover's chance of winning at this cost."""
+
+    def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
+        """For a seat with ``unseen`` more cards, whose next turn comes after ``wait`` others."""
+
+
+def odds(score: float) -> float:
+    """The exponential, cut to 24 bits so that it does not depend on the platform's last digit."""
+    mantissa, exponent = math.frexp(math.exp(min(max(score, -300.0), 300.0)))
+    return math.ldexp(round(mantissa * 2**24), exponent - 24)
+
+
+def combined(scores: Sequence[float]) -> float:
+    """The score of one opponent who is as likely to win as all of these together."""
+    if len(scores) == 1:
+        return scores[0]
+    return round(math.log(math.fsum(map(odds, scores))) * 2**20) / 2**20
+
+
+def logistic(score: float) -> float:
+    """The chance that these log odds stand for."""
+    return 1 / (1 + odds(-score))

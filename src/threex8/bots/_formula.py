@@ -1,0 +1,181 @@
+"""An evaluator made of rules of thumb, which holds for any rules. Its costs are turns.
+
+A player needs as many turns as there is work left, counted in cards, over the cards that a hand
+of that size lays in a turn. Only the four basic operations are used, in a fixed order, so every
+platform gets the same result.
+"""
+
+import functools
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+from threex8.bots._bitboards import EMPTY, Cards, Row, Rows, pack
+from threex8.bots._evaluator import WON, SearchContext, combined, logistic
+
+
+class Weights(NamedTuple):
+    """In cards of work, unless said otherwise. ``tests/training/tune.py`` finds them."""
+
+    row: float = 1.712  # for each row that is needed, besides its cards
+    cramped: float = 0.079  # for each missing card, times how little room there is above the row
+    room: float = 0.021  # softens that, as a share of the cards to come
+    blocked: float = 0.407
+    spare: float = 0.862  # the share that counts of a row beyond those needed
+    empty: float = 0.029  # saved by an empty slot, to play and shift through
+    joinable: float = 0.123  # saved for each card of a row that could be shifted whole onto another
+    single: float = 0.035  # saved by a colour in the hand that fits a row
+    further: float = 0.525  # saved by each further card of that colour
+    homeless: float = 0.928  # the share of that which counts if only an empty slot takes them
+    close: float = 0.107  # saved by each card in the hand that would leave a small gap
+    finishing: float = 0.909  # saved by holding a play that completes a row
+    blocker: float = 0.427  # saved by holding one
+    unseen: float = 0.222  # saved by each card still to be drawn
+    choice: float = 0.077  # saved by choosing it from a new display
+    pace: float = 1.877  # cards a turn with an empty hand
+    pace_per_card: float = 1.835  # and more, times the hand's cards for each colour
+
+
+TUNED = Weights()
+
+# How turns become scores. Luck grows with the root of a race's length, so a score goes with the
+# root of the turns. Both numbers fit HeuristicBot's own games under several house rules.
+_STEEPNESS = 7.3
+_EXTRA_TURNS = 2.9  # even a short race has some luck
+
+
+class _RowWork(NamedTuple):
+    """What one row leaves to do.
+
+    Attributes:
+        close: The cards that would leave a small gap.
+    """
+
+    work: float
+    missing: int
+    takes: Cards
+    close: Cards
+
+
+class _Layout(NamedTuple):
+    """What a player's rows leave to do."""
+
+    work: float
+    fits: Cards
+    close: Cards
+    rows: list[_RowWork]
+
+
+class Formula:
+    """Estimates the turns to a win."""
+
+    def __init__(self, context: SearchContext, weights: Weights = TUNED) -> None:
+        rules = context.rules
+        self.context, self._weights = context, weights
+        self._coming = context.pool | pack(context.view.hand) & context.numbers
+        self._pace = weights.pace_per_card * (1 - 1 / rules.cards_per_colour) / rules.colours
+        self._rows: dict[Row, _RowWork] = {}
+        self._layouts: dict[Rows, _Layout] = {}
+        self._groups: dict[Cards, list[Cards]] = {}
+
+    def cost(self, rows: Rows, hand: Cards, owed: int) -> float:
+        """The turns needed after this one."""
+        return self._turns(rows, hand, owed, 0.0)
+
+    def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
+        """The same, with a card to be chosen from a new display."""
+        return self._turns(rows, hand, 1, self._weights.choice)
+
+    def harm(self, seat: int, rows: Rows) -> float:
+        """The turns that an opponent loses, by their share of the danger."""
+        turns = self._opponents_turns
+        lead, total, danger = min(turns.values()), 0.0, {}
+        for other, needed in turns.items():  # the nearer to the leader, the more dangerous
+            danger[other] = 1 / (1 + (needed - lead) * (needed - lead) / 2)
+            total += danger[other]  # not sum(), whose rounding differs between Python versions
+        after = self.cost(rows, self.context.hands[seat], self.context.unseen(seat))
+        return danger[seat] / total * (after - turns[seat])
+
+    def chance(self, cost: float) -> float:
+        """The chance of winning a race of so many turns, in which the others move first."""
+        if cost == WON:
+            return 1.0
+        turns = self._opponents_turns
+        others = [self._score(turns[seat], self.context.wait(seat)) for seat in turns]
+        return logistic(self._score(cost, len(others)) - combined(others))
+
+    def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
+        """For any seat."""
+        return self._score(self.cost(rows, hand, unseen), wait)
+
+    def _score(self, turns: float, wait: int) -> float:
+        length = max(turns, 0.0) + _EXTRA_TURNS + wait / len(self.context.rows)
+        return -_STEEPNESS * math.sqrt(length)
+
+    @functools.cached_property
+    def _opponents_turns(self) -> dict[int, float]:
+        context = self.context
+        return {
+            seat: self.cost(context.rows[seat], context.hands[seat], context.unseen(seat))
+            for seat in context.opponents()
+        }
+
+    def _turns(self, rows: Rows, hand: Cards, owed: int, saved: float) -> float:
+        weights, numbers = self._weights, hand & self.context.numbers
+        if (layout := self._layouts.get(rows)) is None:
+            layout = self._layouts[rows] = self._layout(rows)
+        if (groups := self._groups.get(numbers)) is None:
+            groups = self._groups[numbers] = self.context.groups(numbers)
+        work = layout.work
+        homeless = weights.homeless if EMPTY in rows else 0.0
+        for group in groups:
+            fitting = (group & layout.fits).bit_count()
+            if fitting:
+                saved += weights.single + weights.further * (fitting - 1)
+            saved += homeless * weights.further * (group.bit_count() - (fitting or 1))
+        for row in layout.rows:
+            if (numbers & row.takes).bit_count() >= row.missing and any(
+                (group & row.takes).bit_count() >= row.missing for group in groups
+            ):
+                saved += weights.finishing
+        saved += weights.close * (numbers & layout.close).bit_count() + weights.unseen * owed
+        saved += weights.blocker * (hand ^ numbers).bit_count()
+        # However good the hand, laying its cards must remain a gain.
+        left = work * work / (4 * saved) if 2 * saved > work > 0 else work - saved
+        return left / (weights.pace + self._pace * (numbers.bit_count() + owed))
+
+    def _layout(self, rows: Rows) -> _Layout:
+        context, weights = self.context, self._weights
+        length, needed = context.rules.row_length, context.needed(rows)
+        works, fits, close, open_rows = [], 0, 0, []
+        for row in rows:
+            if row == EMPTY:
+                works.append(float(length))
+                continue
+            if (facts := self._rows.get(row)) is None:
+                facts = self._rows[row] = self._row(row)
+            works.append(facts.work)
+            open_rows.append(facts)
+            fits, close = fits | facts.takes, close | facts.close
+        work = weights.row * needed + (0.0 if EMPTY in rows else weights.empty)
+        for rank, each in enumerate(sorted(works)):
+            work += each if rank < needed else weights.spare * each / (rank - needed + 1)
+        for lower, higher in pairwise(rows):
+            if lower and higher & context.takes(lower) == higher:
+                work -= weights.joinable * min(lower.bit_count(), higher.bit_count())
+        return _Layout(work, fits, close, open_rows)
+
+    def _row(self, row: Row) -> _RowWork:
+        context, weights, rules = self.context, self._weights, self.context.rules
+        cards, takes = row & context.numbers, context.takes(row)
+        missing = rules.row_length - cards.bit_count()
+        room = (takes & self._coming).bit_count() / (self._coming.bit_count() or 1)
+        work = missing * (1 + weights.cramped * (1 - room) / (room + weights.room))
+        if cards != row:
+            work += weights.blocked
+        if takes.bit_count() < missing:
+            work = max(work, rules.row_length + 0.5)  # it is dead, unless it is shifted
+        if work > rules.row_length:  # a row can be given up, so it is never much worse than none
+            work = rules.row_length + 2 * (work - rules.row_length) / work
+        stride = 2 * rules.number_cards // rules.row_length
+        return _RowWork(work, missing, takes, takes & ((1 << (cards.bit_length() + stride)) - 1))

@@ -1,0 +1,183 @@
+"""An evaluator fitted by self-play to the chance of winning. Its costs are log odds against.
+
+Each player gets a score from their rows and what the viewer knows of their hand. The mover's cost
+is the opponents' combined score less their own, so it counts what a block does to an opponent and
+what the display still offers to the next player.
+"""
+
+import functools
+from typing import NamedTuple
+
+import threex8 as tx
+from threex8.bots import _weights as weights
+from threex8.bots._bitboards import Cards, Rows, highest
+from threex8.bots._evaluator import WON, Evaluator, SearchContext, combined, logistic
+from threex8.bots._features import (
+    COLOUR_SIZE,
+    COLOURS,
+    LENGTH,
+    STAGES,
+    Features,
+    Surroundings,
+    Vector,
+)
+from threex8.bots._formula import Formula
+
+_LARGEST_HAND = 20  # self-play hardly ever shows the network a larger one
+
+
+def knows(view: tx.View) -> bool:
+    """Whether the game is near enough to those that the network was fitted on."""
+    rules = view.rules
+    return (
+        (rules.colours, rules.cards_per_colour) == (COLOURS, COLOUR_SIZE)
+        and rules.row_length == LENGTH
+        and rules.rows_to_win == rules.row_slots - 1 <= STAGES
+        and len(view.hand) <= _LARGEST_HAND
+    )
+
+
+class _Opponent(NamedTuple):
+    """An opponent as the mover's turn finds them."""
+
+    features: Features
+    rows: Rows
+    units: Vector
+
+
+class Network:
+    """Estimates the chance of winning."""
+
+    def __init__(self, context: SearchContext, layers: weights.Layers | None = None) -> None:
+        self.context, self._layers = context, layers or weights.fitted()
+        self._oppositions: dict[Cards, float] = {}
+
+    def cost(self, rows: Rows, hand: Cards, owed: int) -> float:
+        """The log odds against winning."""
+        units = self._mover.position(rows, self._stage(rows), hand, owed)
+        return self._opposition(self.context.display & ~hand) - self._layers.own.output(units)
+
+    def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
+        """The same, with a card to be chosen from a new display."""
+        stage = self._stage(rows)
+        units = self._mover.position(rows, stage, hand, 1) + self._mover.growing(stage, hand)
+        return self._opposition(0) - self._layers.own.output(units)
+
+    def harm(self, seat: int, rows: Rows) -> float:
+        """How much lower the opponents' combined score is after a block."""
+        display = self.context.display
+        blocked = self._opponent(seat, rows, self._opponents[seat].features)
+        return self._opposition(display) - self._combined(
+            {**self._opponents, seat: blocked}, display
+        )
+
+    def chance(self, cost: float) -> float:
+        """The mover's chance of winning at this cost."""
+        return 1.0 if cost == WON else logistic(-cost)
+
+    def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
+        """For any seat."""
+        features, stage = self._features(seat, wait), self._stage(rows)
+        units = features.position(rows, stage, hand, unseen)
+        if not wait:
+            units += features.offer(rows, stage, hand, self.context.display)
+        is_own = seat == self.context.view.seat
+        return (self._layers.own if is_own else self._layers.public).output(units)
+
+    def _stage(self, rows: Rows) -> int:
+        return self.context.needed(rows) - 1
+
+    def _features(self, seat: int, wait: int) -> Features:
+        layer = self._layers.own if seat == self.context.view.seat else self._layers.public
+        return Features(layer.vectors, _surroundings(self.context, seat, wait), self.context.takes)
+
+    @functools.cached_property
+    def _mover(self) -> Features:
+        seat = self.context.view.current
+        return self._features(seat, self.context.wait(seat))
+
+    @functools.cached_property
+    def _opponents(self) -> dict[int, _Opponent]:
+        context = self.context
+        return {
+            seat: self._opponent(seat, context.rows[seat], self._features(seat, context.wait(seat)))
+            for seat in context.opponents()
+        }
+
+    def _opponent(self, seat: int, rows: Rows, features: Features) -> _Opponent:
+        hand, unseen = self.context.hands[seat], self.context.unseen(seat)
+        return _Opponent(features, rows, features.position(rows, self._stage(rows), hand, unseen))
+
+    def _opposition(self, display: Cards) -> float:
+        """The opponents' combined score, if the mover leaves these cards in the display."""
+        if (score := self._oppositions.get(display)) is None:
+            score = self._oppositions[display] = self._combined(self._opponents, display)
+        return score
+
+    def _combined(self, opponents: dict[int, _Opponent], display: Cards) -> float:
+        scores = []
+        for seat, (features, rows, units) in opponents.items():
+            if not features.around.wait:
+                units += features.offer(rows, self._stage(rows), self.context.hands[seat], display)
+            scores.append(self._layers.public.output(units))
+        return combined(scores)
+
+
+def _surroundings(context: SearchContext, seat: int, wait: int) -> Surroundings:
+    """A seat's surroundings. Only the viewer's own look at the other players' rows."""
+    view, matches = context.view, _matches(context.rules)
+    held, lead = 0, STAGES * LENGTH
+    longest = [0] * COLOURS
+    for other, rows in enumerate(context.rows):
+        if other not in (seat, view.seat):
+            held |= context.hands[other]
+        if other != seat == view.seat:
+            laid = sum((row & context.numbers).bit_count() for row in rows)
+            lead = min(lead, max(context.needed(rows) * LENGTH - laid, 0))
+            for row in rows:
+                if 0 < row <= context.numbers:
+                    colour = highest(row) // COLOUR_SIZE
+                    longest[colour] = max(longest[colour], min(row.bit_count(), LENGTH - 1))
+    return Surroundings(
+        numbers=context.numbers,
+        pool=context.pool,
+        threats=tuple(
+            [
+                3 if blockers & held else min((blockers & context.hidden).bit_count(), 2)
+                for blockers in matches.blockers
+            ]
+        ),
+        targets=tuple([max(longest[one], longest[other]) for one, other in matches.colours]),
+        lead=lead,
+        players=len(view.players),
+        wait=wait,
+        draw_pile_size=view.draw_pile_size,
+    )
+
+
+class _Matches(NamedTuple):
+    """Which blocker goes on which colour (B1).
+
+    Attributes:
+        blockers: By colour.
+        colours: By blocker.
+    """
+
+    blockers: list[Cards]
+    colours: list[list[int]]
+
+
+@functools.lru_cache(maxsize=16)
+def _matches(rules: tx.Rules) -> _Matches:
+    colours = [[half.background for half in blocker.halves] for blocker in rules.blockers]
+    blockers = [0] * COLOURS
+    for card, backgrounds in enumerate(colours, rules.number_cards):
+        for colour in backgrounds:
+            blockers[colour] |= 1 << card
+    return _Matches(blockers, colours)
+
+
+def best_evaluator(view: tx.View) -> Evaluator:
+    """The network where it knows the game, and else the formula."""
+    context = SearchContext(view)
+    return Network(context) if knows(view) else Formula(context)

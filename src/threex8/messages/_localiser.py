@@ -1,0 +1,119 @@
+"""A catalogue applied to one table: its rules and its players' names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import assert_never
+
+from threex8._core.rules import STANDARD, Rules, card_name, row_label, seat_label
+from threex8._core.state import Choosing, Drawing, Over, Phase, Shifting
+from threex8._game.turns import Outcome
+from threex8._util.arguments import instances, require
+from threex8._util.errors import InvalidValueError
+from threex8.messages._catalogues import CATALOGUES
+
+# Control codes, line separators, bidirectional overrides, and characters that XML forbids.
+_NOT_TEXT = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069"
+    r"\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def sanitised(text: str) -> str:
+    """Untrusted text as one line without control characters."""
+    return " ".join(_NOT_TEXT.sub(" ", text).split())
+
+
+class Localiser:
+    """Checks the options that all public functions share, and formats text by them."""
+
+    def __init__(self, language: str, rules: Rules = STANDARD, names: Iterable[str] = ()) -> None:
+        require(language, str, "language")
+        require(rules, Rules, "rules")
+        if language not in CATALOGUES:
+            known = " or ".join(map(repr, CATALOGUES))
+            raise InvalidValueError(f"language must be {known}, not {language[:20]!r}")
+        self.catalogue = CATALOGUES[language]
+        self.language = language
+        self.rules = rules
+        self.names = tuple(map(sanitised, instances(names, str, "names")))
+
+    def for_players(self, players: int) -> "Localiser":
+        """This localiser, after checking that it has a name for each player, or none."""
+        if self.names and len(self.names) != players:
+            raise InvalidValueError(f"there are {players} players but {len(self.names)} names")
+        return self
+
+    def say(self, key: str, /, **blanks: object) -> str:
+        """A phrase with its blanks filled, in the plural form that a ``count`` among them needs."""
+        phrases: dict[str, str] = self.catalogue.PHRASES
+        form = self.catalogue.plural(blanks["count"]) if "count" in blanks else "other"
+        return phrases.get(f"{key}_{form}", phrases[key]).format(**blanks)
+
+    def status(self, seat: int, phase: Phase, ending: Outcome | None = None) -> str:
+        """Who decides what next, who has won, or how the game has ended outside the rules."""
+        if ending is not None:
+            return self.ending(ending)
+        player = self.player(seat)
+        match phase:
+            case Choosing():
+                return self.say("choosing", player=player)
+            case Shifting(row):
+                return self.say("shifting", player=player, row=row_label(row))
+            case Drawing(owed):
+                return self.say("drawing", player=player, cards=self.say("cards", count=owed))
+            case Over():
+                return self.say("over", player=player)
+            case _:
+                assert_never(phase)
+
+    def ending(self, outcome: Outcome) -> str:
+        """The cause and the result of an ending outside the rules."""
+        key = outcome.reason if outcome.reason in ("resigned", "timeout", "capped") else "other"
+        blanks = {"reason": sanitised(outcome.reason)}
+        if outcome.player is not None and key != "capped":
+            key, blanks["player"] = f"{key}_player", self.player(outcome.player)
+        cause = self.say(f"ended_{key}", **blanks)
+        if outcome.winner is None:
+            return self.say("ended_no_winner", cause=cause)
+        return self.say("ended_won", cause=cause, player=self.player(outcome.winner))
+
+    def listed(self, words: Sequence[str]) -> str:
+        """As in "a, b and c"."""
+        if len(words) < 2:
+            return "".join(words)
+        pattern: str = self.catalogue.PHRASES["and"]
+        return pattern.format(", ".join(words[:-1]), words[-1])
+
+    def player(self, seat: int) -> str:
+        """A seat's name. Players who share a name are told apart by their numbers."""
+        name = self.names[seat] if seat in range(len(self.names)) else ""
+        if not name:
+            return self.say("player", number=seat_label(seat))
+        return f"{name} ({seat_label(seat)})" if self.names.count(name) > 1 else name
+
+    def card(self, card: int) -> str:
+        """A card's name. A refused action may name a card that does not exist: that is a number."""
+        return card_name(card, self.rules)
+
+    def cards(self, cards: Iterable[int]) -> str:
+        """Cards parted by spaces."""
+        return " ".join(map(self.card, cards))
+
+    def cards_listed(self, cards: Iterable[int]) -> str:
+        """Cards as a sentence lists them."""
+        return self.listed([self.card(card) for card in cards])
+
+    def range(self, colours: Iterable[int]) -> str:
+        """The numbers that have these colours, with neighbouring colours as one range."""
+        size, chosen = self.rules.cards_per_colour, set(colours)
+        firsts = sorted(colour * size for colour in chosen if colour - 1 not in chosen)
+        lasts = sorted((colour + 1) * size - 1 for colour in chosen if colour + 1 not in chosen)
+        spans = zip(firsts, lasts, strict=True)
+        return ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in spans)
+
+    def halves(self, card: int) -> str:
+        """What is printed on a blocker."""
+        return "; ".join(
+            self.say("half", background=self.range([h.background]), range=self.range(h.forbids))
+            for h in self.rules.blocker(card).halves
+        )
