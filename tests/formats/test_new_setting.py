@@ -83,6 +83,14 @@ def test_it_has_its_limits_and_is_stored_in_the_next_version(run):
     """)
 
 
+def test_random_house_rules_turn_it_on(run):
+    run("""
+        import random
+        from threex8._game.generators import random_rules
+        assert {random_rules(random.Random(seed)).jokers for seed in range(40)} == {0, 1, 2, 3}
+    """)
+
+
 @pytest.mark.skipif(not importlib.util.find_spec("pyspiel"), reason="OpenSpiel is not installed")
 def test_it_is_a_parameter_in_openspiel(run):
     run("""

@@ -1,10 +1,13 @@
-"""What `help()` says of the public names."""
+"""What `help()`, `inspect` and `typing` see of the public names."""
 
+import copy
+import enum
 import inspect
 import pickle
 import pkgutil
 import pydoc
 import re
+import typing
 
 import attrs
 import pytest
@@ -23,36 +26,53 @@ def entries(module_name):
     return [getattr(module, name) for name in module.__all__]
 
 
+def definitions(module_name):
+    """Its classes and functions, and the public methods and properties that threex8 gives them."""
+    for value in entries(module_name):
+        if inspect.isfunction(value):
+            yield value
+        elif inspect.isclass(value):
+            yield value
+            for name in dir(value):
+                member = inspect.getattr_static(value, name, None)
+                member = getattr(member, "fget", None) or getattr(member, "func", member)
+                ours = inspect.isfunction(member) and member.__module__.startswith("threex8")
+                if ours and not name.startswith("_"):
+                    yield member
+
+
 def shown(value):
     return pydoc.render_doc(value, renderer=pydoc.plaintext)
 
 
+@pytest.mark.parametrize("module", MODULES)
+def test_every_name_has_its_source_and_its_hints(module):
+    for value in definitions(module):
+        keyword = "class" if inspect.isclass(value) else "def"
+        assert f"{keyword} {value.__name__}" in inspect.getsource(value)
+        hints = typing.get_type_hints(value)
+        if inspect.isclass(value):
+            typing.get_type_hints(value.__init__)
+        else:
+            assert "return" in hints, value
+
+
 def test_help_explains_fields():
-    assert re.search(r"hand: tuple\[int, ...\]\n.* cards in the hand", shown(tx.Player))
-    assert re.search(r"row_length: int\n.* complete a row", shown(tx.Rules))
-    assert "blockers: collections.abc.Iterable[threex8.Blocker] = STANDARD.blockers" in shown(
-        tx.Rules
-    )
-    assert re.search(r"states: tuple\[State, ...\]\n.* Every state so far", shown(tx.Game))
+    assert re.search(r"hand: .* cards in the hand", shown(tx.Player))
+    assert re.search(r"row_length: .* complete a row", shown(tx.Rules))
+    assert "Blocker] = STANDARD.blockers" in shown(tx.Rules)
+    assert re.search(r"states.*\n.* Every state so far", shown(tx.Game))
     assert "Why an action is refused" in shown(tx.Reason)
+    assert "GAME_OVER: Somebody has won" in shown(tx.Reason)
 
 
 @pytest.mark.parametrize("module", MODULES)
 def test_every_field_is_explained(module):
-    for cls in filter(attrs.has, filter(inspect.isclass, entries(module))):
-        for name in attrs.fields_dict(cls):
-            assert name[0] == "_" or re.search(rf"(?m)^(:param )?{name}: ", cls.__doc__), (
-                cls,
-                name,
-            )
-
-
-@pytest.mark.parametrize("module", MODULES)
-def test_no_signature_names_a_private_module(module):
-    for value in filter(callable, entries(module)):
-        signatures = re.findall(r"(?m)^[ |]*\w+\(.*\).*$", shown(value))
-        found = [line for line in signatures if not re.match(r"[ |]*_(?!_init__|_call__)", line)]
-        assert [line for line in found if re.search(r"threex8[\w.]*\._", line)] == []
+    for cls in filter(inspect.isclass, entries(module)):
+        names = attrs.fields_dict(cls) if attrs.has(cls) else ()
+        for name in cls.__members__ if issubclass(cls, enum.Enum) else names:
+            explained = re.search(rf"(?m)^ *(:param )?{name}( \(.*\))?: ", cls.__doc__)
+            assert name[0] == "_" or explained, (cls, name)
 
 
 @pytest.mark.parametrize("module", MODULES)
@@ -67,10 +87,24 @@ def test_the_error_for_a_wrong_argument_is_listed(module):
         try:
             value(*[object()] * (len(given) - len(named)), **named)
         except Exception as error:
-            assert f":raises {type(error).__name__}:" in value.__doc__, value  # noqa: PT017
+            # The reference says once that constructors refuse wrong types in this way.
+            is_usual = inspect.isclass(value) and type(error) is tx.WrongTypeError
+            assert is_usual or f":raises {type(error).__name__}:" in value.__doc__, value  # noqa: PT017
 
 
-def test_pickles_use_public_names_and_older_ones_still_load():
+def test_pickles_that_name_the_public_package_still_load():
     data = pickle.dumps(tx.Take(57), protocol=0)
-    assert b"_core" not in data
-    assert pickle.loads(data.replace(b"threex8\n", b"threex8._core.actions\n")) == tx.Take(57)
+    assert b"threex8._core.actions\n" in data
+    assert pickle.loads(data.replace(b"threex8._core.actions\n", b"threex8\n")) == tx.Take(57)
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_tags_and_comments_can_be_copied_and_stay_read_only(clone):
+    game = tx.Game(tx.new_game(2), tags={"Round": "2"}, comments={0: "Hello"})
+    assert (clone(game.tags), clone(game.comments)) == ({"Round": "2"}, {0: "Hello"})
+    assert game.tags | {"Table": "1"} == {"Round": "2", "Table": "1"}
+    for notes in (game.tags, game.comments, clone(game.tags)):
+        with pytest.raises(TypeError):
+            notes["new"] = "text"

@@ -48,6 +48,26 @@ def test_the_keypad_under_the_kitty_protocol(saves, key):
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("run_input_thread", "read_input"),
+        ('getincrementaldecoder("utf-8")', '__import__("codecs").getincrementaldecoder("utf-8")'),
+        ('("utf-8")()', '("utf-8")(errors="replace")'),
+    ],
+)
+def test_the_game_runs_when_textual_changes_its_input_loop(saves, old, new):
+    setup = (
+        "import inspect, textual.drivers.linux_driver as m; source = inspect.getsource(m)\n"
+        f"assert {old!r} in source; exec(source.replace({old!r}, {new!r}), vars(m))"
+    )
+    with real_terminal(*DEALT, setup=setup) as terminal:
+        terminal.answer(b"Goal", b"59 b")
+        terminal.answer(b"may shift", b"q")
+        assert terminal.status() == 0
+    assert actions(saves) == (tx.Play([59], 1),)
+
+
+@pytest.mark.parametrize(
     "fault",
     [
         "from textual.drivers.linux_driver import LinuxDriver as X; X.run_input_thread = fail",

@@ -15,7 +15,7 @@ from support.terminal import app, in_a_loop, playing
 import threex8 as tx
 from threex8 import messages, records
 from threex8._cli import main
-from threex8._cli.tui import saves, seats
+from threex8._cli.tui import seats
 from threex8._cli.tui.saves import Save
 from threex8._util import files
 
@@ -132,14 +132,14 @@ def test_games_that_save_at_the_same_instant_all_keep_theirs(tmp_path, monkeypat
     assert len(list(tmp_path.iterdir())) == len(games)
 
 
-def test_a_save_that_hangs_fails_the_others_and_a_killed_one_leaves_nothing(tmp_path, monkeypatch):
+def test_a_save_that_hangs_fails_the_others_and_a_killed_one_frees_the_lock(tmp_path, monkeypatch):
     program = """
 import os, sys, pathlib, threex8 as tx
 from threex8._cli.tui.saves import Save
 os.fsync = lambda _: input("saving\\n")
 Save(pathlib.Path(sys.argv[1])).write(tx.Game(tx.new_game(2)))
 """
-    monkeypatch.setattr(saves, "_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("threex8._cli.tui.saves._WAIT_SECONDS", 0.05)
     save, pipes = Save(tmp_path / "game.3x8"), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", program, save.path], **pipes) as other:
         assert other.stdout.readline().strip() == b"saving"
@@ -148,7 +148,13 @@ Save(pathlib.Path(sys.argv[1])).write(tx.Game(tx.new_game(2)))
         other.kill()
         other.wait()
     save.write(BEGUN)
-    assert {path.name: records.load(path) for path in tmp_path.iterdir()} == {"game.3x8": BEGUN}
+    assert {path.name: records.load(path) for path in tmp_path.glob("*.3x8")} == {"game.3x8": BEGUN}
+
+
+def test_a_game_is_saved_where_no_lock_can_be_made(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(saved(tmp_path, "no folder", b"")))
+    Save(tmp_path / "game.3x8").write(BEGUN)
+    assert records.load(tmp_path / "game.3x8") == BEGUN
 
 
 def test_a_record_from_elsewhere_keeps_its_notes_and_is_played_by_people(tmp_path):

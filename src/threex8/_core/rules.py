@@ -204,7 +204,7 @@ class Rules:
 
     @property
     def cards(self) -> range:
-        """Every card: the numbers, then the blockers (C1, C2)."""
+        """Every card, first the numbers and then the blockers (C1, C2)."""
         return range(self.number_cards + len(self.blockers))
 
     def is_blocker(self, card: SupportsIndex) -> bool:

@@ -147,7 +147,7 @@ class State:
 
     @property
     def position(self) -> Hashable:
-        """A key for search: equal for states that differ only in seed and counters."""
+        """A key for search, equal for states that differ only in seed and counters."""
         piles = (self.draw_pile, self.display, self.discard, self.removed)
         return (self.rules, self.players, piles, self.current, self.phase)
 

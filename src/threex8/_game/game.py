@@ -102,7 +102,7 @@ class Transcript(History[View]):
 
     @functools.cached_property
     def views(self) -> tuple[View, ...]:
-        """Every view so far: ``views[n]`` is the one after ``n`` actions."""
+        """Every view so far. ``views[n]`` is the one after ``n`` actions."""
         return self._listing.up_to(self._node)[0]
 
     @functools.cached_property
@@ -202,7 +202,7 @@ class Game(History[State]):
 
     @functools.cached_property
     def states(self) -> tuple[State, ...]:
-        """Every state so far: ``states[n]`` is the one after ``n`` actions."""
+        """Every state so far. ``states[n]`` is the one after ``n`` actions."""
         return self._listing.up_to(self._node)[0]
 
     @property

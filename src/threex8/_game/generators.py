@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable
 
 import threex8 as tx
-from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
+from threex8._core.rules import LIMITS, MAX_PLAYERS, MIN_PLAYERS
 
 
 def table_sizes(rules: tx.Rules) -> list[int]:
@@ -34,17 +34,20 @@ def make_rules(choose: Callable[[int, int], int]) -> tx.Rules:
     rows_to_win = 3 if standard_table else choose(1, row_slots)
     display_size = choose(0, min(4, numbers))
     largest_hand = (numbers + len(blockers) - display_size) // MAX_PLAYERS
-    return tx.Rules(
-        colours=colours,
-        cards_per_colour=cards_per_colour,
-        blockers=blockers,
-        row_length=row_length,
-        rows_to_win=min(rows_to_win, numbers - row_length + 1),
-        row_slots=row_slots,
-        hand_size=choose(0, min(6, largest_hand)),
-        display_size=display_size,
-        block_draws=choose(0, 3),
-    )
+    settings = {
+        "colours": colours,
+        "cards_per_colour": cards_per_colour,
+        "row_length": row_length,
+        "rows_to_win": min(rows_to_win, numbers - row_length + 1),
+        "row_slots": row_slots,
+        "hand_size": choose(0, min(6, largest_hand)),
+        "display_size": display_size,
+    }
+    # Every other setting, a new one too, depends on no other and gets one of its lowest values.
+    for name, (lowest, highest) in LIMITS.items():
+        if name not in settings:
+            settings[name] = choose(lowest, min(lowest + 3, highest))
+    return tx.Rules(blockers=blockers, **settings)
 
 
 def _blocker(colours: int, choose: Callable[[int, int], int]) -> tx.Blocker:

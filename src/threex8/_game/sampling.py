@@ -1,6 +1,6 @@
 """Chances and random deals for the cards that a seat cannot see."""
 
-from typing import TYPE_CHECKING
+import random
 
 from threex8._core.deal import SEED_BITS
 from threex8._core.state import State
@@ -9,11 +9,8 @@ from threex8._game.game import Transcript
 from threex8._game.hidden import HiddenCards, determinize, validate_view
 from threex8._util.arguments import require
 
-if TYPE_CHECKING:
-    import random
 
-
-def sample_state(view: View | Transcript, rng: "random.Random") -> State:
+def sample_state(view: View | Transcript, rng: random.Random) -> State:
     """A random valid state that gives this view, or a transcript's last view.
 
     Known cards stay in their hands, every deal of the other hidden cards that fits is equally
@@ -34,8 +31,6 @@ def sample_state(view: View | Transcript, rng: "random.Random") -> State:
     :raises InvalidStateError: if no valid state gives the view.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    import random  # here, to keep `import threex8` quick
-
     seen, hidden = _knowledge(view)
     require(rng, random.Random, "rng")
     deals = [pile.deal(rng) for pile in hidden.piles]

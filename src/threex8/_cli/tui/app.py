@@ -17,7 +17,7 @@ from threex8._cli.tui.seats import unloaded_bot
 from threex8._cli.tui.session import Session
 from threex8._cli.tui.setup import GameOptions, SetupScreen
 from threex8._cli.tui.table import TableScreen
-from threex8._cli.tui.terminal import use_stand_ins
+from threex8._cli.tui.terminal import tolerant, use_stand_ins
 from threex8._cli.tui.tiles import THEME
 
 
@@ -49,10 +49,7 @@ class PlayApp(App[None]):
         """Run, prepared for whatever a real terminal sends and cannot show."""
         for stream in (sys.__stdout__, sys.__stderr__):
             use_stand_ins(stream)
-        if sys.platform != "win32" and not os.environ.get("TEXTUAL_DRIVER"):
-            from threex8._cli.tui.terminal import TolerantDriver
-
-            self.driver_class = TolerantDriver
+        self.driver_class = tolerant(self.driver_class)
         self.run()
 
     @property

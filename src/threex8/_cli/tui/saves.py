@@ -2,68 +2,33 @@
 
 import contextlib
 import datetime
-import errno
 import itertools
 import os
-import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import filelock
 import platformdirs
 
 import threex8 as tx
 from threex8 import records
 from threex8._util import files
 
-_WAIT_SECONDS, _POLL_SECONDS = 5.0, 0.005
+_WAIT_SECONDS = 5.0
 
 
 @contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Hold the folder's lock, which the system frees if the process is killed.
-
-    Where no lock can be made, as on some network drives, the work is done without one.
-
-    :raises TimeoutError: if another process keeps the lock.
-    """
-    deadline = time.monotonic() + _WAIT_SECONDS
+def _locked() -> Iterator[None]:
+    """Keep the user's other games from saving. Where no lock can be made, go on without one."""
+    path = platformdirs.user_cache_path("threex8", False) / "saves.lock"
     with contextlib.ExitStack() as held:
-        while True:
-            try:
-                held.enter_context(_lock_file(folder / ".threex8.lock"))
-            except (BlockingIOError, FileExistsError):
-                if time.monotonic() >= deadline:
-                    raise TimeoutError(errno.EBUSY, os.strerror(errno.EBUSY)) from None
-                time.sleep(_POLL_SECONDS)
-                continue
-            except OSError:
-                pass
-            break
+        try:
+            held.enter_context(filelock.FileLock(path, timeout=_WAIT_SECONDS))
+        except filelock.Timeout:
+            raise
+        except OSError:
+            pass
         yield
-
-
-@contextlib.contextmanager
-def _lock_file(path: Path) -> Iterator[None]:
-    """The file exists only while it is held, or until the next use if its holder was killed."""
-    with contextlib.ExitStack() as release:
-        if sys.platform == "win32":  # which deletes such a file when it is closed
-            release.callback(os.close, os.open(path, os.O_CREAT | os.O_EXCL | os.O_TEMPORARY))
-        else:
-            import fcntl
-
-            descriptor = os.open(path, os.O_CREAT | os.O_RDWR | os.O_NOFOLLOW, 0o666)
-            release.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if not os.fstat(descriptor).st_nlink:  # the last holder has just deleted it
-                raise BlockingIOError
-            release.callback(_delete, path)
-        yield
-
-
-def _delete(path: Path) -> None:
-    with contextlib.suppress(OSError):
-        path.unlink()
 
 
 def folder() -> Path:
@@ -98,7 +63,7 @@ class Save:
         if self._in_own_folder:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         text = records.dumps(game)
-        with locked(Path(os.path.realpath(self.path)).parent):
+        with _locked():  # or another game could write between the look at the file and the write
             path = self.path if self._may_write() else self._free_name()
             files.write_text(path, text)
         self.path, self._content = path, text.encode()

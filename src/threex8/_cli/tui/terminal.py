@@ -6,10 +6,10 @@ import io
 import re
 import sys
 import unicodedata
-from typing import TextIO
+from typing import Any, TextIO
 
 from rich.cells import cell_len
-from textual.drivers import linux_driver
+from textual.driver import Driver
 
 _HANDLER = "threex8.ascii_fallback"
 _LOOKALIKES = {
@@ -58,15 +58,16 @@ _X10_MOUSE = re.compile(rb"\x1b\[M(.)(.)(.)", re.DOTALL)
 _X10_OFFSET, _X10_RELEASE = 32, 3
 
 
-class _Decoder:
+class _Decoder(codecs.IncrementalDecoder):
     """Decodes the terminal's encoding, with a replacement for each byte that does not fit it."""
 
-    def __init__(self) -> None:
+    def __init__(self, errors: str = "replace") -> None:
+        super().__init__(errors)
         self._decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
         self._pressed = 0
 
-    def decode(self, data: bytes, final: bool = False) -> str:
-        return self._decoder.decode(_X10_MOUSE.sub(self._as_sgr, data), final)
+    def decode(self, input: Any, final: bool = False) -> str:
+        return self._decoder.decode(_X10_MOUSE.sub(self._as_sgr, input), final)
 
     def _as_sgr(self, report: re.Match[bytes]) -> bytes:
         """Textual reads only SGR mouse reports, but a reattached tmux may send the older kind."""
@@ -78,13 +79,23 @@ class _Decoder:
         return b"\x1b[<%d;%d;%dM" % (button, column, line)
 
 
-class TolerantDriver(linux_driver.LinuxDriver):
-    """Textual's driver for Linux and macOS, which goes on after any input."""
+def tolerant(driver: type[Driver]) -> type[Driver]:
+    """Textual's driver for POSIX terminals, made to go on after any input.
 
-    def run_input_thread(self) -> None:
-        # Textual has no setting for its decoder, and looks this name up when it starts to read.
-        vars(linux_driver)["getincrementaldecoder"] = lambda _: _Decoder
-        while not self.exit_event.is_set():
+    Textual has no setting for its decoder, so this replaces a name that its input loop looks up.
+    A driver that lacks the loop or the name, as on Windows or in another release, stays as it is.
+    """
+    read_input = getattr(driver, "run_input_thread", None)
+    names = getattr(read_input, "__globals__", {})
+    if read_input is None or names.get("getincrementaldecoder") is not codecs.getincrementaldecoder:
+        return driver
+    names["getincrementaldecoder"] = lambda _: _Decoder
+
+    def run_input_thread(self: Driver) -> None:
+        while True:
             # Its parser raises these for a garbled escape sequence.
             with contextlib.suppress(ValueError, OverflowError):
-                super().run_input_thread()
+                read_input(self)
+                return
+
+    return type(driver.__name__, (driver,), {"run_input_thread": run_input_thread})
