@@ -59,7 +59,8 @@ def _results(file: str, skip: int) -> Iterator[tuple[History | Exception, list[s
 
 
 _EXCLUDES = {
-    "review": ("reveal", "check", "turn", "after", "html"),
+    "review": ("reveal", "check", "turn", "after"),
+    "annotate": ("html", "svg"),
     "html": ("reveal", "check", "turn", "after", "svg"),
 }
 
@@ -79,7 +80,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--review",
         action="store_true",
-        help="tell the worst mistakes and the better moves; --svg draws the chances of winning",
+        help="tell the worst mistakes and the better moves; --svg draws the chances of winning, "
+        "and --html puts the review on the page",
+    )
+    add(
+        "--annotate",
+        metavar="OUT",
+        help="with --review, write the record with the review in its comments; - prints it",
     )
     story = parser.add_argument_group("the story").add_mutually_exclusive_group()
     story.add_argument("--reveal", action="store_true", help="name the cards drawn unseen")
@@ -104,7 +111,7 @@ def run(arguments: argparse.Namespace) -> int:
     first = list(itertools.islice(games, 2))
     several, out, status = len(first) > 1, _output_file(arguments), 0
     if several and out is not None:
-        raise tx.InvalidValueError("a picture shows one game: give one FILE, and pick with --game")
+        raise tx.InvalidValueError("OUT holds one game: give one FILE, and pick with --game")
     for title, game, doubts in itertools.chain(first, games):
         for warning in doubts:
             complain("replay", f"warning: {warning}")
@@ -129,6 +136,8 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise tx.InvalidValueError(
             "--reveal and --check cannot go with --turn, --after, --player or --svg"
         )
+    if arguments.annotate is not None and not arguments.review:
+        raise tx.InvalidValueError("--annotate needs --review")
     for mode, others in _EXCLUDES.items():
         for option in others:
             if _is_given(arguments, mode) and _is_given(arguments, option):
@@ -154,8 +163,8 @@ def _wants_table(arguments: argparse.Namespace) -> bool:
 
 def _output_file(arguments: argparse.Namespace) -> str | None:
     """Where a document goes, if one is asked for. It holds one game."""
-    out: str | None = arguments.svg if arguments.html is None else arguments.html
-    return out
+    outs = (arguments.annotate, arguments.html, arguments.svg)
+    return next((out for out in outs if out is not None), None)
 
 
 def _section(title: str, text: str) -> str:
@@ -166,9 +175,7 @@ def _shown(game: History, arguments: argparse.Namespace) -> str:
     """What the options ask for, of one game."""
     language, seat = arguments.language, _seat(game, arguments)
     if arguments.review:
-        if isinstance(game, tx.Game) and seat is not None:
-            game = game.transcript(seat)
-        return _review(game, arguments)
+        return _review(game, seat, arguments)
     if arguments.html is not None:
         return render.html(game, language=language, seat=seat)
     if _wants_table(arguments):
@@ -181,12 +188,23 @@ def _shown(game: History, arguments: argparse.Namespace) -> str:
     return messages.narrate(game, language=language, reveal=arguments.reveal, seat=seat)
 
 
-def _review(game: History, arguments: argparse.Namespace) -> str:
-    """What to print of the review. A chart for a file is written first, in case printing fails."""
-    review = analysis.review(game, language=arguments.language)
-    if arguments.svg not in (None, "-"):
-        files.write_text(arguments.svg, review.svg() + "\n")
-    return review.svg() if arguments.svg == "-" else review.text()
+def _review(game: History, seat: int | None, arguments: argparse.Namespace) -> str:
+    """What to print of the review. A file is written first, in case printing fails."""
+    seen = game.transcript(seat) if isinstance(game, tx.Game) and seat is not None else game
+    review = analysis.review(seen, language=arguments.language)
+    if (out := _output_file(arguments)) is None:
+        return review.text()
+    document: str
+    if arguments.svg is not None:
+        document = review.svg()
+    elif arguments.html is not None:
+        document = render.html(review.annotate(game), language=arguments.language, seat=seat)
+    else:
+        document = records.dumps(review.annotate(game)).removesuffix("\n")
+    if out == "-":
+        return document
+    files.write_text(out, document + "\n")
+    return review.text()
 
 
 def _seat(game: History, arguments: argparse.Namespace) -> int | None:

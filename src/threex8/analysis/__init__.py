@@ -6,6 +6,15 @@ A later release may judge better.
 
 from threex8.analysis._advice import Advice, advise
 from threex8.analysis._chances import draw_odds, win_chances
-from threex8.analysis._review import Review, TurnReview, review
+from threex8.analysis._review import ChoiceReview, Review, TurnReview, review
 
-__all__ = ["Advice", "Review", "TurnReview", "advise", "draw_odds", "review", "win_chances"]
+__all__ = [
+    "Advice",
+    "ChoiceReview",
+    "Review",
+    "TurnReview",
+    "advise",
+    "draw_odds",
+    "review",
+    "win_chances",
+]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from operator import attrgetter
-from typing import assert_never, final
+from typing import Literal, TypeAlias, assert_never, final
 
 import attrs
 
@@ -11,7 +11,7 @@ import threex8 as tx
 from threex8._core.rules import row_label
 from threex8._game.hidden import validate_view, with_placeholders
 from threex8.bots._bitboards import pack, pack_row, pack_rows, replaced
-from threex8.bots._network import best_evaluator
+from threex8.bots._network import best_evaluator, knows
 from threex8.bots._planning import (
     Option,
     Position,
@@ -23,28 +23,24 @@ from threex8.bots._planning import (
 )
 from threex8.messages._localiser import Localiser
 
+EvaluatorName: TypeAlias = Literal["network", "formula"]
 
-def percent(locale: Localiser, chance: float) -> str:
-    """A chance in whole percent. Only a certainty is 0 or 100."""
-    number = round(100 * chance)
-    return locale.say("percent", number=min(max(number, 1), 99) if 0 < chance < 1 else number)
+
+def rounded(chance: float, digits: int) -> float:
+    """A chance to so many decimal places. Only a certainty becomes 0 or 1."""
+    step = 10.0**-digits
+    return round(min(max(chance, step), 1 - step), digits) if 0 < chance < 1 else chance
+
+
+def percent(locale: Localiser, chance: float, decimals: int = 0) -> str:
+    """A chance as a percentage."""
+    number = f"{100 * rounded(chance, decimals + 2):.{decimals}f}"
+    return locale.say("percent", number=number.replace(".", locale.say("decimal_mark")))
 
 
 def points(locale: Localiser, difference: float, sign: str = "") -> str:
     """A difference of chances in percentage points, with one decimal."""
     return f"{100 * difference:{sign}z.1f}".replace(".", locale.say("decimal_mark"))
-
-
-def sentence(locale: Localiser, actions: Sequence[tx.Action], completed: int, chance: float) -> str:
-    """A choice, the rows that it completes, and the chance that it leaves."""
-    steps = [_step(locale, action) for action in actions]
-    choice = locale.listed(steps)
-    choice = choice[0].upper() + choice[1:]
-    if chance == 1:
-        return locale.say("advice_wins", choice=choice)
-    if completed:
-        choice = locale.say("advice_completes", choice=choice, count=completed)
-    return locale.say("advice", choice=choice, chance=percent(locale, chance))
 
 
 def _step(locale: Localiser, action: tx.Action) -> str:
@@ -121,7 +117,26 @@ class Decision:
 
     def chance(self, option: Option) -> float:
         """The mover's chance of winning with an option."""
-        return self.evaluator.chance(option.cost)
+        return rounded(self.evaluator.chance(option.cost), 3)
+
+    def advice(self, locale: Localiser, option: Option, best: Option, decimals: int) -> "Advice":
+        """An option with its sentence, which gives the percentage with so many decimals."""
+        chance, rows = self.chance(option), self.evaluator.context.rows[self.view.current]
+        choice = locale.listed([_step(locale, action) for action in option.actions])
+        choice = choice[0].upper() + choice[1:]
+        if chance == 1:
+            text = locale.say("advice_wins", choice=choice)
+        else:
+            if completed := len(rows) - len(option.position.rows):
+                choice = locale.say("advice_completes", choice=choice, count=completed)
+            text = locale.say("advice", choice=choice, chance=percent(locale, chance, decimals))
+        loss, evaluator = self.chance(best) - chance, evaluator_name(self.view)
+        return Advice(option.actions, chance, loss, text, evaluator=evaluator)
+
+
+def evaluator_name(view: tx.View) -> EvaluatorName:
+    """Which evaluator judges a view."""
+    return "network" if knows(view) else "formula"
 
 
 @final
@@ -131,15 +146,19 @@ class Advice:
 
     Attributes:
         actions: A plan, or one draw. Each action is legal after the one before.
-        chance: The mover's chance of winning with it, from 0 to 1.
+        chance: The mover's chance of winning with it, in steps of 0.001. It is 1 only if the choice
+            wins the game.
         loss: How much lower that is than with the best choice.
         text: The choice and its chance, as a sentence.
+        evaluator: What estimated the chances: ``"network"``, or the rough ``"formula"`` under
+            rules that the network does not know.
     """
 
     actions: tuple[tx.Action, ...]
     chance: float
     loss: float
     text: str
+    evaluator: EvaluatorName = attrs.field(default="network", kw_only=True)
 
 
 def advise(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> tuple[Advice, ...]:
@@ -173,11 +192,4 @@ def advise(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) ->
         raise tx.InvalidValueError("advice needs the view of the seat to move")
     decision = Decision(view)
     ranked = decision.ranked()
-    return tuple(as_advice(locale, decision, option, ranked[0]) for option in ranked)
-
-
-def as_advice(locale: Localiser, decision: Decision, option: Option, best: Option) -> Advice:
-    """An option of a decision, with its sentence."""
-    chance, before = decision.chance(option), decision.evaluator.context.rows[decision.view.current]
-    text = sentence(locale, option.actions, len(before) - len(option.position.rows), chance)
-    return Advice(option.actions, chance, decision.chance(best) - chance, text)
+    return tuple(decision.advice(locale, option, ranked[0], 0) for option in ranked)

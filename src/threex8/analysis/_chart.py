@@ -26,13 +26,14 @@ class Mark(NamedTuple):
 
 def chart(
     locale: Localiser,
+    title: str,
     chances: Sequence[Sequence[float]],
     first_turn: int,
     marks: Sequence[Mark],
     description: str,
 ) -> render.Svg:
     """``chances`` has a row for the start and one after each turn."""
-    turns, title = max(len(chances) - 1, 1), locale.say("chart_title")
+    turns = max(len(chances) - 1, 1)
 
     def x(turn: int) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * turn / turns, 1)

@@ -1,32 +1,58 @@
 """The review of a game: what it holds, and how each choice is judged."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import attrgetter
-from typing import NamedTuple, SupportsIndex, final
+from typing import NamedTuple, SupportsIndex, TypeVar, final
 
 import attrs
 
 import threex8 as tx
 from threex8 import render
 from threex8._util.arguments import integer_in, require
-from threex8.analysis._advice import Advice, Decision, as_advice, points
+from threex8.analysis._advice import (
+    Advice,
+    Decision,
+    EvaluatorName,
+    evaluator_name,
+    percent,
+    points,
+)
 from threex8.analysis._chances import win_chances, with_movers_chance
 from threex8.analysis._chart import Mark, chart
 from threex8.messages._localiser import Localiser
 
-_MISTAKE = 0.01  # a smaller loss is within the network's own error
+_MISTAKE = 0.0095  # 1.0 points as shown. A smaller loss is within the network's own error.
 _MOST = 1_000_000
+
+_History = TypeVar("_History", bound=tx.Game | tx.Transcript)
+
+
+@final
+@attrs.frozen(kw_only=True)
+class ChoiceReview:
+    """One choice of a :class:`TurnReview`: its plan, or one of its draws.
+
+    Attributes:
+        played: What the player chose. Its ``loss`` is what the choice cost.
+        best: The best choice in its place. It equals ``played`` if nothing was lost.
+    """
+
+    played: Advice
+    best: Advice
 
 
 @final
 @attrs.frozen(kw_only=True)
 class TurnReview:
-    """One turn of a :class:`Review`. For its player, ``after = before - loss + luck``.
+    """One turn of a :class:`Review`.
 
-    A transcript does not show the other players' hands, so their turns are not judged: ``loss``,
-    ``luck``, ``played`` and ``better`` are None, and the chances are as the transcript's seat saw
-    them.
+    For its player, ``after`` is close to ``before - loss + luck``. What is left over is the error
+    of the estimates.
+
+    A transcript does not show the other players' hands, so their turns are not judged: they have no
+    ``choices``, their ``loss`` and ``luck`` are None, and the chances are as the transcript's seat
+    saw them.
 
     Attributes:
         number: How many turns had ended before it. Text for people counts from 1.
@@ -34,11 +60,13 @@ class TurnReview:
         actions: What they did.
         before: The chances of winning by seat, as the player saw them when the turn began.
         after: The same when it had ended, with the display refilled.
-        loss: The chance of winning that the turn's choices gave away, by what was known at each.
-        luck: The rest of the change, up or down: what the drawn cards and the new display brought.
+        loss: The chance of winning that the player gave away: the sum of the choices' losses.
+        luck: What the drawn cards and the new display brought: the player's chance after the cards
+            that came, less the mean over the cards that could have come.
         played: The turn's choice that lost most: its plan, or one of its draws. None if nothing was
             lost.
         better: The best choice in the place of ``played``.
+        choices: Each choice of the turn, in order.
     """
 
     number: int
@@ -50,6 +78,15 @@ class TurnReview:
     luck: float | None = None
     played: Advice | None = None
     better: Advice | None = None
+    choices: tuple[ChoiceReview, ...] = ()
+
+
+def _missed_a_win(turn: TurnReview) -> bool:
+    return any(choice.played.chance < choice.best.chance == 1 for choice in turn.choices)
+
+
+def _is_mistake(turn: TurnReview) -> bool:
+    return (turn.loss or 0.0) >= _MISTAKE or _missed_a_win(turn)
 
 
 @final
@@ -66,6 +103,7 @@ class Review:
             seat's.
         lost: By seat, the sum of its turns' losses. None for a seat whose hand is unknown.
         luck: By seat, the sum of its turns' luck. None for a seat whose hand is unknown.
+        evaluator: ``"network"``, or ``"formula"`` if that rough one judged any position.
     """
 
     names: tuple[str, ...]
@@ -74,9 +112,13 @@ class Review:
     chances: tuple[tuple[float, ...], ...]
     lost: tuple[float | None, ...]
     luck: tuple[float | None, ...]
+    evaluator: EvaluatorName = "network"
 
     def mistakes(self, count: SupportsIndex = 5) -> tuple[TurnReview, ...]:
-        """The turns that lost most, worst first. Less than one percentage point is no mistake.
+        """The turns that lost most, worst first.
+
+        A mistake loses at least one percentage point, or passes up a win. If there are more than
+        ``count``, those that pass up a win are kept.
 
         :param count: the most turns to give.
         :returns: those turns.
@@ -84,8 +126,9 @@ class Review:
         :raises WrongTypeError: if it is no integer.
         """
         count = integer_in(count, 0, _MOST, "count")
-        found = [turn for turn in self.turns if turn.loss is not None and turn.loss >= _MISTAKE]
-        return tuple(sorted(found, key=attrgetter("loss"), reverse=True)[:count])
+        found = sorted(filter(_is_mistake, self.turns), key=attrgetter("loss"), reverse=True)
+        kept = sorted(found, key=_missed_a_win, reverse=True)[:count]
+        return tuple(sorted(kept, key=attrgetter("loss"), reverse=True))
 
     def text(self, count: SupportsIndex = 5) -> render.Text:
         """Each player's losses and luck, and the worst mistakes with the better choice.
@@ -96,16 +139,19 @@ class Review:
         :raises WrongTypeError: if it is no integer.
         """
         locale = Localiser(self.language, names=self.names)
-        lines = [locale.say("review_totals"), *self._totals(locale)]
+        lines = self._totals(locale)
         if mistakes := self.mistakes(count):
             lines += ["", locale.say("review_mistakes")]
         elif not self.mistakes(1) and any(lost is not None for lost in self.lost):
             lines += ["", locale.say("review_no_mistakes")]
         for turn in mistakes:
             lines.append("  " + _headline(locale, turn))
-            for key, advice in (("review_played", turn.played), ("review_better", turn.better)):
-                if advice:
-                    lines.append("    " + locale.say(key, choice=advice.text))
+            choices = turn.choices
+            if not choices and turn.played and turn.better:
+                choices = (ChoiceReview(played=turn.played, best=turn.better),)
+            for choice in choices:
+                if choice.played.loss:
+                    lines += ["    " + line for line in _comparison(locale, choice)]
         return render.Text("\n".join(lines))
 
     def svg(self, count: SupportsIndex = 5) -> render.Svg:
@@ -122,7 +168,58 @@ class Review:
             Mark(turn.number - first + 1, turn.player, _headline(locale, turn))
             for turn in self.mistakes(count)
         ]
-        return chart(locale, self.chances, first, marks, self.text(count))
+        title = locale.say("chart_title")
+        if self.evaluator == "formula":
+            title = locale.say("chart_rough", title=title)
+        return chart(locale, title, self.chances, first, marks, self.text(count))
+
+    def annotate(self, game: _History) -> _History:
+        """Write this review into a game's comments, to save it or to step through it.
+
+        The start gets the totals, each turn's end the chances and the luck, and each mistake the
+        better choice. Comments that were there stay, and a note is never added twice. The notes
+        name cards from the hands of the players who were judged.
+
+        >>> from threex8 import analysis, arena
+        >>> game = arena.play_game(["heuristic", "random"], seed=1, max_turns=2)
+        >>> analysis.review(game).annotate(game).comments[2]
+        'Chance of winning: Player 1 ...%, Player 2 ...%. Luck of Player 1: ... points.'
+
+        :param game: the game that was reviewed, or a transcript of it.
+        :returns: that history with the review in its comments.
+        :raises InvalidValueError: if it has other players or actions than the review.
+        :raises WrongTypeError: if it is no game or transcript.
+        """
+        require(game, tx.Game | tx.Transcript, "game")
+        actions = tuple(action for turn in self.turns for action in turn.actions)
+        if (game.actions, len(game.start.players)) != (actions, len(self.lost)):
+            raise tx.InvalidValueError("this is a review of another game")
+        locale, comments = Localiser(self.language, names=self.names), dict(game.comments)
+        for place, note in self._notes(locale):
+            if note not in (old := comments.get(place, "")):
+                comments[place] = f"{old}\n{note}" if old else note
+        rebuild: Callable[..., _History] = type(game)
+        return rebuild(game.start, actions, **{**game._keywords(), "comments": comments})
+
+    def _notes(self, locale: Localiser) -> Iterator[tuple[int, str]]:
+        """Each note, with the number of actions before it."""
+        yield 0, "\n".join(line.strip() for line in self._totals(locale))
+        end = 0
+        for turn, chances in zip(self.turns, self.chances[1:], strict=True):
+            place, end = end, end + len(turn.actions)
+            for choice in turn.choices if _is_mistake(turn) else ():
+                place = min(place + len(choice.played.actions), end)
+                if loss := choice.played.loss:
+                    heading = locale.say("note_mistake", lost=points(locale, loss))
+                    yield place, "\n".join([heading, *_comparison(locale, choice)])
+            shares = (
+                f"{locale.player(n)} {percent(locale, each)}" for n, each in enumerate(chances)
+            )
+            note = locale.say("note_chances", chances=", ".join(shares))
+            if turn.luck is not None:
+                luck = points(locale, turn.luck, "+")
+                note += " " + locale.say("note_luck", player=locale.player(turn.player), luck=luck)
+            yield end, note
 
     def __repr__(self) -> str:
         return f"<Review of {len(self.turns)} turns>"
@@ -131,7 +228,8 @@ class Review:
         return str(self.svg())
 
     def _totals(self, locale: Localiser) -> list[str]:
-        lines = []
+        lines = [locale.say("rough")] if self.evaluator == "formula" else []
+        lines.append(locale.say("review_totals"))
         for seat, (lost, luck) in enumerate(zip(self.lost, self.luck, strict=True)):
             if lost is None or luck is None:
                 lines.append("  " + locale.say("review_unknown", player=locale.player(seat)))
@@ -145,10 +243,15 @@ class Review:
 
 def _headline(locale: Localiser, turn: TurnReview) -> str:
     player, lost = locale.player(turn.player), points(locale, turn.loss or 0.0)
-    return locale.say("review_mistake", turn=turn.number + 1, player=player, lost=lost)
+    key = "review_missed_win" if _missed_a_win(turn) else "review_mistake"
+    return locale.say(key, turn=turn.number + 1, player=player, lost=lost)
 
 
-_ROUNDING = 1e-5  # a loss so small only tells equal choices apart
+def _comparison(locale: Localiser, choice: ChoiceReview) -> list[str]:
+    return [
+        locale.say("review_played", choice=choice.played.text),
+        locale.say("review_better", choice=choice.best.text),
+    ]
 
 
 def review(game: tx.Game | tx.Transcript, *, language: str = "en") -> Review:
@@ -174,6 +277,7 @@ def review(game: tx.Game | tx.Transcript, *, language: str = "en") -> Review:
     turns = tuple(_reviewed(locale, past, turn) for turn in game.turns)
     moments = [0, *(turn.offset + len(turn.actions) for turn in game.turns)]
     seats = range(len(game.start.players))
+    evaluators = {evaluator_name(past.view(moment, seat)) for moment in moments for seat in seats}
 
     def total(seat: int, values: list[float | None]) -> float | None:
         own = (
@@ -188,6 +292,7 @@ def review(game: tx.Game | tx.Transcript, *, language: str = "en") -> Review:
         chances=tuple(map(past.chances, moments)),
         lost=tuple(total(seat, [turn.loss for turn in turns]) for seat in seats),
         luck=tuple(total(seat, [turn.luck for turn in turns]) for seat in seats),
+        evaluator="formula" if "formula" in evaluators else "network",
     )
 
 
@@ -242,7 +347,10 @@ def _reviewed(locale: Localiser, past: _Past, turn: tx.Turn) -> TurnReview:
     if not verdicts:
         return found
     loss = math.fsum(verdict.played.loss for verdict in verdicts)
-    found = attrs.evolve(found, loss=loss, luck=found.after[seat] - found.before[seat] + loss)
+    judged = tuple(ChoiceReview(played=each.played, best=each.best) for each in verdicts)
+    found = attrs.evolve(
+        found, choices=judged, loss=loss, luck=found.after[seat] - found.before[seat] + loss
+    )
     worst = max(verdicts, key=lambda verdict: verdict.played.loss)
     return attrs.evolve(found, played=worst.played, better=worst.best) if loss else found
 
@@ -270,9 +378,9 @@ def _ends_a_choice(action: tx.Action, before: tx.View, after: tx.View) -> bool:
 def _verdict(locale: Localiser, view: tx.View, actions: tuple[tx.Action, ...]) -> _Verdict:
     decision = Decision(view)
     played, best = decision.judge(actions), decision.ranked()[0]
-    if decision.chance(played) > decision.chance(best) - _ROUNDING:
+    if decision.chance(played) >= decision.chance(best):
         best = played
     chances = with_movers_chance(decision.evaluator, decision.chance(best))
     return _Verdict(
-        as_advice(locale, decision, played, best), as_advice(locale, decision, best, best), chances
+        decision.advice(locale, played, best, 1), decision.advice(locale, best, best, 1), chances
     )

@@ -176,7 +176,8 @@ class Controller:
             gain = say(language, "tip_gains", points=f"{points:.1f}".replace(".", mark))
         else:
             gain = say(language, "tip_gains_nothing")
-        self._prepare(advice[0].actions, f"{advice[0].text} {gain}")
+        rough = [say(language, "tip_rough")] if advice[0].evaluator == "formula" else []
+        self._prepare(advice[0].actions, " ".join([advice[0].text, gain, *rough]))
 
     def _prepare(self, plan: tuple[tx.Action, ...], words: str) -> None:
         self.move_to(self.picker.prepare(plan[0]))
