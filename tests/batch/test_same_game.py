@@ -12,10 +12,10 @@ from pathlib import Path
 
 import attrs
 import pytest
-from benchmarks.row_builder import RowBuilder
 from core.test_steering import RARE, rare_things
 from support.lockstep import Lockstep
 from support.play import steered_game
+from support.row_builder import RowBuilder
 from support.tiny import SMALL, tiny
 from vectors.test_vectors import VECTORS, changed, read
 

@@ -4,10 +4,10 @@ import attrs
 import gymnasium
 import numpy as np
 import pytest
-from benchmarks.row_builder import RowBuilder
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
+from support.row_builder import RowBuilder
 from support.tiny import SMALL, tiny
 
 import threex8 as tx

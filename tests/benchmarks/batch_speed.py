@@ -20,11 +20,14 @@ import tempfile
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
-from row_builder import RowBuilder
 
 from threex8.batch import Batch
+
+sys.path.append(str(Path(__file__).parents[1]))
+from support.row_builder import RowBuilder
 
 GAMES, STEPS, WARM_UP = 1024, 300, 300
 MEDIUM, LARGE = 16_384, 98_304

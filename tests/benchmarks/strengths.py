@@ -8,14 +8,18 @@ All but the times are the same on every run. No bot was tuned on these deals.
 
 import argparse
 import statistics
+import sys
 import time
+from pathlib import Path
 
 import attrs
-from greedy import Greedy
 
 import threex8 as tx
 from threex8 import arena
 from threex8.bots import HeuristicBot, RandomBot, SearchBot
+
+sys.path.append(str(Path(__file__).parents[1]))
+from support.greedy import Greedy
 
 SEED = 1
 BOTS = {

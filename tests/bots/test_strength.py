@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from benchmarks.greedy import Greedy
+from support.greedy import Greedy
 
 from threex8 import arena
 from threex8.bots import SearchBot

@@ -12,7 +12,7 @@ import argparse
 import math
 import random
 
-from benchmarks import greedy
+from support import greedy
 
 from threex8 import arena
 from threex8.bots import _formula as formula
