@@ -42,6 +42,7 @@ from threex8._game.events import (
 )
 from threex8._game.following import advance, count_shown, follow
 from threex8._game.game import Game, Transcript
+from threex8._game.places import Hints, Move, Place, hints, moves
 from threex8._game.plans import legal_plans
 from threex8._game.positions import new_position, new_view
 from threex8._game.sampling import sample_state
@@ -82,16 +83,19 @@ __all__ = [
     "GameWon",
     "GrowHand",
     "Half",
+    "Hints",
     "IllegalActionError",
     "InvalidStateError",
     "InvalidValueError",
     "MissingExtraError",
+    "Move",
     "Outcome",
     "Over",
     "Pass",
     "Passed",
     "Phase",
     "PhaseChanged",
+    "Place",
     "Play",
     "Player",
     "PlayerView",
@@ -117,8 +121,10 @@ __all__ = [
     "apply",
     "count_shown",
     "follow",
+    "hints",
     "legal_actions",
     "legal_plans",
+    "moves",
     "new_game",
     "new_position",
     "new_view",

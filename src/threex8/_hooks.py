@@ -1,4 +1,4 @@
-"""How states, views and histories show themselves in IPython and Jupyter."""
+"""The hooks that IPython and pydantic call. Only they import upwards, and only when called."""
 
 from typing import Any
 
@@ -9,10 +9,28 @@ def table_bundle(self: Any, /, include: object = None, exclude: object = None) -
     The text takes the place of the ``repr``, which a notebook would otherwise store beside the
     picture, with all of a state's hidden cards.
     """
-    from threex8 import State, render, view  # the library's one import upwards
+    from threex8 import State, render, view
 
     try:
         seen = view(self, None) if isinstance(self, State) else self
         return {"image/svg+xml": str(render.svg(seen)), "text/plain": str(render.text(seen))}
     except Exception:  # a state that was made by hand can be any nonsense
         return {"text/plain": f"<{type(self).__name__} that is not valid, and cannot be drawn>"}
+
+
+class JsonValue:
+    """The base of the classes that the codec writes. It makes each a type for pydantic's fields."""
+
+    __slots__ = ()
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
+        from threex8.codec._pydantic import core_schema_of
+
+        return core_schema_of(cls)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: object, handler: Any) -> Any:
+        from threex8.codec._pydantic import json_schema_of
+
+        return json_schema_of(cls.__name__, handler)

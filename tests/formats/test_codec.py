@@ -24,9 +24,12 @@ START = tx.new_game(2, seed=7)
 
 def values_of(game, state_every=1):
     yield game.start.rules
+    yield from filter(None, [game.last_turn, game.outcome])
+    yield tx.hints(seen := tx.view(game.state, game.state.current), seen.hand[:1])
     for number, (state, action) in enumerate(zip(game.states, game.actions, strict=False)):
         after, events = tx.step(state, action)
         yield from (action, *events, *(tx.redact(event, None) for event in events))
+        yield from (move for event in events for move in tx.moves(event))
         yield from filter(None, [tx.why_illegal(after, action)])
         if number % state_every == 0 or after.is_over:
             yield from (after, tx.view(after, 1), tx.view(after, None))
@@ -54,7 +57,7 @@ def test_real_output_of_every_class_fits_the_schema_and_no_other_definition():
     by_class.setdefault(tx.Pass, [tx.Pass()])
     by_class.setdefault(tx.Passed, [tx.Passed(0)])
     expected = {tx.State, tx.View, tx.Rules, tx.Violation, *get_args(tx.Action | tx.Event)}
-    assert set(by_class) == expected
+    assert set(by_class) == expected | {tx.Turn, tx.Outcome, tx.Hints, tx.Move}
     for values in by_class.values():
         for value in list(values)[:12]:
             SCHEMA.validate(json.loads(codec.dumps(value)))
@@ -63,11 +66,12 @@ def test_real_output_of_every_class_fits_the_schema_and_no_other_definition():
 def test_the_schema_is_valid_and_up_to_date():
     Draft202012Validator.check_schema(codec.schema())
     build = runpy.run_path(str(Path(__file__).with_name("make_schema.py")))["build"]
+    assert all(each["description"] for each in codec.schema()["$defs"].values())
     assert codec.schema() == build(), "run: python tests/formats/make_schema.py"
 
 
 @pytest.mark.parametrize(
-    "change", [{"seed": 7}, {"version": 2}, {"turn": 2**53}, {"extra": 1}, {"display": ["5"]}]
+    "change", [{"seed": 7}, {"version": 3}, {"turn": 2**53}, {"extra": 1}, {"display": ["5"]}]
 )
 def test_the_schema_refuses_what_the_reader_refuses(change):
     data = codec.to_data(START) | change

@@ -33,6 +33,9 @@ def run(tmp_path_factory):
     module = folder / "threex8" / "_core" / "rules.py"
     source = module.read_text(encoding="utf-8")
     source = source.replace("    row_length: int", DECLARATION + "    row_length: int")
+    source = source.replace(
+        "        row_length: How", "        jokers: How many.\n        row_length: How"
+    )
     module.write_text(source, encoding="utf-8")
 
     def run(program):
@@ -72,7 +75,7 @@ def test_it_has_its_limits_and_is_stored_in_the_next_version(run):
         schema = jsonschema.Draft202012Validator(runpy.run_path("make_schema.py")["build"]())
         for value in (rules, state, tx.view(state, 0)):
             data = codec.to_data(value)
-            assert (data["version"], codec.from_data(data)) == (2, value)
+            assert (data["version"], codec.from_data(data)) == (3, value)
             assert schema.is_valid(data)
         assert schema.is_valid(codec.to_data(tx.new_game(2)))
         assert not schema.is_valid(codec.to_data(rules) | {"jokers": 6})

@@ -86,3 +86,20 @@ def test_every_kind_of_message():
     schema = Draft202012Validator(codec.schema())
     for value in values:
         schema.validate(codec.to_data(value))
+
+
+def test_every_kind_of_message_of_version_2():
+    lines = text("messages-v2.jsonl").splitlines()
+    outcome, turn, hints, move, place, advice, review = values = list(map(codec.loads, lines))
+    assert [codec.dumps(value) for value in values] == lines
+    game = tx.Game(tx.new_game(2, seed=7), [tx.Play([34], 0), tx.SkipShift(), tx.Draw()])
+    assert (outcome, turn) == (tx.Outcome(1, "resigned", 0), game.turns[0])
+    assert hints == tx.hints(tx.view(game.start, 0), [34])
+    assert move == tx.Move([None], tx.Place("draw_pile"), tx.Place("hand", player=0))
+    assert place == tx.Place("row", player=1, row=2)
+    assert (advice.evaluator, 0 < advice.chance < 1) == ("network", True)
+    assert (review.names, review.lost[1]) == (("Ada", "Jürgen"), None)
+    assert review.turns[0].actions == turn.actions
+    schema = Draft202012Validator(codec.schema())
+    for value in values:
+        schema.validate(codec.to_data(value))

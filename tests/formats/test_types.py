@@ -16,6 +16,7 @@ assert_type(records.loads(""), tx.Game)
 assert_type(records.load("", tx.Transcript), tx.Transcript)
 assert_type(next(records.load_all("", tx.Game | tx.Transcript)), tx.Game | tx.Transcript)
 codec.dumps(tx.Row())  # type: ignore[arg-type]
+tx.Game(tx.new_game()).play_as(None, tx.Draw())  # type: ignore[arg-type]
 """
 
 

@@ -108,3 +108,27 @@ def test_100_000_actions_append_compare_and_pickle_with_no_recursion():
     assert (twin, hash(twin)) == (game, hash(game))
     assert len(twin.states) == 100_001
     assert twin.undo().state == game.states[-2]
+
+
+def test_play_as_needs_the_movers_seat():
+    game = tx.Game(tx.new_game(2, seed=7))
+    assert game.play_as(0, tx.GrowHand()) == game.play(tx.GrowHand())
+    for seat in (1, -1, 9):
+        with pytest.raises(tx.IllegalActionError, match="not your turn"):
+            game.play_as(seat, tx.Play([1], 0))
+    for history in (game, game.end(reason="capped")):
+        with pytest.raises(tx.WrongTypeError, match="seat must be an integer, not NoneType"):
+            history.play_as(None, tx.GrowHand())
+
+
+@pytest.mark.parametrize("count", [0, 1, 3, 4, 99, -1, -99])
+def test_events_since_bring_a_client_up_to_date(count):
+    actions = [tx.GrowHand(), tx.Draw(), tx.GrowHand(), tx.Draw()]
+    game = tx.Game(tx.new_game(2, seed=7), actions)
+    missed = list(zip(game.states, actions, strict=False))[count:]
+    events = game.events_since(count)
+    assert events == tuple(event for step in missed for event in tx.step(*step)[1])
+    told = game.transcript(1).events_since(count)
+    assert told == tuple(tx.redact(event, 1) for event in events)
+    left_at = game.states[len(actions) - len(missed)]
+    assert not told or tx.advance(tx.view(left_at, 1), told) == tx.view(game.state, 1)

@@ -37,7 +37,7 @@ def definitions(module_name):
                 member = inspect.getattr_static(value, name, None)
                 member = getattr(member, "fget", None) or getattr(member, "func", member)
                 ours = inspect.isfunction(member) and member.__module__.startswith("threex8")
-                if ours and not name.startswith("_"):
+                if ours and (not name.startswith("_") or name == "__call__"):
                     yield member
 
 
@@ -50,11 +50,13 @@ def test_every_name_has_its_source_and_its_hints(module):
     for value in definitions(module):
         keyword = "class" if inspect.isclass(value) else "def"
         assert f"{keyword} {value.__name__}" in inspect.getsource(value)
-        hints = typing.get_type_hints(value)
-        if inspect.isclass(value):
-            typing.get_type_hints(value.__init__)
+        typing.get_type_hints(value.__init__)
+        if inspect.isfunction(value):
+            assert "return" in typing.get_type_hints(value), value
+        elif any(base.__module__.startswith("gymnasium") for base in value.__mro__):
+            inspect.get_annotations(value, eval_str=True)  # Gymnasium's own hints do not resolve
         else:
-            assert "return" in hints, value
+            typing.get_type_hints(value)
 
 
 def test_help_explains_fields():

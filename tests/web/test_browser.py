@@ -16,15 +16,17 @@ from threex8 import analysis, messages, records
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
-PHONE, DESKTOP = (360, 640), (1280, 800)
+PHONE, DESKTOP, LAPTOP = (360, 640), (1280, 800), (1366, 625)
 NAMES = ["Ada", "<img src=x onerror=alert()>"]
 CLICK_SOON = """async ([revision, targets]) => {
   const deadline = Date.now() + 60000;
-  while (document.body.dataset.revision !== revision) {
-    if (Date.now() > deadline) throw new Error(`the page never got to ${revision}`);
-    await new Promise((wake) => setTimeout(wake, 5));
+  for (const target of targets) {
+    while (document.body.dataset.revision !== revision || !document.querySelector(target)) {
+      if (Date.now() > deadline) throw new Error(`the page never got to ${revision} ${target}`);
+      await new Promise((wake) => setTimeout(wake, 5));
+    }
+    document.querySelector(target).click();
   }
-  for (const target of targets) document.querySelector(target).click();
 }"""
 CENTRE = """(target) => {
   const node = document.querySelector(target);
@@ -113,8 +115,12 @@ def check_secrecy(frames, game, seat):
         if "faces" in message:  # the same for every game
             assert (set(message), len(message["faces"])) == ({"names", "faces"}, 120)
             continue
-        parts = {"revision", "view", "events", "actions", "forbidden", "status", "log", "ready"}
-        assert set(message) == parts
+        if "hints" in message:
+            assert set(message) == {"hints", "asked"}
+            assert not cards_in(message) & hidden[max(plies)]
+            continue
+        parts = {"revision", "view", "last", "moves", "actions", "forbidden", "status", "log"}
+        assert set(message) == parts | {"ready"}
         assert message["view"]["seat"] == seat
         del message["view"]["rules"]
         ply = message["view"]["ply"]
@@ -282,7 +288,7 @@ def test_the_whole_table_is_on_the_screen(serve, open_page, players):
     hand, display = [*range(50, 60), X5], [X1, X2, X3]
     state = position(hand=hand, rows=rows, their_rows=their_rows, display=display, players=players)
     page = open_page(serve(state, ["Ada" * 30, "Bo", "Cy", "Di"][:players]), locale="de")
-    for width, height in (PHONE, DESKTOP):
+    for width, height in (PHONE, DESKTOP, LAPTOP):
         page.set_viewport_size({"width": width, "height": height})
         needed = ".row, .last, .stop, #middle .card, #hand .card, #log li, .action:not(dialog *)"
         assert page.locator(".row").count() == 4 * players
@@ -340,7 +346,7 @@ def test_it_tells_the_goal_and_the_rules_in_both_languages(serve, open_page):
     assert page.evaluate(keys, 2) == english
 
 
-def test_the_tip_is_that_of_the_analysis_and_lasts_until_the_move(serve, open_page):
+def test_the_tip_is_that_of_the_analysis_and_lasts_until_another_move(serve, open_page):
     state = position(hand=[42, 44, 70], rows=[[3, 8, 12, 17, 25, 31]], their_hand=[5], players=4)
     site = serve(state, ["Ada", "Bo", "Cy", "Di"])
     page, waiting = open_page(site, locale="de"), open_page(site, 1)
@@ -350,13 +356,56 @@ def test_the_tip_is_that_of_the_analysis_and_lasts_until_the_move(serve, open_pa
     finger.tap("#tip")
     expect(page.locator("#advice")).to_have_text(best.text)
     assert page.evaluate(OUT_OF_SIGHT, "#advice") == []
-    *cards, row = clicks(state, best.actions[0])
+    other = tx.Play([70], 3)
+    assert other != best.actions[0]
+    *cards, row = clicks(state, other)
     finger.tap(*cards)
     expect(page.locator("#advice")).to_have_text(best.text)
     finger.tap(row)
     await_ply(waiting, 1)
     expect(page.locator("#advice")).to_be_empty()
     assert not any('"tip"' in frame for frame in waiting.heard)
+
+
+def test_a_tip_of_two_steps_stays_and_picks_the_cards_to_shift(serve, open_page, monkeypatch):
+    plan = (tx.Play([42], 0), tx.Shift(3, 1))
+    advice = [analysis.Advice(plan, 0.5, 0, "Play 42 to A and shift 25 31 42 to B. " * 3)]
+    monkeypatch.setattr(analysis, "advise", lambda *_, **__: advice)
+    state = position(hand=[42, *range(60, 80)], rows=[[3, 25, 31], [9]], players=4)
+    site = serve(state, ["Ada", "Bo", "Cy", "Di"])
+    page = open_page(site, size=(320, 568))
+    finger = Finger(page)
+    finger.tap("#tip")
+    expect(page.locator("#advice")).to_have_text(advice[0].text)
+    assert page.evaluate(OUT_OF_SIGHT, "#advice") == []
+    finger.tap("#pick-42", "#row-0-0.legal")
+    await_ply(page, 1)
+    expect(page.locator("#advice")).to_have_text(advice[0].text)
+    expect(picked(page)).to_have_text(["25", "31", "42"])
+    finger.tap("#row-0-1.legal")
+    await_ply(page, 2)
+    assert site.table.game.actions == plan
+    expect(page.locator("#advice")).to_be_empty()
+
+
+def test_the_end_of_the_game_clears_a_refusal(serve, open_page):
+    rows = [done(20), done(30), range(8)]
+    site = serve(position(rows=rows, phase=tx.Shifting(2, 1)))
+    ada, bo = open_page(site, 0), open_page(site, 1)
+    bo.tap("#Draw")
+    expect(bo.locator("#error")).to_have_text("It is not your turn")
+    ada.tap("#SkipShift")
+    expect(bo.locator("#status")).to_have_text("Ada has won")
+    expect(bo.locator("#error")).to_be_empty()
+
+
+def test_a_long_row_can_be_read_on_a_phone(serve, open_page):
+    site = serve(position(rows=[range(93, 110)], phase=tx.Shifting(0, 10)))
+    overflowing = "all => all.filter(card => card.scrollWidth > card.clientWidth).length"
+    for seat in (0, 1):
+        page = open_page(site, seat, size=(375, 667))
+        assert page.locator("#row-0-0 .card").evaluate_all(overflowing) == 0
+        assert page.evaluate(OUT_OF_SIGHT, "#row-0-0 .card") == []
 
 
 def test_a_player_who_can_do_nothing_passes(serve, open_page):

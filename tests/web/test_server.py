@@ -1,8 +1,6 @@
 """The server, from a client that need not behave."""
 
-import ast
 import contextlib
-import importlib
 import json
 import random
 import re
@@ -13,6 +11,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from support.public_names import private_names
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -55,6 +54,9 @@ def test_bad_messages_get_an_error_and_harm_no_game(serve):
         move({"version": 1, "type": "\ud800"}): "must be Play",
         move({"version": 1, "type": "Rules"}): "must be Play",
         move(GROW).ljust(501): "too long",
+        json.dumps({"revision": "1/0", "request": "hints", "picked": ["3"]}): "must be an integer",
+        json.dumps({"revision": "1/0", "picked": [3], "player": None, "row": 0}): "needs a player",
+        json.dumps({"revision": "1/0", "picked": [3], "player": 0, "row": 9}): "at least one card",
         "x" * 500_000: "too long",
         move(GROW, "1/1"): "The table changed before your move arrived",
         move(GROW, "2/0"): "The table changed before your move arrived",
@@ -128,7 +130,7 @@ def test_a_person_plays_three_bots_twice_and_a_restart_finds_the_second_game(ser
                 break
             if view.is_over:
                 ada.send(json.dumps({"revision": revision, "request": "next"}))
-            elif update["actions"]:
+            elif view.current == 1:
                 ada.send(move(codec.to_data(bot(view, rng)), revision))
         site.stop()
     first, second = (records.load(tmp_path / f"game-{n}.3x8") for n in (1, 2))
@@ -200,6 +202,7 @@ def test_links_and_warning_fit_the_address(example, tmp_path, capsys, address, i
     example.print_links(example.Table(tmp_path, ["Ada", "random"]), address, 8038)  # opens nothing
     printed = capsys.readouterr()
     assert printed.out.startswith(f"Ada: http://{in_link}:8038/#")
+    assert printed.out.endswith("with these links, use --port 8038.\n")
     assert ("other machines can reach this table" in printed.err) == warns
 
 
@@ -228,23 +231,4 @@ def test_a_mistake_is_named_and_harms_no_save(
 
 
 def test_it_uses_public_names_only(example):
-    sources = [path.read_text("utf-8") for path in Path(example.__file__).parent.glob("*.py")]
-    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
-    packages = ("analysis", "codec", "messages", "records", "render")
-    modules = {"tx": "threex8", **{name: f"threex8.{name}" for name in packages}}
-    used = [
-        (modules[node.value.id], node.attr)
-        for node in nodes
-        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in modules
-    ]
-    used += [
-        (node.module, name.name)
-        for node in nodes
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("threex8")
-        for name in node.names
-        if name.name not in modules
-    ]
-    assert len(used) > 20
-    for module, name in used:
-        assert "._" not in module
-        assert name in importlib.import_module(module).__all__
+    assert private_names(*Path(example.__file__).parent.glob("*.py")) == []

@@ -88,7 +88,9 @@ def print_links(table: Table, host: str, port: int) -> None:
         host = f"[{host}]"
     for token, seat in table.seats.items():
         print(f"{table.names[seat]}: http://{host}:{port}/#{token}")
-    print(f"Saved in {table.folder}. The same command goes on from there.", flush=True)
+    print(
+        f"Saved in {table.folder}. To go on later with these links, use --port {port}.", flush=True
+    )
 
 
 def main() -> None:

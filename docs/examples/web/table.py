@@ -16,6 +16,7 @@ from threex8.bots import Bot, HeuristicBot, RandomBot, SearchBot
 BOTS: dict[str, Bot] = {"random": RandomBot(), "heuristic": HeuristicBot(), "search": SearchBot()}
 MAX_MESSAGE = 500  # characters; a real one has about 80
 LOGGED_TURNS = 12
+BY_PICKING = tx.Play | tx.Block | tx.Shift  # the page learns of these through hints
 STALE = {
     "en": "The table changed before your move arrived. Please look again",
     "de": "Der Tisch hat sich inzwischen verändert. Bitte schau noch einmal hin",
@@ -63,7 +64,7 @@ class Table:
         self.publish()
 
     def play(self, action: tx.Action, seat: int) -> None:
-        self.game = self.game.play(action, seat=seat)  # refuses every seat but the mover's
+        self.game = self.game.play_as(seat, action)  # refuses every seat but the mover's
         self.publish()
 
     def ask_for_next_game(self, seat: int) -> None:
@@ -89,16 +90,22 @@ class Table:
     async def receive(self, text: str, seat: int, language: str) -> Message | None:
         """Act on a page's message. The result, if any, is an answer for that page alone."""
         state = self.game.state
+        view = tx.view(state, seat)
         try:
             match json.loads(text) if len(text) <= MAX_MESSAGE else None:
+                case {"revision": str(), "request": "hints", "picked": list(picked)}:
+                    return {"hints": codec.to_data(tx.hints(view, picked)), "asked": picked}
                 case {"revision": str(shown)} if shown != self.revision and seat == state.current:
                     return {"error": STALE[language]}
                 case {"revision": str(), "action": action}:
                     self.play(codec.from_data(action, tx.Action), seat)
+                case {"revision": str(), "picked": list(picked), "player": player, "row": row}:
+                    action = tx.hints(view, picked).action(tx.Place("row", player, row))
+                    self.play(action or tx.Play((), row), seat)  # which is refused, with a reason
                 case {"revision": str(shown), "request": "tip"}:
                     advise = partial(analysis.advise, language=language, names=self.names)
-                    advice = await asyncio.to_thread(advise, tx.view(state, seat))
-                    return {"tip": advice[0].text, "revision": shown}
+                    best, *_ = await asyncio.to_thread(advise, view)
+                    return {"tip": codec.to_data(best), "revision": shown}
                 case {"revision": str(), "request": "next"} if state.is_over:
                     self.ask_for_next_game(seat)
                 case _:
@@ -106,7 +113,7 @@ class Table:
         except tx.IllegalActionError as error:
             reason = messages.explain(error.violation, language=language, rules=state.rules)
             return {"error": reason}
-        except ValueError as error:  # from json, the codec or analysis; the page never causes it
+        except (ValueError, tx.WrongTypeError) as error:  # the page never causes these
             return {"error": f"The message is malformed: {error}"}
         return None
 
@@ -119,12 +126,14 @@ class Table:
         view = tx.view(self.game.state, seat)
         turns = self.game.turns[-LOGGED_TURNS:]
         recent = [tx.redact(event, seat) for turn in turns for event in turn.events]
+        last, legal = [tx.redact(event, seat) for event in self.game.events], tx.legal_actions(view)
         log = messages.summarise(recent, language=language, rules=view.rules, names=self.names)
         return {
             "revision": self.revision,
             "view": codec.to_data(view),
-            "events": [codec.to_data(tx.redact(event, seat)) for event in self.game.events],
-            "actions": [codec.to_data(action) for action in tx.legal_actions(view)],
+            "last": [codec.to_data(action) for action in self.game.actions_since(-1)],
+            "moves": [codec.to_data(move) for event in last for move in tx.moves(event)],
+            "actions": [codec.to_data(each) for each in legal if not isinstance(each, BY_PICKING)],
             "forbidden": [[forbidden(view.rules, row) for row in p.rows] for p in view.players],
             "status": messages.status(view, language=language, names=self.names),
             "log": log.splitlines(),

@@ -4,12 +4,13 @@ from typing import TypeAlias, final
 
 import attrs
 
+from threex8._hooks import JsonValue
 from threex8._util.arguments import integer, sorted_cards
 
 
 @final
 @attrs.frozen
-class Play:
+class Play(JsonValue):
     """Lay cards of one colour on the end of an own open row, or into an empty slot (P1).
 
     >>> import threex8 as tx
@@ -27,13 +28,13 @@ class Play:
 
 @final
 @attrs.frozen
-class GrowHand:
+class GrowHand(JsonValue):
     """Discard and refill the display, then draw one card (G1)."""
 
 
 @final
 @attrs.frozen
-class Block:
+class Block(JsonValue):
     """Put a blocker on an opponent's open row, then draw (B1).
 
     Attributes:
@@ -49,13 +50,13 @@ class Block:
 
 @final
 @attrs.frozen
-class Pass:
+class Pass(JsonValue):
     """Give up the turn, which is legal only when nothing else is (D5)."""
 
 
 @final
 @attrs.frozen
-class Shift:
+class Shift(JsonValue):
     """Move the last cards of the row just played to onto another row or an empty slot (P2).
 
     Attributes:
@@ -69,19 +70,19 @@ class Shift:
 
 @final
 @attrs.frozen
-class SkipShift:
+class SkipShift(JsonValue):
     """Leave the cards where they were played (P2)."""
 
 
 @final
 @attrs.frozen
-class Draw:
+class Draw(JsonValue):
     """Draw the top card of the draw pile (D1)."""
 
 
 @final
 @attrs.frozen
-class Take:
+class Take(JsonValue):
     """Take a card from the display (D1).
 
     Attributes:
@@ -93,7 +94,7 @@ class Take:
 
 @final
 @attrs.frozen
-class DiscardRow:
+class DiscardRow(JsonValue):
     """Put an own open row, with its blocker, on the discard pile. The turn goes on (R5).
 
     Attributes:

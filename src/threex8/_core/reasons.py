@@ -6,6 +6,7 @@ from typing import final
 import attrs
 
 from threex8._core.rules import row_label, seat_label
+from threex8._hooks import JsonValue
 from threex8._util.errors import Threex8Error
 
 
@@ -117,7 +118,7 @@ _EXPLANATIONS = {
 
 @final
 @attrs.frozen
-class Violation:
+class Violation(JsonValue):
     """What is wrong with an action. ``str()`` gives a sentence for the player.
 
     It holds only cards that the action names or that lie face up.

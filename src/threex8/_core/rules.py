@@ -6,6 +6,7 @@ from typing import SupportsIndex, final
 
 import attrs
 
+from threex8._hooks import JsonValue
 from threex8._util.arguments import (
     cards_in_order,
     instance_of,
@@ -141,7 +142,7 @@ def _blockers(blockers: Iterable[Blocker]) -> tuple[Blocker, ...]:
 
 @final
 @attrs.frozen(kw_only=True, cache_hash=True, repr=False)
-class Rules:
+class Rules(JsonValue):
     """The numbers of the game. The defaults are the standard game; change some for house rules.
 
     >>> import threex8 as tx

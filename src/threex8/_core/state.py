@@ -6,7 +6,7 @@ from typing import SupportsIndex, TypeAlias, final
 import attrs
 
 from threex8._core.rules import Row, Rules
-from threex8._hooks import table_bundle
+from threex8._hooks import JsonValue, table_bundle
 from threex8._util.arguments import cards_in_order, instance_of, instances, integer, sorted_cards
 
 
@@ -96,7 +96,7 @@ def _seed(seed: SupportsIndex) -> int:
 
 @final
 @attrs.frozen
-class State:
+class State(JsonValue):
     """A game at one decision, hidden cards included. Show players a :func:`view` of it instead.
 
     :func:`new_game` and :func:`apply` return valid states. Making one yourself, for example with

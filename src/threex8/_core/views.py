@@ -7,7 +7,7 @@ import attrs
 
 from threex8._core.rules import Row, Rules
 from threex8._core.state import Over, Phase, State, as_rows
-from threex8._hooks import table_bundle
+from threex8._hooks import JsonValue, table_bundle
 from threex8._util.arguments import (
     cards_in_order,
     instance_of,
@@ -54,7 +54,7 @@ def _players(players: Iterable[PlayerView]) -> tuple[PlayerView, ...]:
 
 @final
 @attrs.frozen
-class View:
+class View(JsonValue):
     """All that is public, and one seat's hand. It is safe to send to that seat.
 
     Attributes:

@@ -6,6 +6,7 @@ import attrs
 
 from threex8._core.rules import MAX_PLAYERS
 from threex8._core.state import Phase
+from threex8._hooks import JsonValue
 from threex8._util.arguments import (
     cards_in_order,
     instance_of,
@@ -18,7 +19,7 @@ from threex8._util.arguments import (
 
 @final
 @attrs.frozen
-class CardsPlayed:
+class CardsPlayed(JsonValue):
     """Cards went from a hand to the end of a row.
 
     Attributes:
@@ -34,7 +35,7 @@ class CardsPlayed:
 
 @final
 @attrs.frozen
-class CardsShifted:
+class CardsShifted(JsonValue):
     """Cards went from the end of one row to the end of another.
 
     Attributes:
@@ -52,7 +53,7 @@ class CardsShifted:
 
 @final
 @attrs.frozen
-class BlockerPlaced:
+class BlockerPlaced(JsonValue):
     """A blocker went from a hand onto an opponent's row.
 
     Attributes:
@@ -70,7 +71,7 @@ class BlockerPlaced:
 
 @final
 @attrs.frozen
-class BlockerLifted:
+class BlockerLifted(JsonValue):
     """A blocker went from a row out of the game, because cards joined the row.
 
     Attributes:
@@ -86,7 +87,7 @@ class BlockerLifted:
 
 @final
 @attrs.frozen
-class RowCompleted:
+class RowCompleted(JsonValue):
     """A row was completed: its first card stays, and the others went to the discard pile.
 
     Attributes:
@@ -102,7 +103,7 @@ class RowCompleted:
 
 @final
 @attrs.frozen
-class RowDiscarded:
+class RowDiscarded(JsonValue):
     """A row, and then its blocker, went to the discard pile.
 
     Attributes:
@@ -120,7 +121,7 @@ class RowDiscarded:
 
 @final
 @attrs.frozen
-class DisplayDiscarded:
+class DisplayDiscarded(JsonValue):
     """A player chose to grow their hand, and the display went to the discard pile.
 
     Attributes:
@@ -134,7 +135,7 @@ class DisplayDiscarded:
 
 @final
 @attrs.frozen
-class DisplayRefilled:
+class DisplayRefilled(JsonValue):
     """One card went from the draw pile to the end of the display.
 
     Attributes:
@@ -146,7 +147,7 @@ class DisplayRefilled:
 
 @final
 @attrs.frozen
-class CardDrawn:
+class CardDrawn(JsonValue):
     """A card went from the draw pile to a hand. This is the only event with a secret.
 
     Attributes:
@@ -160,7 +161,7 @@ class CardDrawn:
 
 @final
 @attrs.frozen
-class CardTaken:
+class CardTaken(JsonValue):
     """A card went from the display to a hand.
 
     Attributes:
@@ -174,7 +175,7 @@ class CardTaken:
 
 @final
 @attrs.frozen
-class Reshuffled:
+class Reshuffled(JsonValue):
     """The discard pile was shuffled and became the draw pile.
 
     Attributes:
@@ -186,7 +187,7 @@ class Reshuffled:
 
 @final
 @attrs.frozen
-class DrawsLapsed:
+class DrawsLapsed(JsonValue):
     """A player was owed cards, and none was left to draw.
 
     Attributes:
@@ -200,7 +201,7 @@ class DrawsLapsed:
 
 @final
 @attrs.frozen
-class Passed:
+class Passed(JsonValue):
     """A player could do nothing and passed.
 
     Attributes:
@@ -212,7 +213,7 @@ class Passed:
 
 @final
 @attrs.frozen
-class TurnEnded:
+class TurnEnded(JsonValue):
     """A turn ended, and the next player's began.
 
     Attributes:
@@ -226,7 +227,7 @@ class TurnEnded:
 
 @final
 @attrs.frozen
-class PhaseChanged:
+class PhaseChanged(JsonValue):
     """The phase is another than before the action. No card moved, so a log may leave it out.
 
     Attributes:
@@ -240,7 +241,7 @@ class PhaseChanged:
 
 @final
 @attrs.frozen
-class GameWon:
+class GameWon(JsonValue):
     """A player won. No event follows.
 
     Attributes:

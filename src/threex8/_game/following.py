@@ -38,7 +38,7 @@ def follow(
     ((5, 17, 18, 57, 60), (7, 30, 31))
     >>> tx.follow(seen, tx.Play([57], row=0))
     Traceback (most recent call last):
-    threex8.IllegalActionError: Player 2 cannot hold 57: it is in your hand
+    threex8._core.reasons.IllegalActionError: Player 2 cannot hold 57: it is in your hand
 
     :param view: what a seat or a spectator saw before.
     :param action: the action of the seat to move.

@@ -217,10 +217,10 @@ class Game(History[State]):
         return any(isinstance(event, CardDrawn | DisplayRefilled) for event in self.events)
 
     def play(self, action: Action, *, seat: SupportsIndex | None = None) -> "Game":
-        """Carry out one action.
+        """Carry out one action for whoever is to move. A server uses :meth:`play_as` instead.
 
         :param action: the action of the seat to move.
-        :param seat: who asks, as for :func:`apply`.
+        :param seat: who asks. None checks nothing, so it does not stand for a spectator here.
         :returns: this game with one more action.
         :raises IllegalActionError: if the rules refuse the action, or the game has ended.
         :raises WrongTypeError: if an argument has the wrong type.
@@ -229,6 +229,17 @@ class Game(History[State]):
         node = self._node
         state = apply(node.position, action, seat=seat)
         return self._changed(_StateNode(state, (node, action), node.depth + 1, ""))
+
+    def play_as(self, seat: SupportsIndex, action: Action) -> "Game":
+        """Carry out one seat's action. Any seat but the mover's is told only that it must wait.
+
+        :param seat: who asks. None is refused, so a spectator can never move.
+        :param action: what they would do.
+        :returns: this game with one more action.
+        :raises IllegalActionError: if the rules refuse the action, or the game has ended.
+        :raises WrongTypeError: if an argument has the wrong type, such as None for the seat.
+        """
+        return self.play(action, seat=integer(seat, "seat"))
 
     def transcript(self, seat: SupportsIndex | None, *, notes: bool = False) -> Transcript:
         """This game as one seat saw it. It is safe to hand to that player during the game.

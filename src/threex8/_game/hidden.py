@@ -11,8 +11,9 @@ choices suggest about their hands is not used.
 """
 
 import functools
+import random
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from threex8._core.actions import Pass
 from threex8._core.invariants import validate
@@ -24,9 +25,6 @@ from threex8._util.arguments import require
 from threex8._util.errors import InvalidStateError
 from threex8._util.values import unchecked
 
-if TYPE_CHECKING:
-    import random
-
 
 class Pile(NamedTuple):
     """The cards of one draw pile that the seat has not seen since it was made."""
@@ -36,7 +34,7 @@ class Pile(NamedTuple):
     held: tuple[int, ...]  # by seat, how many of them are in that hand
     excluded: tuple[frozenset[int], ...]  # by seat, the cards that a pass has ruled out
 
-    def deal(self, rng: "random.Random") -> list[list[int]]:
+    def deal(self, rng: random.Random) -> list[list[int]]:
         """A uniform deal: the cards in each seat's hand, and last those left in the pile."""
         hands = _PassersHands(self).sample(rng) if any(self.excluded) else {}
         dealt = {card for hand in hands.values() for card in hand}
@@ -160,7 +158,7 @@ class _PassersHands:
         """How many ways there are."""
         return self._ways(0, self._room)
 
-    def sample(self, rng: "random.Random") -> dict[int, list[int]]:
+    def sample(self, rng: random.Random) -> dict[int, list[int]]:
         """One of them, uniformly: the hands by seat."""
         hands: dict[int, list[int]] = {seat: [] for seat in self._seats}
         room = self._room

@@ -130,8 +130,18 @@ class History(_Fields[_Position]):
         :returns: the actions, in order.
         :raises WrongTypeError: if ``count`` is no integer.
         """
-        wanted = len(range(self._node.depth)[integer(count, "count") :])
-        return tuple([action for _, action, _ in islice(self._node.steps_back(), wanted)][::-1])
+        return tuple([action for _, action, _ in self._steps_since(count)])
+
+    def events_since(self, count: SupportsIndex) -> tuple[Event, ...]:
+        """What happened in ``actions[count:]``, for a client that has missed those actions.
+
+        A game's events are not redacted: pass each through :func:`redact` before a player sees it.
+
+        :param count: as for :meth:`actions_since`.
+        :returns: the events of all those actions, in order.
+        :raises WrongTypeError: if ``count`` is no integer.
+        """
+        return tuple([event for *_, node in self._steps_since(count) for event in node.events()])
 
     @functools.cached_property
     def comments(self) -> Mapping[int, str]:
@@ -247,6 +257,12 @@ class History(_Fields[_Position]):
         """
         require(tags, Mapping, "tags")
         return self._changed(self._node, self._ending, tags=_checked_tags(tags))
+
+    def _steps_since(
+        self, count: SupportsIndex
+    ) -> list[tuple[Node[_Position], Action, Node[_Position]]]:
+        wanted = len(range(self._node.depth)[integer(count, "count") :])
+        return list(islice(self._node.steps_back(), wanted))[::-1]
 
     def _refuse_if_ended(self) -> None:
         if self._ending is not None:

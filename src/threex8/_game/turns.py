@@ -7,13 +7,14 @@ import attrs
 from threex8._core.actions import Action
 from threex8._core.rules import MAX_PLAYERS
 from threex8._game.events import Event
+from threex8._hooks import JsonValue
 from threex8._util.arguments import integer_in, optional_integer, require
 from threex8._util.errors import InvalidValueError
 
 
 @final
 @attrs.frozen
-class Turn:
+class Turn(JsonValue):
     """All that one player did before the next was to move, from :attr:`Game.turns`.
 
     Attributes:
@@ -51,7 +52,7 @@ def _check_reason(_: object, field: "attrs.Attribute[Any]", reason: str) -> None
 
 @final
 @attrs.frozen
-class Outcome:
+class Outcome(JsonValue):
     """Who won a game, and why it ended.
 
     :raises InvalidValueError: if no game has such a seat, or the reason is not one line of 1 to 100

@@ -34,4 +34,5 @@ class Versions:
 _FIRST = (
     "colours cards_per_colour row_length rows_to_win row_slots hand_size display_size block_draws"
 )
-JSON, RECORDS = Versions(_FIRST), Versions(_FIRST, "")
+JSON = Versions(_FIRST, "")
+RECORDS = Versions(_FIRST, "")

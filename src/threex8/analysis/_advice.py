@@ -10,6 +10,7 @@ import attrs
 import threex8 as tx
 from threex8._core.rules import row_label
 from threex8._game.hidden import validate_view, with_placeholders
+from threex8._hooks import JsonValue
 from threex8.bots._bitboards import pack, pack_row, pack_rows, replaced
 from threex8.bots._network import best_evaluator, knows
 from threex8.bots._planning import (
@@ -141,7 +142,7 @@ def evaluator_name(view: tx.View) -> EvaluatorName:
 
 @final
 @attrs.frozen
-class Advice:
+class Advice(JsonValue):
     """One choice of the mover, from :func:`advise`.
 
     Attributes:

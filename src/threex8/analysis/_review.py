@@ -9,6 +9,7 @@ import attrs
 
 import threex8 as tx
 from threex8 import render
+from threex8._hooks import JsonValue
 from threex8._util.arguments import integer_in, require
 from threex8.analysis._advice import (
     Advice,
@@ -91,7 +92,7 @@ def _is_mistake(turn: TurnReview) -> bool:
 
 @final
 @attrs.frozen(kw_only=True, repr=False)
-class Review:
+class Review(JsonValue):
     """A game's mistakes and luck, from :func:`review`. A notebook shows it as its chart.
 
     Attributes:

@@ -1,4 +1,4 @@
-"""Versioned, tagged JSON for states, views, actions, events, violations and rules."""
+"""Versioned, tagged JSON for states, views, actions, events and all else that a server sends."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 from threex8._util import files
 from threex8._util.arguments import require
 from threex8._util.errors import FormatError
-from threex8.codec import _documents
+from threex8.codec import _documents, _text
 from threex8.codec._documents import Value
 
 if TYPE_CHECKING:
@@ -29,16 +29,16 @@ def dumps(value: Value, *, pretty: bool = False) -> str:
     >>> codec.dumps(tx.Play([42, 44], row=0))
     '{"version":1,"type":"Play","cards":[42,44],"row":0}'
 
-    :param value: a state, view, action, event, violation or rules.
+    :param value: any :class:`Value`, such as a state, a view, an action or an event.
     :param pretty: lay the text out over several lines, for people to edit.
     :returns: the text, with no line break at its end.
     :raises WrongTypeError: if it is any other value.
     :raises InvalidValueError: if it holds an integer that JavaScript would round, or a sequence of
-        more than 1,000 items. No game leads to either.
+        more than 1,000 items. Only the review of a game of over 1,000 turns does.
     """
     require(pretty, bool, "pretty")
     data = to_data(value)
-    return _documents.pretty(data) if pretty else json.dumps(data, separators=(",", ":"))
+    return _text.pretty(data) if pretty else json.dumps(data, separators=(",", ":"))
 
 
 @overload
@@ -65,7 +65,7 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
     :raises WrongTypeError: if an argument has the wrong type.
     """
     accepted = _documents.classes_of(kind)
-    return _documents.read(_documents.parse(text), accepted)
+    return _documents.read(_text.parse(text, may_be_review="Review" in accepted), accepted)
 
 
 def dump(value: Value, path: str | os.PathLike[str]) -> None:
@@ -98,7 +98,7 @@ def load(path: str | os.PathLike[str], kind: Any = None) -> Any:
     :raises InvalidStateError: if a state or view breaks an invariant.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    data = files.read_bytes(path, limit=_documents.MAX_SIZE)
+    data = files.read_bytes(path, limit=_text.MAX_REVIEW_SIZE)
     try:
         return loads(data, kind)
     except FormatError as error:
@@ -130,7 +130,7 @@ def from_data(data: object, kind: Any = None) -> Any:
 
     >>> import threex8 as tx
     >>> from threex8 import codec
-    >>> message = {"ply": 12, "action": {"version": 1, "type": "Take", "card": 57}}
+    >>> message = {"revision": 12, "action": {"version": 1, "type": "Take", "card": 57}}
     >>> codec.from_data(message["action"], tx.Action)
     Take(card=57)
 

@@ -1,17 +1,21 @@
 """The cattrs converter, made strict: every field is there, no other is, and nothing is coerced."""
 
+import contextlib
+import functools
 import math
 import re
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, get_args, get_origin
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
+from threex8._core.actions import Action
 from threex8._core.deal import MAX_SEED, SEED_BITS
 from threex8._core.reasons import Reason
 from threex8._core.state import Phase, State
+from threex8._game.places import Place
 from threex8._util.arguments import integer, items, require, type_name
 from threex8._util.errors import FormatError, InvalidValueError
 from threex8._util.text import quoted, suggestion
@@ -38,29 +42,58 @@ class _ItemError(Exception):
     """The index of an invalid item in an array, and that item's error."""
 
 
-def unstructure(value: object, cls: type) -> dict[str, Any]:
+@attrs.frozen
+class Drop:
+    """A row, and the action that dropping the picked cards there asks for.
+
+    Attributes:
+        place: The row.
+        action: The action.
+    """
+
+    place: Place
+    action: Action
+
+
+def write_fields(value: object, cls: type) -> dict[str, Any]:
     """A value's fields as JSON types."""
-    fields: dict[str, Any] = _converter.unstructure(value, cls)
-    return fields
+    return _class_writer(cls)(value)
 
 
-def structure(data: object, cls: type[_T], path: str = "") -> _T:
-    """The value that JSON types stand for. The error gives the path to the first fault."""
-    try:
+def read_fields(fields: dict[str, Any], cls: type) -> object:
+    """The value that has these fields. Call it under `naming_the_field`."""
+    return _class_reader(cls)(fields, cls)
+
+
+def read_as(data: object, cls: type[_T], name: str) -> _T:
+    """One field that belongs to no class."""
+    with naming_the_field(name):
         return _converter.structure(data, cls)
+
+
+def register(kind: Any, read: Callable[[object], object], write: Callable[[Any], object]) -> None:
+    """Say how a class or union is read and written where it is a field of another value."""
+    _converter.register_structure_hook(kind, lambda data, _: read(data))
+    _converter.register_unstructure_hook(kind, write)
+
+
+@contextlib.contextmanager
+def naming_the_field(path: str = "") -> Iterator[None]:
+    """Turn cattrs's nested errors into one, which gives the path to the first fault."""
+    try:
+        yield
     except (cattrs.ClassValidationError, _ItemError, InvalidValueError) as error:
         fault: BaseException = error
-    while True:
-        if isinstance(fault, _ItemError):
-            index, fault = fault.args
-            path += f"[{index}]"
-        elif isinstance(fault, cattrs.ClassValidationError):
-            fault = fault.exceptions[0]
-            for note in getattr(fault, "__notes__", ()):
-                if isinstance(note, cattrs.AttributeValidationNote):
-                    path += f".{note.name}"
-        else:
-            raise FormatError(f"{path.lstrip('.')}: {fault}" if path else str(fault))
+        while isinstance(fault, _ItemError | cattrs.ClassValidationError):
+            if isinstance(fault, _ItemError):
+                index, fault = fault.args
+                path += f"[{index}]"
+            else:
+                fault = fault.exceptions[0]
+                for note in getattr(fault, "__notes__", ()):
+                    if isinstance(note, cattrs.AttributeValidationNote):
+                        path += f".{note.name}"
+        raise FormatError(f"{path.lstrip('.')}: {fault}" if path else str(fault)) from None
 
 
 def expect(data: object, cls: type[_T]) -> _T:
@@ -106,6 +139,45 @@ def _write_integer(value: int) -> int:
     return number
 
 
+def _read_number(data: object, _: object) -> float:
+    """JavaScript writes 1.0 as 1, so an integer will do."""
+    if isinstance(data, bool) or not isinstance(data, int | float) or not abs(data) <= MAX_INTEGER:
+        raise FormatError(f"expected a number up to 2**53 - 1, found {_type_of(data)}")
+    return float(data)
+
+
+def _write_number(value: float) -> float:
+    if not math.isfinite(value):
+        raise InvalidValueError("NaN or an infinity cannot be saved as JSON")
+    return float(value)
+
+
+def _read_word(data: object, words: Any) -> str:
+    word = expect(data, str)
+    if word not in get_args(words):
+        raise FormatError(f"expected {_one_of(list(get_args(words)))}, found {quoted(word)}")
+    return word
+
+
+def _read_drops(data: object, _: object) -> Mapping[Place, Action]:
+    drops = _converter.structure(data, tuple[Drop, ...])
+    if len(actions := {drop.place: drop.action for drop in drops}) < len(drops):
+        raise FormatError("a place appears twice")
+    return actions
+
+
+def _write_drops(actions: Mapping[Place, Action]) -> list[dict[str, Any]]:
+    return [write_fields(Drop(*item), Drop) for item in actions.items()]
+
+
+def _is_literal(cls: Any) -> bool:
+    return get_origin(cls) is Literal
+
+
+def _is_mapping(cls: object) -> bool:
+    return get_origin(cls) is Mapping
+
+
 def _read_seed(data: object, _: object) -> int:
     digits = expect(data, str)
     if not re.fullmatch(SEED_PATTERN, digits) or int(digits) > MAX_SEED:
@@ -131,7 +203,7 @@ def _read_phase(data: object, _: object) -> Any:
 
 
 def _write_phase(phase: Phase) -> dict[str, Any]:
-    return {"type": type(phase).__name__, **unstructure(phase, type(phase))}
+    return {"type": type(phase).__name__, **write_fields(phase, type(phase))}
 
 
 def _is_tuple(cls: object) -> bool:
@@ -151,7 +223,7 @@ def _tuple_reader(cls: Any) -> Callable[[object, Any], tuple[Any, ...]]:
         try:
             for item in array:
                 values.append(read_item(item, item_class))
-        except (cattrs.ClassValidationError, InvalidValueError) as error:
+        except (cattrs.ClassValidationError, _ItemError, InvalidValueError) as error:
             raise _ItemError(len(values), error) from None
         return tuple(values)
 
@@ -162,7 +234,7 @@ def _tuple_writer(cls: Any) -> Callable[[Any], list[Any]]:
     write_item = _converter.get_unstructure_hook(get_args(cls)[0])
 
     def write(values: Any) -> list[Any]:
-        values = items(values, "cards")
+        values = items(values, "an array")
         if len(values) > MAX_ITEMS:
             raise InvalidValueError(f"more than {MAX_ITEMS:,} items cannot be saved as JSON")
         return list(map(write_item, values))
@@ -170,9 +242,10 @@ def _tuple_writer(cls: Any) -> Callable[[Any], list[Any]]:
     return write
 
 
+@functools.cache
 def _class_reader(cls: Any) -> Callable[[object, Any], Any]:
     special: dict[str, Any] = {"seed": override(struct_hook=_read_seed)} if cls is State else {}
-    read_fields = make_dict_structure_fn(cls, _converter, **special)
+    read_all = make_dict_structure_fn(cls, _converter, **special)
     names = attrs.fields_dict(cls)
 
     def read(data: object, _: object) -> Any:
@@ -185,11 +258,12 @@ def _class_reader(cls: Any) -> Callable[[object, Any], Any]:
         for name in names:
             if name not in fields:
                 raise FormatError(f'missing field "{name}"')
-        return read_fields(fields, cls)
+        return read_all(fields, cls)
 
     return read
 
 
+@functools.cache
 def _class_writer(cls: Any) -> Callable[[Any], dict[str, Any]]:
     special: dict[str, Any] = {"seed": override(unstruct_hook=str)} if cls is State else {}
     return make_dict_unstructure_fn(cls, _converter, **special)
@@ -197,15 +271,20 @@ def _class_writer(cls: Any) -> Callable[[Any], dict[str, Any]]:
 
 _converter = cattrs.Converter(detailed_validation=True)
 _converter.register_structure_hook(int, _read_integer)
+_converter.register_structure_hook(float, _read_number)
 _converter.register_structure_hook(bool, expect)
 _converter.register_structure_hook(str, expect)
 _converter.register_structure_hook(Reason, _read_reason)
 _converter.register_structure_hook(Phase, _read_phase)
+_converter.register_structure_hook_func(_is_literal, _read_word)
+_converter.register_structure_hook_func(_is_mapping, _read_drops)
 _converter.register_structure_hook_factory(_is_tuple, _tuple_reader)
 _converter.register_structure_hook_factory(attrs.has, _class_reader)
 _converter.register_unstructure_hook(int, _write_integer)
+_converter.register_unstructure_hook(float, _write_number)
 _converter.register_unstructure_hook(bool, bool)  # or it would count as an int
 _converter.register_unstructure_hook(Reason, _write_reason)
 _converter.register_unstructure_hook(Phase, _write_phase)
+_converter.register_unstructure_hook_func(_is_mapping, _write_drops)
 _converter.register_unstructure_hook_factory(_is_tuple, _tuple_writer)
 _converter.register_unstructure_hook_factory(attrs.has, _class_writer)

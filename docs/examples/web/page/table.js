@@ -1,4 +1,4 @@
-// The page knows no rule. It draws its view, marks the actions that the server lists as legal,
+// The page knows no rule. It draws its view, marks what the server's hints and actions allow,
 // and sends whatever the player tries. The server says why if that is refused.
 
 import { connect } from "./connection.js";
@@ -10,14 +10,18 @@ const DOUBLE_TAP = { milliseconds: 500, pixels: 40 };
 
 let names, faces, update;
 let picked = []; // cards of the hand, or the end of the row to shift from
+let targets = null; // the rows that take the picked cards, once the server has said
+let tip = null; // its text, and those of its actions that are still to come
 let places = []; // the display, with the cards taken in this turn, so that the others stay put
 let enlarged = null; // the opponent whose rows get the whole width
 let sent = null; // the click that last sent something
 let awaitingAnswer = false;
+let hasMoved = false; // and has picked nothing since
 
-const isDeciding = (phase) => update.actions.length > 0 && update.view.phase.type === phase;
-const isLegal = (action) =>
-  update.actions.some((legal) => Object.keys(action).every((k) => `${legal[k]}` === `${action[k]}`));
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const isMyTurn = ({ seat, current, phase } = update.view) => seat === current && phase.type !== "Over";
+const isDeciding = (phase) => isMyTurn() && update.view.phase.type === phase;
+const isLegal = (action) => update.actions.some((legal) => same(legal, { version: 1, ...action }));
 
 // What the server sends
 
@@ -25,25 +29,53 @@ function onMessage(message) {
   if (message.faces) ({ names, faces } = message);
   if (message.error) showError(message.error);
   if (message.view) onUpdate(message);
-  if (message.tip && message.revision === update.revision) showTip(message.tip);
+  if (message.hints && same(message.asked, picked)) onHints(message.hints);
+  if (message.tip && message.revision === update.revision) onTip(message.tip);
   if (message.error || message.view || message.tip) awaitingAnswer = false;
 }
 
 function onUpdate(next) {
   const step = (u) => u && `${parseInt(u.revision)} ${u.view.turn} ${u.view.phase.type}`; // game, turn, phase
   const isNewStep = step(next) !== step(update);
-  const { phase, players, seat, display } = next.view;
-  if (next.revision !== update?.revision) showTip("");
+  const { phase, display } = next.view;
+  // A tip stays for as long as the player follows it.
+  const isFollowed = tip?.actions.length > 1 && same(tip.actions[0], next.last[0]);
+  if (next.revision !== update?.revision) tip = isFollowed ? { ...tip, actions: tip.actions.slice(1) } : null;
   update = next;
-  if (isNewStep) picked = isDeciding("Shifting") ? players[seat].rows[phase.row].cards.slice(-phase.owed) : [];
   if (isNewStep || !display.every((card) => places.includes(card))) places = display;
-  if (isNewStep && update.actions.length) showError(""); // it stays while the others move
+  if (isNewStep && (isMyTurn() || phase.type === "Over")) showError(""); // it stays while others move
   if (document.body.classList.contains("offline")) showError("");
-  draw();
-  if (awaitingAnswer && !document.activeElement.matches(".legal"))
-    (document.querySelector("main .legal") ?? $("hint")).focus({ preventScroll: true });
-  for (const card of update.events.flatMap((event) => event.cards ?? event.card))
+  pick(isNewStep || isFollowed ? firstPick() : picked);
+  hasMoved = awaitingAnswer;
+  moveFocus();
+  for (const card of update.moves.flatMap((move) => move.cards))
     document.querySelector(`[data-card="${card}"]`)?.classList.add("moved");
+}
+
+// While shifting, the cards that the tip moves, or else those just played.
+function firstPick() {
+  if (!isDeciding("Shifting")) return [];
+  const { phase, players, seat } = update.view;
+  const count = tip ? tip.actions[0].count : phase.owed;
+  return count ? players[seat].rows[phase.row].cards.slice(-count) : [];
+}
+
+function onHints(hints) {
+  targets = hints.targets.map(({ place }) => `row-${place.player}-${place.row}`);
+  for (const id of targets) $(id).classList.add("legal");
+  write("hint", hint(update.view));
+  moveFocus();
+}
+
+function onTip(advice) {
+  [tip, hasMoved] = [advice, false];
+  pick(isDeciding("Shifting") ? firstPick() : picked);
+}
+
+// After the player's own move, the keyboard goes on from something legal.
+function moveFocus() {
+  if (hasMoved && !document.activeElement.matches(".legal"))
+    (document.querySelector("main .legal") ?? $("hint")).focus({ preventScroll: true });
 }
 
 function showOffline(text) {
@@ -51,12 +83,8 @@ function showOffline(text) {
   $("status").textContent = text;
 }
 
-function showTip(text) {
-  $("advice").textContent = text;
-  $("news").scrollTop = 0;
-}
-
 const showError = (text) => ($("error").textContent = text);
+const write = (id, text) => $(id).textContent === text || ($(id).textContent = text); // screen readers say each change
 
 // What the player does
 
@@ -71,7 +99,8 @@ const act = (action, click) => send({ action: { version: 1, ...action } }, click
 
 function pick(cards) {
   picked = cards.sort((a, b) => a - b);
-  showError("");
+  targets = null;
+  if (picked.length) post({ revision: update.revision, request: "hints", picked });
   draw();
 }
 
@@ -112,7 +141,7 @@ function card(number, tag = "span") {
 }
 
 function pickable(number, pickedAfter) {
-  const onclick = (click) => (click.stopPropagation(), pick(pickedAfter));
+  const onclick = (click) => (click.stopPropagation(), showError(""), (hasMoved = false), pick(pickedAfter));
   const properties = { id: `pick-${number}`, ariaPressed: picked.includes(number), onclick };
   return Object.assign(card(number, "button"), properties);
 }
@@ -139,11 +168,9 @@ function row({ cards, completed }, player, slot) {
     ? el("div", "row", [label, ...cells], { ariaLabel, role: "group" })
     : el("button", completed ? "row done" : "row", [label, ...(completed ? [content] : cells)], { ariaLabel });
 
-  let action = { type: "Play", cards: picked, row: slot };
-  if (isDeciding("Shifting")) action = { type: "Shift", count: picked.length, to: slot };
-  if (player !== seat) action = { type: "Block", card: picked.length === 1 ? picked[0] : -1, player, row: slot };
-  offer(node, `row-${player}-${slot}`, action);
-  if (action.card === -1 && isDeciding("Choosing")) node.onclick = () => showError(words.oneBlocker);
+  Object.assign(node, { id: `row-${player}-${slot}`, onclick: (click) => send({ picked, player, row: slot }, click) });
+  if (player !== seat && picked.length !== 1 && isDeciding("Choosing")) node.onclick = () => showError(words.oneBlocker);
+  node.classList.toggle("long", cards.length > rules.row_length);
 
   const discard = { type: "DiscardRow", row: slot };
   const title = words.discard(letter);
@@ -182,10 +209,10 @@ function middle({ draw_pile_size, display, discard }) {
 
 function hint({ phase, rules }) {
   if (phase.type === "Over") return update.ready ? words.waiting : "";
-  if (!update.actions.length) return words.goal(rules);
+  if (!isMyTurn()) return words.goal(rules);
   if (phase.type === "Drawing") return words.Drawing(phase);
   if (phase.type === "Shifting" || !picked.length) return words[phase.type];
-  return document.querySelector(".row.legal") ? words.pickRow : words.noRow;
+  return targets?.length === 0 ? words.noRow : words.pickRow;
 }
 
 function buttons({ phase }) {
@@ -197,17 +224,17 @@ function buttons({ phase }) {
 }
 
 function draw() {
-  const { view, actions, status, log, revision } = update;
+  const { view, status, log, revision } = update;
   const focus = document.activeElement.id;
   const hasWon = view.phase.winner === view.seat;
   const panels = view.players.map(panel);
-  const write = (id, text) => $(id).textContent === text || ($(id).textContent = text); // screen readers say each change
 
-  document.title = `${actions.length ? "● " : ""}${names[view.seat]} · 3x8`;
-  document.body.className = actions.length || hasWon ? "mine" : "";
+  document.title = `${isMyTurn() ? "● " : ""}${names[view.seat]} · 3x8`;
+  document.body.className = isMyTurn() || hasWon ? "mine" : "";
   document.body.dataset.revision = revision;
-  write("status", hasWon ? words.youWon : actions.length ? words.yourTurn : status);
-  $("tip").hidden = !actions.length;
+  write("status", hasWon ? words.youWon : isMyTurn() ? words.yourTurn : status);
+  $("tip").hidden = !isMyTurn();
+  write("advice", tip?.text ?? "");
   $("others").replaceChildren(...panels.slice(view.seat + 1), ...panels.slice(0, view.seat));
   $("middle").replaceChildren(...middle(view));
   $("own").replaceChildren(panels[view.seat]);

@@ -127,7 +127,7 @@ class Controls:
             key = "do_shift" if picker.source else "do_block" if picker.holds_blocker else "do_play"
             return self._say(key, cards=cards)
         if picker.source:
-            return self._say("may_shift" if picker.shifts else "no_shift")
+            return self._say("may_shift" if picker.usable else "no_shift")
         if picker.usable:
             return self._say("do_pick")
         return self._say("do_pass" if tx.Pass() in picker.legal else "nothing_fits")

@@ -1,9 +1,9 @@
 """From clicks to actions. What is legal is always the library's answer, never worked out here."""
 
+from collections.abc import Iterable
+
 import threex8 as tx
 from threex8._cli.tui.tiles import ACTIONS, Button, InHand, InRow, OnDisplay, Pile, Slot, Target
-
-_CLASHES = (tx.Reason.MIXED_COLOURS, tx.Reason.NOT_A_NUMBER)
 
 
 class Picker:
@@ -12,18 +12,17 @@ class Picker:
     def __init__(self, view: tx.View) -> None:
         self.view = view
         self.legal = frozenset(tx.legal_actions(view))
-        self.picked: tuple[int, ...] = ()
+        self.hints = tx.hints(view)
+        self.usable = self.hints.cards
         self.discarding = False
-        self.shifts = [action for action in self.legal if isinstance(action, tx.Shift)]
         self.source: tuple[int, ...] = ()  # the row that cards may be shifted from
         if self.legal and isinstance(view.phase, tx.Shifting):
             self.source = view.players[view.current].rows[view.phase.row].cards
-        self.usable = {self.source[-shift.count] for shift in self.shifts}
-        for action in self.legal:
-            if isinstance(action, tx.Play):
-                self.usable.update(action.cards)
-            elif isinstance(action, tx.Block):
-                self.usable.add(action.card)
+
+    @property
+    def picked(self) -> tuple[int, ...]:
+        """The cards picked so far."""
+        return self.hints.picked
 
     @property
     def is_choosing(self) -> bool:
@@ -43,22 +42,18 @@ class Picker:
 
     def clear(self) -> None:
         """Start the decision again."""
-        self.picked, self.discarding = (), False
+        self._hold(())
 
     def pick(self, target: Target) -> bool:
         """Pick a card or put it back, if that is what choosing this target means."""
         match target:
             case InHand(card) if self.is_choosing:
-                together = tx.Play({*self.picked} ^ {card}, 0)
-                violation = tx.why_illegal(self.view, together)
-                clashes = violation is not None and violation.reason in _CLASHES
-                self.picked = (card,) if clashes else together.cards
+                joins = card in self.picked or card in self.hints.cards
+                self._hold({*self.picked} ^ {card} if joins else [card])
             case InRow(card) if not self.discarding:
-                tail = self.source[self.source.index(card) :]
-                self.picked = () if tail == self.picked else tail
+                self._hold(() if self.picked[:1] == (card,) else [card])
             case _:
                 return False
-        self.discarding = False
         return True
 
     def action_for(self, target: Target) -> tx.Action | None:
@@ -110,13 +105,13 @@ class Picker:
         seat = self.view.current
         match action:
             case tx.Play(cards, row):
-                self.picked = cards
+                self._hold(cards)
                 return Slot(seat, row)
             case tx.Block(card, opponent, row):
-                self.picked = (card,)
+                self._hold([card])
                 return Slot(opponent, row)
             case tx.Shift(count, to):
-                self.picked = self.source[-count:]
+                self._hold(self.source[-count:])
                 return Slot(seat, to)
             case tx.DiscardRow(row):
                 self.discarding = True
@@ -128,21 +123,20 @@ class Picker:
             case _:
                 return next(button for button, its in ACTIONS.items() if its == action)
 
+    def _hold(self, cards: Iterable[int]) -> None:
+        self.hints, self.discarding = tx.hints(self.view, cards), False
+
     def _action_on(self, seat: int, row: int) -> tx.Action | None:
         is_own = seat == self.view.seat
         if self.discarding:
             return tx.DiscardRow(row) if is_own else None
-        if self.source and is_own:
-            if self.picked:
-                return tx.Shift(len(self.picked), row)
+        if self.source and is_own and not self.picked:  # a row alone will do if one shift fits it
             shifts = self._shifts_open_to(Slot(seat, row)) or [tx.Shift(1, row)]
             return shifts[0] if len(shifts) == 1 else None
-        if self.picked and (self.holds_blocker or not is_own):
-            return tx.Block(self.picked[0], seat, row)
-        return tx.Play(self.picked, row)
+        return self.hints.action(tx.Place("row", seat, row)) or tx.Play((), row)
 
     def _shifts_open_to(self, slot: Slot) -> list[tx.Shift]:
         """While no card is picked, all shifts to a slot."""
         if self.picked or self.discarding or slot.seat != self.view.seat:
             return []
-        return [shift for shift in self.shifts if shift.to == slot.row]
+        return [each for each in self.legal if isinstance(each, tx.Shift) and each.to == slot.row]
