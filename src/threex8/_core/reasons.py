@@ -1,6 +1,7 @@
 """The ways in which an action can be wrong, and the error that `apply` raises."""
 
 import enum
+from types import MappingProxyType
 from typing import final
 
 import attrs
@@ -114,6 +115,8 @@ _EXPLANATIONS = {
     Reason.NOT_ON_DISPLAY: ("D1", "That card is not on the display"),
     Reason.CANNOT_PASS: ("D5", "You may pass only when you can do nothing else"),
 }
+# Read-only, since the proof follows no table that could change between calls.
+_RULES = MappingProxyType({reason: rule for reason, (rule, _) in _EXPLANATIONS.items()})
 
 
 @final
@@ -138,7 +141,7 @@ class Violation(JsonValue):
     @property
     def rule(self) -> str:
         """The id of the broken rule, such as ``"R2"``."""
-        return _EXPLANATIONS[self.reason][0]
+        return _RULES[self.reason]
 
     def __str__(self) -> str:
         return fill_in(sentence(self.reason), self, [str(card) for card in self.cards])
