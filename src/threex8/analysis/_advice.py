@@ -11,14 +11,14 @@ import threex8 as tx
 from threex8._core.rules import row_label
 from threex8._game.hidden import validate_view, with_placeholders
 from threex8._hooks import JsonValue
-from threex8.bots._bitboards import pack, pack_row, pack_rows, replaced
-from threex8.bots._network import best_evaluator, knows
+from threex8.bots._bitboards import pack, pack_rows
+from threex8.bots._lookahead import Lookahead
+from threex8.bots._network import knows
 from threex8.bots._planning import (
     Option,
     Position,
     best_with_a_draw,
     judged,
-    options,
     taking,
     with_takes,
 )
@@ -78,14 +78,14 @@ class Decision:
     """The choices of the viewer, who is to move."""
 
     def __init__(self, view: tx.View) -> None:
-        self.view, self.evaluator = view, best_evaluator(view)
+        self.view, self._lookahead = view, Lookahead.of(view)
         self._state = with_placeholders(view)
 
     def ranked(self) -> list[Option]:
         """The legal plans, or draws, and any others that the bots think promising, best first."""
         found = [self.judge(plan) for plan in islice(tx.legal_plans(self.view), MOST_PLANS)]
         is_whole, known = 0 < len(found) < MOST_PLANS, {option.position for option in found}
-        for option in options(self.evaluator):
+        for option in self._lookahead.options():
             if isinstance(option.actions[0], tx.DiscardRow) or not is_whole:
                 extra = self.judge(option.actions)
                 found += [] if extra.position in known else [extra]
@@ -93,36 +93,34 @@ class Decision:
 
     def judge(self, actions: Sequence[tx.Action]) -> Option:
         """Legal actions, of which only the last may bring a card to light."""
-        evaluator, state, last = self.evaluator, self._state, actions[-1]
+        lookahead, state, last = self._lookahead, self._state, actions[-1]
         is_blind = isinstance(last, tx.GrowHand | tx.Draw | tx.Take)
         for action in actions[:-1] if is_blind else actions:
             state = tx.apply(state, action)
-        mover, harm = state.players[self.view.current], 0.0
+        if isinstance(last, tx.Block):
+            lookahead = lookahead.after_block(last)
+        mover = state.players[self.view.current]
         rows, hand = pack_rows(mover.rows), pack(mover.hand)
         owed = state.phase.owed if isinstance(state.phase, tx.Drawing) else 0
         match last:
             case tx.GrowHand():
-                position = Position(evaluator.cost_of_growing(rows, hand), rows, hand, 1)
+                position = Position(lookahead.cost_of_growing(rows, hand), rows, hand, 1)
             case tx.Draw():
-                position = best_with_a_draw(evaluator, judged(evaluator, rows, hand, owed))
+                position = best_with_a_draw(lookahead, judged(lookahead, rows, hand, owed))
             case tx.Take(card):
-                position = taking(evaluator, judged(evaluator, rows, hand, owed), 1 << card)
-                position = with_takes(evaluator, position)
+                position = taking(lookahead, judged(lookahead, rows, hand, owed), 1 << card)
+                position = with_takes(lookahead, position)
             case _:
-                position = with_takes(evaluator, judged(evaluator, rows, hand, owed))
-        if isinstance(last, tx.Block):
-            row = pack_row(self.view.players[last.player].rows[last.row])
-            blocked = replaced(evaluator.context.rows[last.player], row, row | 1 << last.card)
-            harm = evaluator.harm(last.player, blocked)
-        return Option(position.cost - harm, tuple(actions), position)
+                position = with_takes(lookahead, judged(lookahead, rows, hand, owed))
+        return Option(position.cost, tuple(actions), position)
 
     def chance(self, option: Option) -> float:
         """The mover's chance of winning with an option."""
-        return rounded(self.evaluator.chance(option.cost), 3)
+        return rounded(self._lookahead.chance(option.cost), 3)
 
     def advice(self, locale: Localiser, option: Option, best: Option, decimals: int) -> "Advice":
         """An option with its sentence, which gives the percentage with so many decimals."""
-        chance, rows = self.chance(option), self.evaluator.context.rows[self.view.current]
+        chance, rows = self.chance(option), self._lookahead.context.rows[self.view.current]
         choice = locale.listed([_step(locale, action) for action in option.actions])
         choice = choice[0].upper() + choice[1:]
         if chance == 1:

@@ -1,14 +1,18 @@
 """The review of a game: what it holds, and how each choice is judged."""
 
 import math
-from collections.abc import Callable, Iterator
+import statistics
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from operator import attrgetter
-from typing import NamedTuple, SupportsIndex, TypeVar, final
+from typing import SupportsIndex, TypeVar, final
 
 import attrs
 
 import threex8 as tx
 from threex8 import render
+from threex8._core.deal import shuffled
+from threex8._game.following import cards_shown
 from threex8._hooks import JsonValue
 from threex8._util.arguments import integer_in, require
 from threex8.analysis._advice import (
@@ -19,8 +23,9 @@ from threex8.analysis._advice import (
     percent,
     points,
 )
-from threex8.analysis._chances import win_chances, with_movers_chance
+from threex8.analysis._chances import draw_odds, win_chances
 from threex8.analysis._chart import Mark, chart
+from threex8.bots._lookahead import Lookahead
 from threex8.messages._localiser import Localiser
 
 _MISTAKE = 0.0095  # 1.0 points as shown. A smaller loss is within the network's own error.
@@ -298,10 +303,17 @@ def review(game: tx.Game | tx.Transcript, *, language: str = "en") -> Review:
 
 
 class _Past:
-    """The views of a history. A moment is the number of actions before it."""
+    """A history as each seat saw it. A moment is the number of actions before it."""
 
     def __init__(self, game: tx.Game | tx.Transcript) -> None:
-        self._tables = game.states if isinstance(game, tx.Game) else game.views
+        self._seats = range(len(game.start.players))
+        self.steps: list[list[tx.Transcript]] = []
+        """By seat and moment. A transcript stands in for every seat."""
+        for seat in self._seats:
+            steps = [game.transcript(seat) if isinstance(game, tx.Game) else game]
+            while steps[-1].action_count:
+                steps.append(steps[-1].undo())
+            self.steps.append(steps[::-1][: game.action_count + 1])
 
     def knows(self, seat: int) -> bool:
         """Whether the history shows a seat's hand."""
@@ -309,50 +321,32 @@ class _Past:
 
     def view(self, moment: int, seat: int) -> tx.View:
         """A seat's view, or the only one that a transcript has."""
-        table = self._tables[moment]
-        return table if isinstance(table, tx.View) else tx.view(table, seat)
+        return self.steps[seat][moment].view
 
     def chances(self, moment: int) -> tuple[float, ...]:
-        """The chances by all that the history shows."""
-        table = self._tables[moment]
-        if isinstance(table, tx.View):
-            return win_chances(table)
-        own = [win_chances(tx.view(table, seat))[seat] for seat in range(len(table.players))]
-        return tuple(chance / math.fsum(own) for chance in own)
-
-
-class _Verdict(NamedTuple):
-    """One choice, against the best.
-
-    Attributes:
-        chances: By seat, with the best choice.
-    """
-
-    played: Advice
-    best: Advice
-    chances: tuple[float, ...]
+        """Each player's own estimate, scaled to add up to 1. A certain win leaves the others 0."""
+        own = [win_chances(self.view(moment, seat))[seat] for seat in self._seats]
+        weights = [float(chance == 1) for chance in own] if 1 in own else own
+        return tuple(weight / math.fsum(weights) for weight in weights)
 
 
 def _reviewed(locale: Localiser, past: _Past, turn: tx.Turn) -> TurnReview:
-    seat = turn.player
-    views = [past.view(turn.offset + done, seat) for done in range(len(turn.actions) + 1)]
-    choices = _choices(turn.actions, views) if past.knows(seat) else ()
-    verdicts = [_verdict(locale, view, actions) for view, actions in choices]
+    seat, end = turn.player, turn.offset + len(turn.actions)
+    views = [past.view(moment, seat) for moment in range(turn.offset, end + 1)]
     found = TurnReview(
         number=turn.number,
         player=seat,
         actions=turn.actions,
-        before=verdicts[0].chances if verdicts else win_chances(views[0]),
+        before=win_chances(views[0]),
         after=win_chances(views[-1]),
     )
-    if not verdicts:
+    if not past.knows(seat):
         return found
-    loss = math.fsum(verdict.played.loss for verdict in verdicts)
-    judged = tuple(ChoiceReview(played=each.played, best=each.best) for each in verdicts)
-    found = attrs.evolve(
-        found, choices=judged, loss=loss, luck=found.after[seat] - found.before[seat] + loss
-    )
-    worst = max(verdicts, key=lambda verdict: verdict.played.loss)
+    choices = tuple(_judged(locale, *choice) for choice in _choices(turn.actions, views))
+    loss = math.fsum(choice.played.loss for choice in choices)
+    luck = math.fsum(_luck(*step) for step in pairwise(past.steps[seat][turn.offset : end + 1]))
+    found = attrs.evolve(found, choices=choices, loss=loss, luck=luck)
+    worst = max(choices, key=lambda choice: choice.played.loss)
     return attrs.evolve(found, played=worst.played, better=worst.best) if loss else found
 
 
@@ -376,12 +370,44 @@ def _ends_a_choice(action: tx.Action, before: tx.View, after: tx.View) -> bool:
     return not isinstance(action, tx.Play)
 
 
-def _verdict(locale: Localiser, view: tx.View, actions: tuple[tx.Action, ...]) -> _Verdict:
+def _judged(locale: Localiser, view: tx.View, actions: tuple[tx.Action, ...]) -> ChoiceReview:
     decision = Decision(view)
     played, best = decision.judge(actions), decision.ranked()[0]
     if decision.chance(played) >= decision.chance(best):
         best = played
-    chances = with_movers_chance(decision.evaluator, decision.chance(best))
-    return _Verdict(
-        decision.advice(locale, played, best, 1), decision.advice(locale, best, best, 1), chances
+    return ChoiceReview(
+        played=decision.advice(locale, played, best, 1), best=decision.advice(locale, best, best, 1)
     )
+
+
+def _luck(before: tx.Transcript, after: tx.Transcript) -> float:
+    """The mover's chance after the cards that an action showed, less the mean over all others."""
+    view, seat, shown = after.view, before.view.current, cards_shown(after.events)
+    if not shown:
+        return 0.0
+
+    def chance(cards: Iterable[int]) -> float:
+        instead = dict(zip(shown, cards, strict=True))
+        players = list(view.players)
+        players[seat] = attrs.evolve(players[seat], hand=[instead.get(c, c) for c in view.hand])
+        display = [instead.get(card, card) for card in view.display]
+        return Lookahead.of(attrs.evolve(view, players=players, display=display)).chances()[seat]
+
+    return chance(shown) - statistics.fmean(map(chance, _deals(before, after, len(shown))))
+
+
+def _deals(before: tx.Transcript, after: tx.Transcript, count: int) -> Iterator[list[int]]:
+    """What an action could have shown.
+
+    A single card is replaced by each in turn. Several have too many combinations, so the possible
+    cards are shuffled and dealt out until each has come once.
+    """
+    view, grew = before.view, after.actions_since(-1) == (tx.GrowHand(),)
+    from_pile = min(count, view.draw_pile_size)
+    sources = [
+        (list(draw_odds(before)), from_pile),
+        (sorted(view.discard + (view.display if grew else ())), count - from_pile),  # D3
+    ]
+    piles = [(shuffled(cards, view.ply, 0), size) for cards, size in sources if size]
+    for deal in range(max(math.ceil(len(cards) / size) for cards, size in piles)):
+        yield [cards[(deal * size + n) % len(cards)] for cards, size in piles for n in range(size)]

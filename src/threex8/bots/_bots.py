@@ -1,6 +1,5 @@
 """What a bot is, and the three that are built in."""
 
-import math
 import random
 from typing import Protocol, SupportsIndex, final
 
@@ -10,9 +9,9 @@ import threex8 as tx
 from threex8._util.arguments import integer_in, require
 from threex8.bots._evaluator import WON, SearchContext
 from threex8.bots._formula import Formula
+from threex8.bots._lookahead import Lookahead
 from threex8.bots._network import best_evaluator
 from threex8.bots._planning import options
-from threex8.bots._rollouts import search
 
 
 class Bot(Protocol):
@@ -189,11 +188,7 @@ class SearchBot:
         :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
-        evaluator = best_evaluator(view)
-        found = options(evaluator)
-        if found[0].cost == WON:
-            return found[0].actions[0]
-        if breaks_stall(view, rng):
+        best = (Lookahead.of(view).options() if self.samples else options(best_evaluator(view)))[0]
+        if best.cost != WON and breaks_stall(view, rng):
             return RandomBot()(view, rng)
-        samples = math.ceil(2 * self.samples / len(view.players))
-        return search(evaluator, found, samples, rng).actions[0]
+        return best.actions[0]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import threex8 as tx
-from threex8.bots._bitboards import Cards, Row, Rows, highest, pack, pack_row, pack_rows
+from threex8.bots._bitboards import EMPTY, Cards, Row, Rows, highest, pack, pack_row, pack_rows
 
 LOW_PILE = 3  # cards for each player, below which the discard pile will soon be back
 
@@ -20,6 +20,8 @@ class SearchContext:
         self.rules = rules
         self.numbers: Cards = (1 << rules.number_cards) - 1
         self.colours = _colours(rules.colours, rules.cards_per_colour)
+        self.blockers = _blockers(rules)
+        """By colour, the blockers that have it as a background."""
         self.display = pack(view.display)
         self.rows = [pack_rows(player.rows) for player in view.players]
         """By seat."""
@@ -69,6 +71,12 @@ class SearchContext:
             self._after_blocker[row] = cards
         return self._after_blocker[row]
 
+    def blockers_for(self, row: Row) -> Cards:
+        """The blockers that could be put on a row (B1, B2)."""
+        if not EMPTY < row <= self.numbers:
+            return 0
+        return self.blockers[highest(row) // self.rules.cards_per_colour]
+
     def groups(self, hand: Cards) -> list[Cards]:
         """A hand's number cards by colour, ascending."""
         return [group for colour in self.colours if (group := hand & colour)]
@@ -79,16 +87,24 @@ def _colours(colours: int, size: int) -> tuple[Cards, ...]:
     return tuple(((1 << size) - 1) << (size * colour) for colour in range(colours))
 
 
+@functools.lru_cache(maxsize=16)
+def _blockers(rules: tx.Rules) -> tuple[Cards, ...]:
+    blockers = [0] * rules.colours
+    for card, blocker in enumerate(rules.blockers, rules.number_cards):
+        for half in blocker.halves:
+            blockers[half.background] |= 1 << card
+    return tuple(blockers)
+
+
 WON = -1000.0
 """The cost of a win: below any estimate."""
 
 
-class Evaluator(Protocol):
-    """Judges the positions that could follow from one view.
+class Judge(Protocol):
+    """Ranks the positions that could follow from one view.
 
     A cost is for the viewer, who is the mover, at the end of their turn. Lower is better, and its
-    unit is the evaluator's own. A score is for any seat: the softmax of all seats' scores is their
-    chances of winning.
+    unit is the judge's own.
     """
 
     context: SearchContext
@@ -98,6 +114,13 @@ class Evaluator(Protocol):
 
     def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
         """With a card to be chosen from a new display."""
+
+
+class Evaluator(Judge, Protocol):
+    """A judge that estimates the chances of winning without looking ahead.
+
+    A score is for any seat: the softmax of all seats' scores is their chances of winning.
+    """
 
     def harm(self, seat: int, rows: Rows) -> float:
         """How much it takes off the cost if a block leaves an opponent with these rows."""

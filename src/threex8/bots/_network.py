@@ -125,7 +125,7 @@ class Network:
 
 def _surroundings(context: SearchContext, seat: int, wait: int) -> Surroundings:
     """A seat's surroundings. Only the viewer's own look at the other players' rows."""
-    view, matches = context.view, _matches(context.rules)
+    view = context.view
     held, lead = 0, STAGES * LENGTH
     longest = [0] * COLOURS
     for other, rows in enumerate(context.rows):
@@ -138,43 +138,24 @@ def _surroundings(context: SearchContext, seat: int, wait: int) -> Surroundings:
                 if 0 < row <= context.numbers:
                     colour = highest(row) // COLOUR_SIZE
                     longest[colour] = max(longest[colour], min(row.bit_count(), LENGTH - 1))
+    halves = [blocker.halves for blocker in context.rules.blockers]
     return Surroundings(
         numbers=context.numbers,
         pool=context.pool,
         threats=tuple(
             [
                 3 if blockers & held else min((blockers & context.hidden).bit_count(), 2)
-                for blockers in matches.blockers
+                for blockers in context.blockers
             ]
         ),
-        targets=tuple([max(longest[one], longest[other]) for one, other in matches.colours]),
+        targets=tuple(
+            [max(longest[one.background], longest[other.background]) for one, other in halves]
+        ),
         lead=lead,
         players=len(view.players),
         wait=wait,
         draw_pile_size=view.draw_pile_size,
     )
-
-
-class _Matches(NamedTuple):
-    """Which blocker goes on which colour (B1).
-
-    Attributes:
-        blockers: By colour.
-        colours: By blocker.
-    """
-
-    blockers: list[Cards]
-    colours: list[list[int]]
-
-
-@functools.lru_cache(maxsize=16)
-def _matches(rules: tx.Rules) -> _Matches:
-    colours = [[half.background for half in blocker.halves] for blocker in rules.blockers]
-    blockers = [0] * COLOURS
-    for card, backgrounds in enumerate(colours, rules.number_cards):
-        for colour in backgrounds:
-            blockers[colour] |= 1 << card
-    return _Matches(blockers, colours)
 
 
 def best_evaluator(view: tx.View) -> Evaluator:

@@ -22,7 +22,7 @@ from threex8.bots._bitboards import (
     tail_within,
     unpack,
 )
-from threex8.bots._evaluator import WON, Evaluator, SearchContext
+from threex8.bots._evaluator import WON, Evaluator, Judge, SearchContext
 
 
 class Play(NamedTuple):
@@ -118,13 +118,13 @@ class Plan(NamedTuple):
     shift: Shift
 
 
-def judged(evaluator: Evaluator, rows: Rows, hand: Cards, owed: int) -> Position:
+def judged(evaluator: Judge, rows: Rows, hand: Cards, owed: int) -> Position:
     """A position with its cost."""
     has_won = evaluator.context.needed(rows) <= 0
     return Position(WON if has_won else evaluator.cost(rows, hand, owed), rows, hand, owed)
 
 
-def play_plans(evaluator: Evaluator, rows: Rows, hand: Cards) -> list[Plan]:
+def play_plans(evaluator: Judge, rows: Rows, hand: Cards) -> list[Plan]:
     """Each promising play with each promising shift, best first."""
     context = evaluator.context
     starts = {EMPTY: rows}
@@ -144,7 +144,7 @@ def play_plans(evaluator: Evaluator, rows: Rows, hand: Cards) -> list[Plan]:
     return sorted(plans.values())
 
 
-def shift_plans(evaluator: Evaluator, rows: Rows, row: Row, hand: Cards, owed: int) -> list[Plan]:
+def shift_plans(evaluator: Judge, rows: Rows, row: Row, hand: Cards, owed: int) -> list[Plan]:
     """Each promising shift from the row just played to, and none, best first."""
     place = rows.index(row)
     others = rows[:place] + rows[place + 1 :]
@@ -160,7 +160,7 @@ def shift_plans(evaluator: Evaluator, rows: Rows, row: Row, hand: Cards, owed: i
     return sorted(plans.values())
 
 
-def with_takes(evaluator: Evaluator, position: Position) -> Position:
+def with_takes(evaluator: Judge, position: Position) -> Position:
     """The position after taking those cards of the display that are better than unseen ones."""
     while position.owed and position.cost != WON:
         cards = singles(evaluator.context.display & ~position.hand)
@@ -171,7 +171,7 @@ def with_takes(evaluator: Evaluator, position: Position) -> Position:
     return position
 
 
-def taking(evaluator: Evaluator, position: Position, card: Cards) -> Position:
+def taking(evaluator: Judge, position: Position, card: Cards) -> Position:
     """The position after one of the owed cards."""
     hand, owed = position.hand | card, position.owed - 1
     return Position(evaluator.cost(position.rows, hand, owed), position.rows, hand, owed)
@@ -202,6 +202,12 @@ class Option(NamedTuple):
 
 def options(evaluator: Evaluator) -> list[Option]:
     """The options of the viewer, who is to move. There is at least one, and all are legal."""
+    blocks = legal_blocks(evaluator.context.view)
+    return ranked(evaluator, [_blocking(evaluator, block) for block in blocks])
+
+
+def ranked(evaluator: Judge, blocks: list[Option]) -> list[Option]:
+    """These blocks and the promising other options, best first."""
     context, view = evaluator.context, evaluator.context.view
     rows, hand = context.rows[view.current], context.hands[view.current]
     match view.phase:
@@ -211,7 +217,7 @@ def options(evaluator: Evaluator) -> list[Option]:
             row = pack_row(view.players[view.current].rows[slot])
             found = _shortlisted(evaluator, shift_plans(evaluator, rows, row, hand, owed))
         case _:
-            found = _shortlisted(evaluator, play_plans(evaluator, rows, hand)) + _blocks(evaluator)
+            found = _shortlisted(evaluator, play_plans(evaluator, rows, hand)) + blocks
             if tx.why_illegal(view, tx.GrowHand()) is None:
                 grown = Position(evaluator.cost_of_growing(rows, hand), rows, hand, 1)
                 found.append(Option(grown.cost, (tx.GrowHand(),), grown))
@@ -221,7 +227,7 @@ def options(evaluator: Evaluator) -> list[Option]:
     return sorted(found, key=attrgetter("cost"))
 
 
-def _shortlisted(evaluator: Evaluator, plans: list[Plan]) -> list[Option]:
+def _shortlisted(evaluator: Judge, plans: list[Plan]) -> list[Option]:
     view, found = evaluator.context.view, []
     slots = [None if row.completed else pack_row(row) for row in view.players[view.current].rows]
     for plan in plans[:SHORTLIST]:
@@ -248,7 +254,7 @@ def _actions(plan: Plan, slots: list[Row | None]) -> tuple[tx.Action, ...]:
     return (*actions, tx.SkipShift())
 
 
-def _draws(evaluator: Evaluator, unseen: Position) -> list[Option]:
+def _draws(evaluator: Judge, unseen: Position) -> list[Option]:
     view, found = evaluator.context.view, []
     for card in view.display:
         position = with_takes(evaluator, taking(evaluator, unseen, 1 << card))
@@ -259,24 +265,32 @@ def _draws(evaluator: Evaluator, unseen: Position) -> list[Option]:
     return found
 
 
-def best_with_a_draw(evaluator: Evaluator, unseen: Position) -> Position:
+def best_with_a_draw(evaluator: Judge, unseen: Position) -> Position:
     """The best way to draw the owed cards with at least one from the pile."""
     cards = singles(evaluator.context.display) if unseen.owed > 1 else ()
     taken = [with_takes(evaluator, taking(evaluator, unseen, card)) for card in cards]
     return min([unseen, *(position for position in taken if position.owed)])
 
 
-def _blocks(evaluator: Evaluator) -> list[Option]:
-    context, view, found = evaluator.context, evaluator.context.view, []
+def legal_blocks(view: tx.View) -> list[tx.Block]:
+    """The blocks that the viewer could make now."""
+    if view.phase != tx.Choosing():
+        return []
+    return [
+        block
+        for card in view.hand
+        if card >= view.rules.number_cards
+        for seat, player in enumerate(view.players)
+        for slot, row in enumerate(player.rows)
+        if row.is_open and not tx.why_illegal(view, block := tx.Block(card, seat, slot))
+    ]
+
+
+def _blocking(evaluator: Evaluator, block: tx.Block) -> Option:
+    context, view, blocker = evaluator.context, evaluator.context.view, 1 << block.card
     rows, hand = context.rows[view.current], context.hands[view.current]
-    for card in unpack(hand & ~context.numbers):
-        blocker = 1 << card
-        for seat in context.opponents():
-            for slot, row in enumerate(view.players[seat].rows):
-                if row.is_open and not tx.why_illegal(view, block := tx.Block(card, seat, slot)):
-                    blocked = replaced(context.rows[seat], pack_row(row), pack_row(row) | blocker)
-                    position = judged(evaluator, rows, hand ^ blocker, view.rules.block_draws)
-                    position = with_takes(evaluator, position)
-                    cost = position.cost - evaluator.harm(seat, blocked)
-                    found.append(Option(cost, (block,), position))
-    return found
+    position = judged(evaluator, rows, hand ^ blocker, view.rules.block_draws)
+    position = with_takes(evaluator, position)
+    row = pack_row(view.players[block.player].rows[block.row])
+    harm = evaluator.harm(block.player, replaced(context.rows[block.player], row, row | blocker))
+    return Option(position.cost - harm, (block,), position)
