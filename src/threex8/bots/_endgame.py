@@ -125,7 +125,7 @@ class Race:
                 outcomes[blocker] = min(odds, outcomes.get(blocker, chance))
         total, none_so_far, hidden = 0.0, 1.0, context.hidden.bit_count()
         for tried, blocker in enumerate(sorted(outcomes, key=outcomes.__getitem__)):
-            held = 1.0 if blocker & known else unseen / max(hidden - tried, unseen)
+            held = 1.0 if blocker & known else _kept(unseen / max(hidden - tried, unseen))
             total += none_so_far * held * outcomes[blocker]
             none_so_far *= 1 - held
         return total + none_so_far * chance
@@ -178,6 +178,8 @@ class Race:
             for n in range(dealt + 1)
         )
         miss = count / math.comb(context.hidden.bit_count(), dealt)
+        if runner.unseen:
+            miss = 1 - _kept(1 - miss)
         seen = runner.owed + runner.extra - drawn
         return 1 - miss * self._miss(runner, seen, pile - drawn, discard, dealt)
 
@@ -219,6 +221,14 @@ class Race:
             elif target and (tail := tail_within(row & context.numbers, context.takes(target))):
                 finishes.add(_Finish(both, max(missing[target] - tail.bit_count(), 1)))
         return sorted(each for each in finishes if each.played <= context.rules.cards_per_colour)
+
+
+def _kept(chance: float) -> float:
+    """The chance that a player holds something useful, from the chance that a random hand does.
+
+    Players keep the cards that they can use. In the bots' games that doubles the odds.
+    """
+    return 2 * chance / (1 + chance)
 
 
 @functools.lru_cache(maxsize=4096)

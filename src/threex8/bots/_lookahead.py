@@ -149,11 +149,9 @@ class Lookahead:
 
 
 def _blend(wins: Sequence[float], estimates: Sequence[float]) -> list[float]:
-    """Each player's wins in the race, and a share of what the race leaves undecided."""
+    """Each player's wins in the race, and their estimated share of what it leaves undecided."""
     undecided = max(1 - math.fsum(wins), 0.0)
-    beyond = [max(estimate - won, 0.0) for won, estimate in zip(wins, estimates, strict=True)]
-    shares = zip(wins, estimates, _scaled(beyond) if any(beyond) else estimates, strict=True)
-    return [won + undecided * (estimate + later) / 2 for won, estimate, later in shares]
+    return [won + undecided * estimate for won, estimate in zip(wins, estimates, strict=True)]
 
 
 def _scaled(weights: Sequence[float]) -> list[float]:
