@@ -6,7 +6,8 @@ A later release may judge better.
 
 from threex8.analysis._advice import Advice, advise
 from threex8.analysis._chances import draw_odds, win_chances
-from threex8.analysis._review import ChoiceReview, Review, TurnReview, review
+from threex8.analysis._judging import review
+from threex8.analysis._review import ChoiceReview, Review, TurnReview
 
 __all__ = [
     "Advice",

@@ -71,7 +71,7 @@ def _step(locale: Localiser, action: tx.Action) -> str:
             assert_never(action)
 
 
-MOST_PLANS = 2000
+_MOST_PLANS = 2000
 
 
 class Decision:
@@ -83,8 +83,8 @@ class Decision:
 
     def ranked(self) -> list[Option]:
         """The legal plans, or draws, and any others that the bots think promising, best first."""
-        found = [self.judge(plan) for plan in islice(tx.legal_plans(self.view), MOST_PLANS)]
-        is_whole, known = 0 < len(found) < MOST_PLANS, {option.position for option in found}
+        found = [self.judge(plan) for plan in islice(tx.legal_plans(self.view), _MOST_PLANS)]
+        is_whole, known = 0 < len(found) < _MOST_PLANS, {option.position for option in found}
         for option in self._lookahead.options():
             if isinstance(option.actions[0], tx.DiscardRow) or not is_whole:
                 extra = self.judge(option.actions)

@@ -33,8 +33,9 @@ def draw_odds(view: tx.View | tx.Transcript) -> Mapping[int, float]:
 def win_chances(view: tx.View) -> tuple[float, ...]:
     """Each player's chance of winning, as far as the view shows, if all play well from here.
 
-    The network estimates it for the standard cards, rows of 8 and one spare slot. Under other
-    rules, and with more than 20 cards in the viewer's hand, it is a rough guess by rules of thumb.
+    Near a win, the race of the next turns is worked out: known cards exactly, and hidden ones by
+    their odds. A win with cards that the viewer knows is certain. The rest is estimated, by the
+    evaluator that :class:`~threex8.bots.SearchBot` would use.
 
     >>> import threex8 as tx
     >>> from threex8 import analysis

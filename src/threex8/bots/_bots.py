@@ -154,14 +154,14 @@ def _samples(samples: SupportsIndex) -> int:
 @final
 @attrs.frozen(kw_only=True)
 class SearchBot:
-    """The strong level: it looks ahead over sampled hidden cards.
+    """The strong level: it judges as :mod:`threex8.analysis` does.
 
-    A small network, fitted by self-play, ranks whole turns. Where the best are close, the bot deals
-    the hidden cards at random, plays each on through the others' replies and its own next turn, and
-    takes the one that leaves it most likely to win.
+    A small network, fitted by self-play, ranks the promising turns. Near a win, the bot also works
+    out the race over the others' replies: it blocks a win, and takes a card that a rival needs.
 
-    The network knows the standard cards, rows of 8 and one spare slot. Under other rules, and with
-    more than 20 cards in the hand, the rules of thumb of :class:`HeuristicBot` take its place.
+    The network knows the standard cards, rows of 8, and up to 4 slots of which at least one is
+    spare. Under other rules, and with more than 20 cards in the hand, the rules of thumb of
+    :class:`HeuristicBot` take its place.
 
     >>> from threex8.bots import SearchBot
     >>> SearchBot(samples=4)
@@ -171,9 +171,8 @@ class SearchBot:
     :raises WrongTypeError: if it is no integer.
 
     Attributes:
-        samples: The budget: the most deals of the hidden cards for one decision, 0 to 100,000. That
-            is for two players. Three get two thirds of them and four get half, since each takes
-            longer. With 0, the bot trusts the network alone.
+        samples: 0 to 100,000. With 0, the bot trusts the network alone and does not look ahead.
+            All other values play alike, since the look-ahead counts odds and draws no samples.
     """
 
     samples: int = attrs.field(default=16, converter=_samples)

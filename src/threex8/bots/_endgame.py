@@ -58,7 +58,7 @@ class _Finish(NamedTuple):
     shifted: int = 0
 
     def lacks(self, group: Cards) -> int:
-        """How many cards it needs besides these of one colour."""
+        """How many more cards it needs, if these all have one colour."""
         fitting, onward = (group & self.fit).bit_count(), (group & self.onward).bit_count()
         return max(self.played - fitting, self.shifted - onward)
 
@@ -149,8 +149,9 @@ class Race:
             for shift in shifts(context, play.row & context.numbers | play.cards, play.others)
             if context.needed(shift.rows) == 1
         ]
-        if unseen:  # an unknown card is played where it does no harm
-            turns.append((rows, hand, unseen - 1, 1))
+        junk = 0 if unseen else hand & -hand & context.numbers
+        if (unseen or junk) and len(rows) > context.needed(rows):  # a card into a spare slot
+            turns.append((rows, hand ^ junk, unseen, 1))
         for rows, hand, unseen, owed in turns:
             yield Runner(rows, hand, unseen, owed, supply.gaps)
             for group in context.groups(supply.display):
@@ -159,12 +160,13 @@ class Race:
 
     def _count_odds(self, runner: Runner, pile: int, discard: Cards) -> float:
         """The chance that the runner holds a win once the owed cards are drawn."""
-        if not (finishes := self._finishes(runner.rows)):
+        context, drawn = self._context, min(runner.owed, pile)
+        dealt = runner.unseen + drawn
+        finishes = [f for f in self._finishes(runner.rows) if f.lacks(runner.hand) <= dealt + 1]
+        if not finishes:
             return 0.0
         if self.can_win(runner.rows, runner.hand):
             return 1.0
-        context, drawn = self._context, min(runner.owed, pile)
-        dealt = runner.unseen + drawn
         # Counted with a generating function: lane n holds the number of losing sets of n cards.
         losing, useless, lanes = 1, context.hidden, (1 << _LANE * (dealt + 1)) - 1
         for colour in context.colours if dealt else ():
@@ -196,8 +198,8 @@ class Race:
 
     def _find_outs(self, rows: Rows, hand: Cards) -> Cards | None:
         """The cards of which any one would give the hand a win. None if it has one already."""
-        outs = 0
-        for finish, colour in product(self._finishes(rows), self._context.colours):
+        outs, near = 0, [finish for finish in self._finishes(rows) if finish.lacks(hand) <= 1]
+        for finish, colour in product(near, self._context.colours):
             group = hand & colour
             if (lacks := finish.lacks(group)) <= 0:
                 return None

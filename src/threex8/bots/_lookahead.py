@@ -93,9 +93,10 @@ class Lookahead:
             return self._before_the_turn()
         if best.cost == WON:
             return tuple(float(seat == self._mover) for seat in range(len(view.players)))
-        outlook = (best.rows, best.hand, best.owed, grows)
-        chances = _blend(judge._wins(*outlook), judge._shares(judge._estimate(*outlook)))
-        return _rotated(chances, self._mover + 1)
+        end = (best.rows, best.hand, best.owed, grows)
+        own = judge._estimate(*end)
+        estimates = [*(share * (1 - own) for share in _scaled(self._weights)), own]
+        return _rotated(_blend(judge._wins(*end), estimates), self._mover + 1)
 
     def _before_the_turn(self) -> tuple[float, ...]:
         context, seat = self.context, self._mover
@@ -106,10 +107,12 @@ class Lookahead:
         return _rotated(_blend(wins, _scaled(weights)), seat)
 
     def _cost(self, rows: Rows, hand: Cards, owed: int, *, grows: bool) -> float:
-        chance = estimate = self._estimate(rows, hand, owed, grows)
-        if any(wins := self._wins(rows, hand, owed, grows)):
-            chance = _blend(wins, self._shares(estimate))[-1]
-        return 1 - chance if chance else 2 - estimate
+        estimate, wins = (
+            self._estimate(rows, hand, owed, grows),
+            self._wins(rows, hand, owed, grows),
+        )
+        chance = wins[-1] + (1 - math.fsum(wins)) * estimate
+        return 1 - chance if chance > 0 else 2 - estimate
 
     def _estimate(self, rows: Rows, hand: Cards, owed: int, grows: bool) -> float:
         """The mover's chance by the evaluator alone."""
@@ -135,13 +138,9 @@ class Lookahead:
         discard = pack(view.discard) | discarded if pile < _DEEP_PILE else 0
         return Supply(display, gaps, pile, discard)
 
-    def _shares(self, chance: float) -> list[float]:
-        """The opponents' estimates in the order of play, given the mover's, which comes last."""
-        shares = _scaled(self._weights) if len(self._opponents) > 1 else [1.0]
-        return [*(share * (1 - chance) for share in shares), chance]
-
     @functools.cached_property
     def _weights(self) -> list[float]:
+        """The opponents' odds by the evaluator alone, in the order of play."""
         return [self._weight(*each, wait) for wait, each in enumerate(self._opponents.items())]
 
     def _weight(self, seat: int, runner: Runner, wait: int) -> float:

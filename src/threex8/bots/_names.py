@@ -23,12 +23,12 @@ def named(name: str, *, allow_import: bool = False) -> Bot:
     """The bot that a name stands for, as on the command line.
 
     >>> from threex8 import bots
-    >>> bots.named("medium"), bots.named("search:64")
-    (HeuristicBot(), SearchBot(samples=64))
+    >>> bots.named("medium"), bots.named("search:0")
+    (HeuristicBot(), SearchBot(samples=0))
 
     :param name: ``random`` or ``easy``, ``heuristic`` or ``medium``, ``search`` or ``hard``, in
-        any case. The last two take a number of samples, as in ``search:64``. ``module:name`` is a
-        bot in that module, or a class that makes one without arguments.
+        any case. The last two take a value for ``samples``, as in ``search:0``. ``module:name``
+        is a bot in that module, or a class that makes one without arguments.
     :param allow_import: whether to accept ``module:name``. Importing runs the module's code, so
         leave it off for a name that comes from a file or from the network.
     :returns: the bot.

@@ -6,6 +6,7 @@ what the display still offers to the next player.
 """
 
 import functools
+from itertools import combinations
 from typing import NamedTuple
 
 import threex8 as tx
@@ -32,7 +33,7 @@ def knows(view: tx.View) -> bool:
     return (
         (rules.colours, rules.cards_per_colour) == (COLOURS, COLOUR_SIZE)
         and rules.row_length == LENGTH
-        and rules.rows_to_win == rules.row_slots - 1 <= STAGES
+        and rules.rows_to_win < rules.row_slots <= STAGES + 1
         and len(view.hand) <= _LARGEST_HAND
     )
 
@@ -51,16 +52,17 @@ class Network:
     def __init__(self, context: SearchContext, layers: weights.Layers | None = None) -> None:
         self.context, self._layers = context, layers or weights.fitted()
         self._oppositions: dict[Cards, float] = {}
+        self._known_features: dict[tuple[int, int], Features] = {}
 
     def cost(self, rows: Rows, hand: Cards, owed: int) -> float:
         """The log odds against winning."""
-        units = self._mover.position(rows, self._stage(rows), hand, owed)
+        units = self._units(self._mover, self._layers.own, rows, hand, owed)
         return self._opposition(self.context.display & ~hand) - self._layers.own.output(units)
 
     def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
         """The same, with a card to be chosen from a new display."""
-        stage = self._stage(rows)
-        units = self._mover.position(rows, stage, hand, 1) + self._mover.growing(stage, hand)
+        units = self._units(self._mover, self._layers.own, rows, hand, 1)
+        units += self._mover.growing(self._stage(rows), hand)
         return self._opposition(0) - self._layers.own.output(units)
 
     def harm(self, seat: int, rows: Rows) -> float:
@@ -77,19 +79,33 @@ class Network:
 
     def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
         """For any seat."""
-        features, stage = self._features(seat, wait), self._stage(rows)
-        units = features.position(rows, stage, hand, unseen)
+        features, layer = self._features(seat, wait), self._layer(seat)
+        units = self._units(features, layer, rows, hand, unseen)
         if not wait:
-            units += features.offer(rows, stage, hand, self.context.display)
-        is_own = seat == self.context.view.seat
-        return (self._layers.own if is_own else self._layers.public).output(units)
+            units += features.offer(rows, self._stage(rows), hand, self.context.display)
+        return layer.output(units)
+
+    def _units(
+        self, features: Features, layer: weights.Layer, rows: Rows, hand: Cards, unseen: int
+    ) -> Vector:
+        """The network knows one spare slot. Of more slots, it sees those that it rates best."""
+        stage = self._stage(rows)
+        choices = dict.fromkeys(combinations(rows, stage + 2))
+        sums = [features.position(kept, stage, hand, unseen) for kept in choices]
+        return max(sums, key=layer.output) if len(sums) > 1 else sums[0]
+
+    def _layer(self, seat: int) -> weights.Layer:
+        return self._layers.own if seat == self.context.view.seat else self._layers.public
 
     def _stage(self, rows: Rows) -> int:
         return self.context.needed(rows) - 1
 
     def _features(self, seat: int, wait: int) -> Features:
-        layer = self._layers.own if seat == self.context.view.seat else self._layers.public
-        return Features(layer.vectors, _surroundings(self.context, seat, wait), self.context.takes)
+        if (seat, wait) not in self._known_features:
+            around = _surroundings(self.context, seat, wait)
+            features = Features(self._layer(seat).vectors, around, self.context.takes)
+            self._known_features[seat, wait] = features
+        return self._known_features[seat, wait]
 
     @functools.cached_property
     def _mover(self) -> Features:
@@ -106,7 +122,9 @@ class Network:
 
     def _opponent(self, seat: int, rows: Rows, features: Features) -> _Opponent:
         hand, unseen = self.context.hands[seat], self.context.unseen(seat)
-        return _Opponent(features, rows, features.position(rows, self._stage(rows), hand, unseen))
+        return _Opponent(
+            features, rows, self._units(features, self._layer(seat), rows, hand, unseen)
+        )
 
     def _opposition(self, display: Cards) -> float:
         """The opponents' combined score, if the mover leaves these cards in the display."""
