@@ -74,6 +74,19 @@ def test_a_huge_hand_still_gets_its_best_plan():
     assert ranked[0].chance == 1
 
 
+@pytest.mark.parametrize(
+    ("rules", "evaluator"),
+    [
+        (tx.STANDARD, "network"),
+        (tx.Rules(rows_to_win=2), "network"),
+        (tx.Rules(row_slots=3), "formula"),
+        (tx.Rules(row_length=6), "formula"),
+    ],
+)
+def test_advice_says_which_evaluator_judged(rules, evaluator):
+    assert {each.evaluator for each in advice(tx.new_game(seed=1, rules=rules))} == {evaluator}
+
+
 def test_what_is_no_decision_is_refused():
     state = position(hand=[9], rows=[done(20), done(30), range(7)])
     over = tx.apply(tx.apply(state, tx.Play([9], 2)), tx.SkipShift())

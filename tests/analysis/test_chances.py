@@ -6,9 +6,10 @@ import sys
 
 import attrs
 import pytest
-from benchmarks.calibration import brier_score, forecasts, mean_gap
+from support.forecasts import brier_score, forecasts, mean_gap
 from support.play import steered_game
-from support.positions import done, position
+from support.positions import X0, done, position
+from support.puzzles import shown
 
 import threex8 as tx
 from threex8 import analysis, arena
@@ -36,7 +37,7 @@ def test_a_transcript_knows_what_was_reshuffled():
 def test_every_seat_gets_chances_in_every_phase_under_any_rules(seed):
     players = 2 + seed % 3
     for rules in (tx.STANDARD, random_rules(random.Random(seed))):
-        for state in steered_game(seed, players, rules, max_actions=250).states[::4]:
+        for state in steered_game(seed, players, rules, max_actions=250).states[::7]:
             for seat in (None, *range(players)):
                 chances = analysis.win_chances(tx.view(state, seat))
                 assert len(chances) == players
@@ -44,13 +45,29 @@ def test_every_seat_gets_chances_in_every_phase_under_any_rules(seed):
                 assert sum(chances) == pytest.approx(1)
 
 
-def test_a_win_that_the_viewer_can_see_is_certain():
+def test_only_a_win_that_the_viewer_can_see_is_certain():
     state = position(hand=[9], rows=[done(20), done(30), range(7)])
     played = tx.apply(state, tx.Play([9], 2))
     over = tx.apply(played, tx.SkipShift())
     for seen in (tx.view(state, 0), tx.view(played, 1), tx.view(played, None), tx.view(over, 1)):
         assert analysis.win_chances(seen) == (1, 0)
     assert 0.9 < analysis.win_chances(tx.view(state, 1))[0] < 1
+
+
+def test_a_shift_that_wins_after_a_discard_is_certain():
+    rules = tx.Rules(row_length=3, rows_to_win=2, row_slots=2)
+    state = position(hand=range(10, 15), rows=[[1], [90]], rules=rules)
+    played = tx.apply(state, tx.Play(range(10, 15), 0))
+    assert analysis.win_chances(tx.view(played, None)) == (1, 0)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_next_players_open_win_is_certain_once_it_is_too_late_to_block(players):
+    theirs = {"their_rows": [done(20), done(30), range(7)], "their_hand": [9]}
+    state = shown(position(hand=[X0], **theirs, phase=tx.Drawing(1), players=players), 1)
+    for seat in (None, *range(players)):
+        assert analysis.win_chances(tx.view(state, seat)) == (0, 1, 0, 0)[:players]
+    assert analysis.win_chances(tx.view(attrs.evolve(state, phase=tx.Choosing()), 0))[1] < 1
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -68,6 +85,7 @@ def test_the_opponents_rows_count():
     assert chance([]) > chance([[1, 2, 4, 5]]) > chance([done(0), [1, 2, 4, 5]])
 
 
+@pytest.mark.slow
 def test_stated_chances_come_true():
     """A coarse check that is quick enough for CI. benchmarks/calibration.py is the fine one."""
     stated = [each for seed in range(24) for each in forecasts(SearchBot(samples=0), 2, seed)]

@@ -9,62 +9,26 @@ All but the times are the same on every run. Nothing was fitted on these deals.
 """
 
 import argparse
-import random
 import statistics
+import sys
 import time
-from typing import NamedTuple
+from pathlib import Path
 
 import threex8 as tx
 from threex8 import analysis, arena
 from threex8.bots import HeuristicBot, RandomBot, SearchBot
 
-BINS = 10
+sys.path.append(str(Path(__file__).parents[1]))
+from support.forecasts import VIEWERS, binned, brier_score, forecasts, mean_gap
+
 GAMES = {2: 500, 3: 200, 4: 150}
-VIEWERS = "the mover", "another player", "a spectator"
 HOUSE_RULES = [
     {"blockers": ()},
+    {"rows_to_win": 2},
     {"rows_to_win": 2, "row_slots": 3},
     {"row_length": 5, "rows_to_win": 2},
     {"row_length": 10},
 ]
-
-
-class Forecast(NamedTuple):
-    viewer: str
-    chance: float
-    won: bool
-
-
-def forecasts(bot, players, seed, rules=tx.STANDARD):
-    """Every seat's stated chance, by one kind of viewer at one random decision of each turn."""
-    game, rng = arena.play_game([bot] * players, seed=seed, rules=rules), random.Random(seed)
-    for turn in game.turns if game.state.is_over else ():
-        state = game.states[turn.offset + rng.randrange(len(turn.actions))]
-        other = (state.current + rng.randrange(1, players)) % players
-        viewer, seat = rng.choice(list(zip(VIEWERS, (state.current, other, None), strict=True)))
-        for player, chance in enumerate(analysis.win_chances(tx.view(state, seat))):
-            yield Forecast(viewer, chance, player == game.state.winner)
-
-
-def binned(stated):
-    """For each tenth of the scale: the mean stated chance, the share that won, and the count."""
-    bins = [[] for _ in range(BINS)]
-    for each in stated:
-        bins[min(int(each.chance * BINS), BINS - 1)].append(each)
-    return [
-        (statistics.fmean(f.chance for f in fs), statistics.fmean(f.won for f in fs), len(fs))
-        for fs in bins
-        if fs
-    ]
-
-
-def mean_gap(stated):
-    """The expected calibration error."""
-    return sum(abs(chance - won) * count for chance, won, count in binned(stated)) / len(stated)
-
-
-def brier_score(stated):
-    return statistics.fmean((each.chance - each.won) ** 2 for each in stated)
 
 
 def report(title, stated, players):
@@ -97,15 +61,16 @@ def house_rules(_):
 def review(_):
     """The three bots at one table, where each takes each seat in turn."""
     bots = {"search": SearchBot(), "heuristic": HeuristicBot(), "random": RandomBot()}
-    lost = {name: [] for name in bots}
-    for seed in range(12):
+    totals = {name: [] for name in bots}
+    for seed in range(24):
         names = (list(bots) * 2)[seed % 3 :][:3]
         found = analysis.review(arena.play_game([bots[name] for name in names], seed=seed))
-        for name, each in zip(names, found.lost, strict=True):
-            lost[name].append(100 * each)
-    for name, losses in lost.items():
-        error = statistics.stdev(losses) / len(losses) ** 0.5
-        print(f"{name}: {statistics.fmean(losses):.1f} points a game, standard error {error:.1f}")
+        for name, lost, luck in zip(names, found.lost, found.luck, strict=True):
+            totals[name].append((100 * lost, 100 * luck))
+    for name, games in totals.items():
+        for figure, points in zip(("lost", "luck"), zip(*games, strict=True), strict=True):
+            error = statistics.stdev(points) / len(points) ** 0.5
+            print(f"{name}, {figure}: {statistics.fmean(points):.1f}, standard error {error:.1f}")
 
 
 def timing(_):

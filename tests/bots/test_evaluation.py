@@ -14,6 +14,7 @@ from threex8.bots import _features as features
 from threex8.bots import _weights as weights
 from threex8.bots._bitboards import pack, pack_row, pack_rows, unpack
 from threex8.bots._evaluator import SearchContext
+from threex8.bots._lookahead import Lookahead
 from threex8.bots._network import best_evaluator
 from threex8.bots._planning import options, plays, shifts
 
@@ -51,7 +52,8 @@ def test_each_generated_turn_is_legal_and_leads_to_the_expected_rows(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_each_options_actions_lead_to_its_rows(seed):
     for state in states(seed):
-        for option in options(best_evaluator(tx.view(state, state.current))):
+        view = tx.view(state, state.current)
+        for option in options(best_evaluator(view)) + Lookahead.of(view).options():
             after = state
             for action in option.actions:
                 after = tx.apply(after, action)

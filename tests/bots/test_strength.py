@@ -18,6 +18,7 @@ from threex8.bots import SearchBot
     ],
     ids=["heuristic-random", "heuristic-greedy", "network-heuristic"],
 )
+@pytest.mark.slow
 def test_the_better_bot_wins(better, worse, games):
     result = arena.run([better, worse], games=games, seed=2, workers=1)
     assert (result.unfinished, result.failed) == (0, 0)

@@ -25,7 +25,7 @@ CLEAR = 0.25  # how much more often the answer must win than any other choice
 
 
 class Puzzle(NamedTuple):
-    """The mover must prefer a right choice to the wrong ones. No wrong ones stands for all others."""
+    """The mover must prefer a right choice to the wrong ones, which by default are all others."""
 
     state: tx.State
     right: list
@@ -135,13 +135,17 @@ def denial(seed, playouts):
 
 
 def race(seed, playouts):
-    """Each player's last card is on the display. Every other rival is known to hold a blocker."""
-    deal = Dealer(seed, range(90))
-    rows = {0: deal.last_row([*deal(6), 97]), 1: deal.last_row([*deal(6), 108])}
+    """Each player's last card is on the display, and I am one turn ahead.
+
+    Either the rival can block my row, or the display has a second card for them.
+    """
+    deal, can_block = Dealer(seed, range(90)), seed % 2
+    rows = {0: deal.last_row([*deal(6), 97]), 1: deal.last_row([*deal(6), 107])}
     rows[0].append(deal(4, below=50))
-    hands = {0: deal(6), 1: [*deal(3), *[118] * (seed % 2)]}
-    table = {"hands": hands, "rows": rows, "display": [99, 109, *deal(1)]}
-    state = shown(tx.new_position(**table, phase=tx.Drawing(1), seed=seed), 1)
+    hands = {0: deal(6), 1: [*deal(3), 118] if can_block else deal(4)}
+    display = [99, 109, *deal(1)] if can_block else [99, 109, 108]
+    table = {"hands": hands, "rows": rows, "display": display, "phase": tx.Drawing(1)}
+    state = shown(tx.new_position(**table, seed=seed), 1)
     return by_playouts(state, [(tx.Take(99),), (tx.Take(109),)], playouts)
 
 

@@ -84,8 +84,11 @@ class Race:
         A first turn is counted in full. For a second, only the most promising preparation with
         known cards is tried, so the true chance may be higher.
         """
+        is_near = [self._context.needed(runner.rows) <= 2 for runner in runners]
+        if not any(is_near):  # a turn completes at most two rows
+            return [0.0] * len(runners)
         first = [
-            self._despite_blocks(runner, runners[:place], supply)
+            self._despite_blocks(runner, runners[:place], supply) if is_near[place] else 0.0
             for place, runner in enumerate(runners)
         ]
         wins, undecided = [], 1.0
@@ -94,7 +97,7 @@ class Race:
             undecided -= wins[-1]
         supply = supply._replace(pile=max(supply.pile - runners[-1].owed, 0))
         for place, runner in enumerate(runners[:-1]):
-            if self._context.needed(runner.rows) > 2 or first[place] == 1:
+            if not is_near[place] or first[place] == 1:
                 continue
             rivals = [*runners[:place], *runners[place + 1 :]]
             by_second = self._despite_blocks(self._prepared(runner, supply), rivals, supply)

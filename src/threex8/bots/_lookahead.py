@@ -26,6 +26,7 @@ class Lookahead:
         self.context = context = evaluator.context
         self._evaluator, self._race = evaluator, race or Race(context)
         self._mover, self._harm = context.view.current, 0.0
+        self._cost = functools.cache(self._work_out_cost)
         self._opponents = {
             seat: Runner(context.rows[seat], context.hands[seat], context.unseen(seat))
             for seat in sorted(context.opponents(), key=context.wait)
@@ -106,7 +107,7 @@ class Lookahead:
         wins = self._race.wins(list(runners.values()), self._supply(context.display, 0))
         return _rotated(_blend(wins, _scaled(weights)), seat)
 
-    def _cost(self, rows: Rows, hand: Cards, owed: int, *, grows: bool) -> float:
+    def _work_out_cost(self, rows: Rows, hand: Cards, owed: int, *, grows: bool) -> float:
         estimate, wins = (
             self._estimate(rows, hand, owed, grows),
             self._wins(rows, hand, owed, grows),
