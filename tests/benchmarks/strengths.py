@@ -30,8 +30,9 @@ BOTS = {
     "search": SearchBot(),
 }
 MATCHES = [
-    ("search heuristic", 600),
-    ("search heuristic heuristic heuristic", 600),
+    ("search heuristic", 1000),
+    ("search heuristic heuristic heuristic", 400),
+    ("search network", 1000),
     ("network heuristic", 1000),
     ("heuristic greedy", 2000),
     ("heuristic random", 400),

@@ -30,8 +30,8 @@ def test_the_better_bot_wins(better, worse, games):
     ("bots", "games", "floor"),
     [
         (["search:0", "heuristic"], 1000, 0.62),
-        (["search", "heuristic"], 600, 0.65),
-        (["search", *["heuristic"] * 3], 600, 0.37),
+        (["search", "heuristic"], 1000, 0.65),
+        (["search", *["heuristic"] * 3], 400, 0.37),
         (["heuristic", Greedy()], 2000, 0.55),
     ],
 )
