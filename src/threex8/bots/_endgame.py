@@ -1,7 +1,7 @@
 """The race at the end of a game: each player's chance of winning within the next two rounds.
 
-Known cards count exactly, and hidden ones by their odds. Nothing here is fitted, so it holds for
-any rules. `_finishes` states W1 a second time, on bitboards, and a test holds it to the core.
+Known cards count exactly, and hidden ones by their odds. It uses no network, so it holds for any
+rules. `_list_finishes` states W1 a second time, on bitboards, and a test holds it to the core.
 """
 
 import functools

@@ -100,6 +100,7 @@ class Lookahead:
         return _rotated(_blend(judge._wins(*end), estimates), self._mover + 1)
 
     def _before_the_turn(self) -> tuple[float, ...]:
+        """The chances as someone else sees them when the mover has yet to choose."""
         context, seat = self.context, self._mover
         mover = Runner(context.rows[seat], context.hands[seat], context.unseen(seat))
         runners = {seat: mover, **self._opponents}
@@ -108,10 +109,8 @@ class Lookahead:
         return _rotated(_blend(wins, _scaled(weights)), seat)
 
     def _work_out_cost(self, rows: Rows, hand: Cards, owed: int, *, grows: bool) -> float:
-        estimate, wins = (
-            self._estimate(rows, hand, owed, grows),
-            self._wins(rows, hand, owed, grows),
-        )
+        estimate = self._estimate(rows, hand, owed, grows)
+        wins = self._wins(rows, hand, owed, grows)
         chance = wins[-1] + (1 - math.fsum(wins)) * estimate
         return 1 - chance if chance > 0 else 2 - estimate
 
