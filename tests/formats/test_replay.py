@@ -59,7 +59,7 @@ def test_a_position_as_a_file(replay):
 
 
 def test_a_transcript_is_told_as_its_seat_saw_the_game(replay):
-    assert replay("transcript.3x8") == replay("game.3x8 --seat 1") != replay("game.3x8")
+    assert replay("transcript.3x8") == replay("game.3x8 --seat 1 --notes") != replay("game.3x8")
     assert replay("transcript.3x8 --turn 3") == replay("game.3x8 --turn 3 --player 1")
 
 
@@ -97,6 +97,32 @@ def test_a_picture_is_added_to_a_log(tmp_path):
     assert log.read_text(encoding="utf-8") == f"before\n{picture(render.svg, 201)}\n"
 
 
+@pytest.mark.parametrize("options", ["", "--html -", "--review --html -"])
+def test_one_seats_side_has_the_comments_only_if_asked(replay, options):
+    game = tx.Game(GAME.start, GAME.actions[:5], comments={1: "Ada holds 45"})
+    records.dump(game, "noted.3x8")
+    sides = ["--seat 2", "--player 2" if options else "--seat 1", "--seat 2 --notes", ""]
+    told = ["Ada holds" in replay(f"noted.3x8 {side} {options}")[1] for side in sides]
+    assert told == [False, False, True, True]
+
+
+def test_an_earlier_page_may_be_replaced(replay):
+    assert replay("ended.3x8 --html out.html") == replay("ended.3x8 --html out.html") == (0, "", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("rest", "status"),
+    [("- <&-", 1), ("ended.3x8 >&-", 1), ("ended.3x8 --svg out.svg <&- >&- 2>&-", 0)],
+)
+def test_a_closed_stream_gets_one_line(replay, rest, status):
+    command = f"'{sys.executable}' -m threex8 replay {rest}"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    expected = "threex8 replay: standard input or output is closed\n" * status
+    assert (done.returncode, done.stderr) == (status, expected)
+    assert status or Path("out.svg").read_text().startswith("<svg")
+
+
 def test_standard_input(replay, monkeypatch):
     data = io.BytesIO(records.dumps(GAME).encode("utf-16"))
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(data))
@@ -113,7 +139,11 @@ def test_standard_input(replay, monkeypatch):
         ("game.3x8 --after -1", "--after must be from 0 to 201, not -1"),
         ("game.3x8 --player 0", "--player must be from 1 to 2, not 0"),
         ("game.3x8 --reveal --turn 2", "cannot go with"),
-        ("game.3x8 --svg ./game.3x8", "the record itself"),
+        ("game.3x8 --svg ./game.3x8", "game.3x8 is a record"),
+        ("--html game.3x8 ended.3x8", "game.3x8 is a record"),
+        ("ended.3x8 --review --annotate game.3x8", "game.3x8 is a record"),
+        ("ended.3x8 --svg bad.3x8", "bad.3x8 is a record"),
+        ("ended.3x8 --html mailed.txt", "mailed.txt is a record"),
         ("several.3x8 --game 4", "several.3x8: there is no game 4"),
         ("several.3x8 --svg out.svg", "pick with --game"),
         ("empty.3x8", "empty.3x8: it is empty"),
@@ -127,6 +157,7 @@ def test_standard_input(replay, monkeypatch):
 def test_a_mistake_gets_one_line(replay, line, expected):
     Path("bad.3x8").write_bytes(Path("game.3x8").read_bytes().replace(b"take 55", b"take 56"))
     Path("empty.3x8").touch()
+    Path("mailed.txt").write_text("Hello\n> " + records.dumps(GAME), encoding="utf-16")
     status, out, error = replay(line)
     assert (status, out, error.count("\n")) == (1, "", 1)
     assert expected in error

@@ -68,7 +68,9 @@ def test_what_version_1_can_hold_is_written_as_version_1():
 @pytest.mark.filterwarnings("error")
 def test_the_names_of_version_2_are_free_tags_in_version_1():
     lines = "".join(f'[{name} "2"]' for name in NEW_NAMES)
-    game = records.loads(f'{lines}[Players "3"][Seed "7"][Format "3x8 1"] 1. P1: grow, draw')
+    with pytest.warns(UserWarning, match=r'with \[Format "3x8 2"\]') as caught:
+        game = records.loads(f'{lines}[Players "3"][Seed "7"][Format "3x8 1"] 1. P1: grow, draw')
+    assert len(caught) == len(NEW_NAMES)
     assert game == GAME.with_tags(TAGS)
     for history in (game.end(reason="timeout"), game.transcript(0, notes=True)):
         assert records.loads(records.dumps(history), type(history)) == history

@@ -151,7 +151,7 @@ def test_a_list_of_cards():
 def test_no_word_is_typed_for_two_verbs():
     meanings = {}
     for catalogue in CATALOGUES.values():
-        for key in (*actions.VERBS, "fillers"):
+        for key in (*actions.EXAMPLES, "fillers"):
             for word in catalogue.PHRASES[f"typed_{key}"].casefold().split():
                 assert meanings.setdefault(word, key) == key
 

@@ -73,3 +73,14 @@ def test_it_works_in_a_notebooks_frame_and_before_any_action(show, game):
         frame = page.frame_locator(f"iframe >> nth={index}")
         frame.locator("#on").click()
         assert frame.locator("#count").inner_text() == count
+
+
+def test_on_a_phone_the_picture_is_narrow_and_the_keys_are_shown(show, game):
+    page = show(render.html(game, seat=0))
+    smallest = """Math.min(...[...document.querySelectorAll("#table text")].map(
+      (text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))"""
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.wait_for_function("document.querySelector('#table svg').viewBox.baseVal.width <= 360")
+    assert page.evaluate(smallest) >= 9
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.locator("nav kbd").all_inner_texts() == ["Home", "↑", "←", "→", "↓", "End"]

@@ -5,6 +5,7 @@ the chosen one is imported, and it imports its extra inside ``run``, so ``--help
 """
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -34,6 +35,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and answer any mistake with one line and a non-zero status."""
     argv = sys.argv[1:] if argv is None else argv
+    _stand_in_for_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot encode
     arguments = _parser(argv[:1]).parse_args(argv)
@@ -41,21 +43,32 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes once more on exit, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
+        status = _PIPE_CLOSED
     except KeyboardInterrupt:
-        return INTERRUPTED
+        status = INTERRUPTED
     except (tx.Threex8Error, OSError) as error:
         complain(arguments.command, error)
-        return FAILED
+        status = FAILED
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python flushes once more on exit, which must not fail again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return status
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Python has None for a closed stream. These raise OSError when they are used, as files do."""
+    sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_WRONLY))
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or io.StringIO()
 
 
 def complain(command: str, problem: Exception | str) -> None:
     """Write one line to standard error."""
     if isinstance(problem, OSError) and problem.filename is not None:
         problem = f"{problem.filename}: {problem.strerror}"
+    elif isinstance(problem, OSError) and problem.errno == errno.EBADF:
+        problem = "standard input or output is closed"
     print(f"threex8 {command}: {one_line(str(problem))}", file=sys.stderr)
 
 

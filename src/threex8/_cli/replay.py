@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from threex8 import analysis, messages, records, render
 from threex8._cli import FAILED, complain
 from threex8._cli.options import number_in
 from threex8._core.rules import seat_label
-from threex8._util import files
+from threex8._util import decoding, files
 from threex8._util.arguments import integer_in
 from threex8._util.text import one_line
 
@@ -92,6 +93,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     story.add_argument("--reveal", action="store_true", help="name the cards drawn unseen")
     story.add_argument("--seat", type=int, metavar="N", help="as player N saw it, counted from 1")
     story.add_argument("--check", action="store_true", help="only say how the game stands")
+    add("--notes", action="store_true", help="keep the comments in one player's side of a game")
     table = parser.add_argument_group(
         "the table", "Any of these shows one position in place of the story; by default the last."
     )
@@ -116,18 +118,22 @@ def run(arguments: argparse.Namespace) -> int:
         for warning in doubts:
             complain("replay", f"warning: {warning}")
         try:
-            text = game if isinstance(game, Exception) else _shown(game, arguments)
-        except tx.InvalidValueError as error:
-            text = tx.InvalidValueError(f"{title}: {error}") if several else error
-        if isinstance(text, Exception):
-            complain("replay", text)
+            if isinstance(game, Exception):
+                raise game
+            document, text = _shown(game, arguments)
+        except (tx.Threex8Error, OSError) as error:
+            is_about_options = several and error is not game
+            complain("replay", f"{title}: {error}" if is_about_options else error)
             status = FAILED
-        elif several:
-            print(f"{one_line(title)}: {text}" if arguments.check else _section(title, text))
-        elif out in (None, "-") or arguments.review:
-            print(text)
+            continue
+        if out not in (None, "-"):
+            files.write_text(out, document + "\n")  # first, in case printing fails
         else:
-            files.write_text(out, text + "\n")
+            text = document
+        if several:
+            print(f"{one_line(title)}: {text}" if arguments.check else _section(title, text))
+        elif text:
+            print(text)
     return status
 
 
@@ -145,10 +151,17 @@ def _check_options(arguments: argparse.Namespace) -> None:
     if None not in (arguments.seat, arguments.player) and arguments.seat != arguments.player:
         raise tx.InvalidValueError("--seat and --player name different players")
     out = _output_file(arguments)
-    if out not in (None, "-") and Path(out).is_file():
-        for file in arguments.file:
-            if file != "-" and Path(file).exists() and Path(file).samefile(out):
-                raise tx.InvalidValueError(f"{out} is the record itself, which would be lost")
+    if out not in (None, "-") and _is_record(Path(out)):
+        raise tx.InvalidValueError(f"{out} is a record, which would be lost: name another OUT")
+
+
+def _is_record(path: Path) -> bool:
+    """Whether a file has a record's name, or begins like one, even a broken one."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with path.open("rb") as file:
+        start = next(decoding.blocks(file))
+    return path.suffix.lower() == ".3x8" or bool(re.search(r"(?i)\[\s*format\W+3x8", start))
 
 
 def _is_given(arguments: argparse.Namespace, option: str) -> bool:
@@ -171,40 +184,40 @@ def _section(title: str, text: str) -> str:
     return f"== {one_line(title)} ==\n{text}\n"
 
 
-def _shown(game: History, arguments: argparse.Namespace) -> str:
-    """What the options ask for, of one game."""
-    language, seat = arguments.language, _seat(game, arguments)
+def _shown(game: History, arguments: argparse.Namespace) -> tuple[str, str]:
+    """What the options ask for, of one game, and what to print if that goes to a file."""
+    language, seat, notes = arguments.language, _seat(game, arguments), arguments.notes
     if arguments.review:
         return _review(game, seat, arguments)
     if arguments.html is not None:
-        return render.html(game, language=language, seat=seat)
+        return render.html(game, language=language, seat=seat, notes=notes), ""
     if _wants_table(arguments):
         draw = render.text if arguments.svg is None else render.svg
-        return draw(_up_to_the_moment(game, arguments), language=language, seat=seat)
+        return draw(_up_to_the_moment(game, arguments), language=language, seat=seat), ""
     if arguments.check:
-        return messages.status(game, language=language)
+        return messages.status(game, language=language), ""
     if arguments.reveal and isinstance(game, tx.Transcript):
         raise tx.InvalidValueError("--reveal needs a whole game: a transcript has no unseen card")
-    return messages.narrate(game, language=language, reveal=arguments.reveal, seat=seat)
+    story = messages.narrate(
+        game, language=language, reveal=arguments.reveal, seat=seat, notes=notes
+    )
+    return story, ""
 
 
-def _review(game: History, seat: int | None, arguments: argparse.Namespace) -> str:
-    """What to print of the review. A file is written first, in case printing fails."""
-    seen = game.transcript(seat) if isinstance(game, tx.Game) and seat is not None else game
+def _review(game: History, seat: int | None, arguments: argparse.Namespace) -> tuple[str, str]:
+    seen = game
+    if isinstance(game, tx.Game) and seat is not None:
+        seen = game.transcript(seat, notes=arguments.notes)
     review = analysis.review(seen, language=arguments.language)
-    if (out := _output_file(arguments)) is None:
-        return review.text()
-    document: str
+    text: str = review.text()
+    document = text
     if arguments.svg is not None:
         document = review.svg()
     elif arguments.html is not None:
-        document = render.html(review.annotate(game), language=arguments.language, seat=seat)
-    else:
+        document = render.html(review.annotate(seen), language=arguments.language)
+    elif arguments.annotate is not None:
         document = records.dumps(review.annotate(game)).removesuffix("\n")
-    if out == "-":
-        return document
-    files.write_text(out, document + "\n")
-    return review.text()
+    return document, text
 
 
 def _seat(game: History, arguments: argparse.Namespace) -> int | None:

@@ -301,3 +301,11 @@ def snapshot(
     if isinstance(source, View):
         return Snapshot(seen, names, None)
     return Snapshot(seen, names or source.names, None if seen.is_over else source.outcome)
+
+
+def comments_for(
+    history: Game | Transcript, seat: SupportsIndex | None, notes: bool
+) -> Mapping[int, str]:
+    """The comments to show. As in `Game.transcript`, one seat's side has them only if asked."""
+    require(notes, bool, "notes")
+    return history.comments if notes or seat is None or isinstance(history, Transcript) else {}

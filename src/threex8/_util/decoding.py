@@ -1,4 +1,4 @@
-"""Bytes to text, whichever way an editor has saved them."""
+"""Bytes to text. A file may mix UTF-8 and Windows-1252, which no library reads."""
 
 import codecs
 import io
@@ -8,8 +8,16 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from threex8._util.errors import FormatError
+from threex8._util.text import quoted
 
 _BLOCK = 1 << 18
+# A byte that is not UTF-8 is kept as a surrogate. Five of them are not Windows-1252 either.
+_STRAY, _DAMAGED = re.compile("[\udc80-\udcff]"), "\udc81"
+WINDOWS_1252 = {
+    0xDC00 + byte: character
+    for byte in range(0x80, 0x100)
+    if (character := bytes([byte]).decode("windows-1252", "ignore"))
+}
 _CLOSING = rb"[\x85\x91-\x94\x96\x97\x99\x9b\xa0\xab\xae\xb4\xbb]"  # quotes, dashes and the like
 # A word's last letter and such a mark, in Windows-1252, happen to be valid UTF-8: as in Spaß“.
 _LOOKS_LIKE_UTF_8 = re.compile(
@@ -19,77 +27,34 @@ _LOOKS_LIKE_UTF_8 = re.compile(
     % (_CLOSING, _CLOSING),
     re.VERBOSE,
 )
-# From a stray byte, as "surrogateescape" keeps it, to its character. Five bytes have none.
-_WINDOWS_1252 = {
-    0xDC00 + byte: character
-    for byte in range(0x80, 0x100)
-    if (character := bytes([byte]).decode("windows-1252", "ignore"))
-}
-
-
-def decoded(data: bytes | bytearray) -> str:
-    """UTF-16 or UTF-32, with or without a mark, or else UTF-8 and Windows-1252 in any mix."""
-    encoding = json.detect_encoding(data)  # by the mark, or by where the zero bytes are
-    if encoding.startswith("utf-8"):
-        return _mixed(data, 0).removeprefix("\ufeff")
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise _damaged(error.start, encoding) from None
+codecs.register_error("threex8.damaged", lambda error: (_DAMAGED, error.end))
 
 
 def blocks(file: IO[Any]) -> Iterator[str]:
-    """An open file's text in pieces, decoded in the same way and with only ``\\n`` for a break."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for number, block in enumerate(_decoded_blocks(file)):
-        yield newlines.decode(block if number else block.lstrip("\ufeff"))
-    yield newlines.decode("", final=True)
-
-
-def _decoded_blocks(file: IO[Any]) -> Iterator[str]:
-    data = file.read(_BLOCK)
-    if isinstance(data, str):
-        yield data
-        yield from iter(lambda: file.read(_BLOCK), "")
-        return
-    while 0 < len(data) < 4 and (more := file.read(_BLOCK)):  # a pipe may give less than asked
-        data += more
-    encoding, done = json.detect_encoding(data), 0
-    decoder = codecs.getincrementaldecoder(encoding)()
+    """An open file's text in pieces, with only ``\\n`` for a break. Pass it on to `repaired`."""
+    data, decoder = file.read(_BLOCK), None
+    if not isinstance(data, str):
+        while 0 < len(data) < 4 and (more := file.read(_BLOCK)):  # a pipe may give less than asked
+            data += more
+        encoding = json.detect_encoding(data)  # by the mark, or by where the zero bytes are
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "threex8.damaged"
+        decoder = codecs.getincrementaldecoder(encoding)(errors)
+    text = io.IncrementalNewlineDecoder(decoder, translate=True)
     while data:
-        following = file.read(_BLOCK)
-        if encoding.startswith("utf-8"):
-            # A block ends with a line if it has one, so that no character is cut in two.
-            end = len(data) if not following else _end_of_line(data)
-            yield _mixed(data[:end], done)
-        else:
-            end = len(data)
-            try:
-                yield decoder.decode(data, final=not following)
-            except UnicodeDecodeError as error:
-                raise _damaged(done + error.start, encoding) from None
-        data, done = data[end:] + following, done + end
+        yield text.decode(data)
+        data = file.read(_BLOCK)
+    yield text.decode(data, final=True)
 
 
-def _end_of_line(data: bytes) -> int:
-    end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
-    if end or len(data) < _BLOCK:
-        return end
-    return max(len(data[:-4]), len(data.rstrip(bytes(range(0x80, 0xC0)))) - 1)
-
-
-def _mixed(data: bytes | bytearray, offset: int) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        place = error.start
-    data = _LOOKS_LIKE_UTF_8.sub(lambda m: m[0].decode("windows-1252", "replace").encode(), data)
-    text = data.decode(errors="surrogateescape").translate(_WINDOWS_1252)
-    if re.search("[\udc80-\udcff]", text):
-        raise _damaged(offset + place, "utf-8")
+def repaired(text: str) -> str:
+    """One document's text, with the bytes that were not UTF-8 read as Windows-1252."""
+    if _STRAY.search(text):
+        data = re.sub("[\ud800-\udc7f\udd00-\udfff]", _DAMAGED, text).encode(
+            errors="surrogateescape"
+        )
+        data = _LOOKS_LIKE_UTF_8.sub(lambda m: m[0].decode("cp1252", "replace").encode(), data)
+        text = data.decode(errors="surrogateescape").translate(WINDOWS_1252)
+    if stray := _STRAY.search(text):
+        before = quoted(text[: stray.start()][-30:])
+        raise FormatError(f"this is not text, or it is damaged: a byte after {before} is no letter")
     return text
-
-
-def _damaged(index: int, encoding: str) -> FormatError:
-    name = encoding.upper()
-    return FormatError(f"this is not text, or it is damaged: byte {index + 1} is not {name}")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, BinaryIO, TypeAlias
 
 from threex8._util.arguments import require, wrong_type
-from threex8._util.decoding import decoded
+from threex8._util.decoding import blocks, repaired
 from threex8._util.errors import FormatError, InvalidValueError
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -40,11 +40,12 @@ def as_text(content: str | bytes | bytearray, *, limit: int) -> str:
     Bytes may be UTF-8, UTF-16 or UTF-32, with or without a mark, or else Windows-1252.
     """
     require(content, str | bytes | bytearray, "text")
-    if not isinstance(content, str) and len(content) <= _most_bytes(limit):
-        content = decoded(content)
-    if not isinstance(content, str) or len(content) > limit:
-        raise FormatError(f"the text is past the size limit of {limit:,} characters")
-    return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if len(content) <= _most_bytes(limit):
+        file = io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)
+        text = repaired("".join(blocks(file))).lstrip("\ufeff")
+        if len(text) <= limit:
+            return text
+    raise FormatError(f"the text is past the size limit of {limit:,} characters")
 
 
 def write_text(path: AnyPath, text: str) -> None:

@@ -6,7 +6,7 @@ from typing import SupportsIndex
 
 import threex8 as tx
 from threex8._core.rules import row_label
-from threex8._game.game import snapshot
+from threex8._game.game import comments_for, snapshot
 from threex8._util.arguments import instances, require, wrong_type
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.messages._sentences import PlayerEvent, verb_phrase
@@ -53,6 +53,7 @@ def narrate(
     language: str = "en",
     reveal: bool = False,
     seat: SupportsIndex | None = None,
+    notes: bool = False,
 ) -> str:
     """A game told with one numbered line a turn, its comments, and a last line on its outcome.
 
@@ -73,6 +74,7 @@ def narrate(
     :param language: one of :data:`LANGUAGES`.
     :param reveal: whether to name every card drawn from the pile that ``game`` knows.
     :param seat: the seat from whose side to tell a game: its own draws are named.
+    :param notes: whether one seat's side of a game keeps the comments, which may tell a secret.
     :returns: the lines.
     :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
         transcript's.
@@ -84,14 +86,15 @@ def narrate(
     end, names, ending = snapshot(game, seat)
     locale = Localiser(language, end.rules, names)
     width = len(str((game.turns[-1].number if game.turns else end.turn) + 1))
-    lines = list(_comment(game, 0, indent=0))
+    comments = comments_for(game, seat, notes)
+    lines = list(_comment(comments.get(0, ""), indent=0))
     for turn in game.turns:
         seen = turn.events if reveal else [tx.redact(event, end.seat) for event in turn.events]
         told = _turn(locale, [event for event in seen if not isinstance(event, tx.GameWon)])
         if told:
             lines.append(f"{turn.number + 1:{width}}. {told}.")
         for done, _ in enumerate(turn.actions, turn.offset + 1):
-            lines += _comment(game, done, indent=width + 2)
+            lines += _comment(comments.get(done, ""), indent=width + 2)
     if ending is not None:
         lines.append(f"{locale.ending(ending)}.")
     elif end.winner is None:
@@ -101,8 +104,8 @@ def narrate(
     return "\n".join(lines)
 
 
-def _comment(game: tx.Game | tx.Transcript, place: int, indent: int) -> Iterator[str]:
-    for line in game.comments.get(place, "").splitlines():
+def _comment(text: str, indent: int) -> Iterator[str]:
+    for line in text.splitlines():
         yield f"{' ' * indent}# {sanitised(line)}".rstrip()
 
 

@@ -8,7 +8,7 @@ from threex8._util.text import quoted, suggestion
 from threex8.notation import _spelling as spelling
 
 MAX_SIZE = 200
-_EXAMPLES = {
+EXAMPLES = {
     "play": "play 42 44 A",
     "shift": "shift 2 B",
     "skip": "skip",
@@ -19,7 +19,6 @@ _EXAMPLES = {
     "discard": "discard A",
     "pass": "pass",
 }
-VERBS = tuple(_EXAMPLES)
 _BARE: dict[str, tx.Action] = {
     "skip": tx.SkipShift(),
     "draw": tx.Draw(),
@@ -65,18 +64,18 @@ def read(text: str, rules: tx.Rules) -> tx.Action:
     check_size(text)
     first, *rest = spelling.split(text) or [""]
     verb, cannot = first.lower(), f"cannot read {quoted(text.strip())}"
-    if verb not in _EXAMPLES:
-        *most, last = _EXAMPLES
-        hint = suggestion(verb, _EXAMPLES)
+    if verb not in EXAMPLES:
+        *most, last = EXAMPLES
+        hint = suggestion(verb, EXAMPLES)
         raise tx.FormatError(f"{cannot}: an action begins with {', '.join(most)} or {last}{hint}")
     try:
         return _action(verb, rest, rules)
     except tx.FormatError as error:
-        raise tx.FormatError(f'{cannot}: {error} (write it like "{_EXAMPLES[verb]}")') from None
+        raise tx.FormatError(f'{cannot}: {error} (write it like "{EXAMPLES[verb]}")') from None
 
 
 def _action(verb: str, rest: list[str], rules: tx.Rules) -> tx.Action:
-    if second := next((word for word in rest if word.lower() in _EXAMPLES), None):
+    if second := next((word for word in rest if word.lower() in EXAMPLES), None):
         raise tx.FormatError(f"{quoted(second)} begins another action")
     match verb, rest:
         case "play", [first, *others, row]:
@@ -92,6 +91,6 @@ def _action(verb: str, rest: list[str], rules: tx.Rules) -> tx.Action:
             return tx.DiscardRow(spelling.slot(row))
         case _, [] if verb in _BARE:
             return _BARE[verb]
-    if surplus := rest[len(spelling.split(_EXAMPLES[verb])) - 1 :]:
+    if surplus := rest[len(spelling.split(EXAMPLES[verb])) - 1 :]:
         raise tx.FormatError(f"the action should end before {quoted(surplus[0])}")
     raise tx.FormatError("something is missing")

@@ -15,13 +15,13 @@ MAX_SIZE = 2000
 
 
 def _typed_for(key: str) -> set[str]:
-    """The words that any language has for this."""
-    phrases = [catalogue.PHRASES[f"typed_{key}"] for catalogue in CATALOGUES.values()]
-    return set(" ".join(phrases).casefold().split())
+    """The words that any language has for this, in each form that letter case and Unicode allow."""
+    words = " ".join(catalogue.PHRASES[f"typed_{key}"] for catalogue in CATALOGUES.values())
+    return {*words.split(), *words.casefold().split(), *unicodedata.normalize("NFD", words).split()}
 
 
-_VERBS = {word: verb for verb in actions.VERBS for word in _typed_for(verb)}
-_FROM, _FILLERS = _typed_for("from"), _typed_for("fillers")
+VERBS = {word: verb for verb in actions.EXAMPLES for word in _typed_for(verb)}
+FROM, FILLERS = _typed_for("from"), _typed_for("fillers")
 
 
 def split(text: str) -> list[list[str]]:
@@ -32,12 +32,12 @@ def split(text: str) -> list[list[str]]:
     parts: list[list[str]] = []
     for word in spelling.split(text):
         folded = word.casefold()
-        if folded in _FROM and parts[-1:] == [["shift"]]:
+        if folded in FROM and parts[-1:] == [["shift"]]:
             parts[-1].append("from")
-        elif folded in _FILLERS:
+        elif folded in FILLERS:
             continue
         elif not parts or (len(word) > 1 and word.isalpha()):  # a misspelt verb too
-            parts.append([_VERBS.get(folded, word)])
+            parts.append([VERBS.get(folded, word)])
         else:
             parts[-1].append(word)
     return parts or [[""]]

@@ -4,24 +4,23 @@ import itertools
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from typing import IO, TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
+from typing import IO, TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeVar, overload
 
 import threex8 as tx
 from threex8._core.rules import seat_label
 from threex8._game.versions import RECORDS
 from threex8._util import files
 from threex8._util.arguments import integer_in, require, wrong_type
-from threex8.records import _header, _outcome, _start, _turns
-from threex8.records._errors import RecordError
-from threex8.records._parser import Parser
-from threex8.records._reading import Reader
-from threex8.records._syntax import MAX_SIZE
+from threex8.records import _header, _start, _turns
+from threex8.records._reading import Reader, Record
+from threex8.records._syntax import MAX_SIZE, RecordError
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
 __all__ = ["RecordError", "dump", "dump_all", "dumps", "load", "load_all", "loads"]
 
+_File: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
 _T = TypeVar("_T", bound=tx.Game | tx.Transcript)
 
 
@@ -47,18 +46,18 @@ def dumps(game: tx.Game | tx.Transcript) -> str:
     :raises WrongTypeError: if it is given neither a ``Game`` nor a ``Transcript``.
     """
     require(game, tx.Game | tx.Transcript, "game")
-    needs_version_2 = isinstance(game, tx.Transcript) or _outcome.was_ended(game)
+    needs_version_2 = isinstance(game, tx.Transcript) or _start.was_ended(game)
     lines = [
         ("Players", str(len(game.start.players))),
         *((f"Player{seat_label(seat)}", name) for seat, name in enumerate(game.names)),
-        *_outcome.write(game),
+        *_start.write_outcome(game),
         *_start.write(game.start, may_name_first=needs_version_2),
     ]
     header = _header.write(lines, game.tags, RECORDS.needed_for(game.start.rules))
     text = "\n\n".join(filter(None, ["\n".join(header), "\n".join(_turns.write(game))])) + "\n"
     try:
-        Parser(text)
-    except RecordError as error:
+        Record(text)
+    except tx.FormatError as error:
         raise tx.InvalidValueError(f"this game could not be loaded again: {error}") from None
     return text
 
@@ -71,6 +70,7 @@ def loads(text: str | bytes | bytearray, kind: Any = tx.Game) -> Any:
     """The game or transcript that a record tells. The rules check every action.
 
     A free tag that looks like a slip, such as ``[Rule "row_length=5"]``, gives a ``UserWarning``.
+    So does skipped prose that may be a misspelt turn.
 
     >>> from threex8 import records
     >>> records.loads('[Format "3x8 1"] [Players "2"] [Seed "7"] 1. Grow, Draw').actions
@@ -83,8 +83,7 @@ def loads(text: str | bytes | bytearray, kind: Any = tx.Game) -> Any:
         several games, is of a newer version, or is past a limit.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    reader = Reader(kind)
-    return reader.read(0, reader.only_game(text))
+    return Reader(kind).read(1, text)
 
 
 def dump(game: tx.Game | tx.Transcript, path: str | os.PathLike[str]) -> None:
@@ -114,13 +113,10 @@ def load(path: str | os.PathLike[str], kind: Any = tx.Game) -> Any:
     :raises WrongTypeError: if an argument has the wrong type.
     """
     data = files.read_bytes(path, limit=MAX_SIZE)
-    reader = Reader(kind, path)
-    return reader.read(0, reader.only_game(data))
+    return Reader(kind, path).read(1, data)
 
 
-def dump_all(
-    games: Iterable[tx.Game | tx.Transcript], file: str | os.PathLike[str] | IO[str] | IO[bytes]
-) -> None:
+def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
     """Write many records to one file, holding one game at a time in memory.
 
     >>> import threex8 as tx
@@ -144,28 +140,18 @@ def dump_all(
             files.write_stream(file, spool)
         return
     stream: IO[Any] = _stream(file, "write")
+    # A file that is added to may end within a line, which must not swallow the next header.
+    has_text = hasattr(stream, "seekable") and stream.seekable() and stream.tell() > 0
     for number, game in enumerate(games):
-        text = "\n" * bool(number) + dumps(game)
+        text = "\n" * (has_text or number > 0) + dumps(game)
         stream.write(text if hasattr(stream, "encoding") else text.encode())
 
 
 @overload
-def load_all(
-    file: str | os.PathLike[str] | IO[str] | IO[bytes], *, skip: SupportsIndex = 0
-) -> Iterator[tx.Game]: ...
+def load_all(file: _File, *, skip: SupportsIndex = 0) -> Iterator[tx.Game]: ...
 @overload
-def load_all(
-    file: str | os.PathLike[str] | IO[str] | IO[bytes],
-    kind: "TypeForm[_T]",
-    *,
-    skip: SupportsIndex = 0,
-) -> Iterator[_T]: ...
-def load_all(
-    file: str | os.PathLike[str] | IO[str] | IO[bytes],
-    kind: Any = tx.Game,
-    *,
-    skip: SupportsIndex = 0,
-) -> Iterator[Any]:
+def load_all(file: _File, kind: "TypeForm[_T]", *, skip: SupportsIndex = 0) -> Iterator[_T]: ...
+def load_all(file: _File, kind: Any = tx.Game, *, skip: SupportsIndex = 0) -> Iterator[Any]:
     """The games in a file, one at a time, so that a file of any size takes little memory.
 
     The file is opened, and errors are raised, as the games are asked for. After an error in one
@@ -186,8 +172,8 @@ def load_all(
     else:
         reader, file = Reader(kind), _stream(file, "read")
 
-    def read(lines_before: int, text: str) -> tx.Game | tx.Transcript:
-        return reader.read(lines_before, text)  # as deep in the stack as in `load`, for warnings
+    def read(line: int, text: str) -> tx.Game | tx.Transcript:
+        return reader.read(line, text)  # as deep in the stack as in `load`, for warnings
 
     # Unlike a generator, starmap goes on after an exception.
     return itertools.starmap(read, itertools.islice(reader.games(file), skip, None))

@@ -1,11 +1,12 @@
 """A record's header lines, sorted into the reserved ones and the free tags."""
 
 import contextlib
+import difflib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
 import threex8 as tx
-from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, seat_label
+from threex8._core.rules import LIMITS, MAX_PLAYERS, MIN_PLAYERS, seat_label
 from threex8._game.versions import RECORDS
 from threex8._util.arguments import integer_in
 from threex8._util.text import quoted
@@ -17,13 +18,28 @@ from threex8.records._syntax import Token, error_at, errors_at
 MAX_SETUP = 50_000  # characters on the reserved lines, other than the names
 
 _FORMAT_LINE = '[Format "3x8 1"]'
+_SINCE_VERSION_2 = {  # each with the values that it takes
+    **dict.fromkeys(["First", "OutcomePlayer"], "[1-4]"),
+    **dict.fromkeys(["Hand", "Display", "Actions"], "[X0-9, ]+"),
+    "Seat": "[1-4]|spectator",
+    "Outcome": ".+",
+}
 # The names that each version reserved. In an older record they are free tags, and stay so.
 _RESERVED = {
     1: re.compile(r"format|players|player[0-9]+|seed|rules|deck|position|winner", re.I | re.A),
-    2: re.compile("first|seat|hand|display|outcome|outcomeplayer|actions", re.I | re.A),
+    2: re.compile("|".join(_SINCE_VERSION_2), re.I | re.A),
 }
 _PLAIN_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
 _REPEATABLE = ("Rules", "Position")
+
+# What makes a free tag look like a slip. A release could have stored it, so it only gets a warning.
+_SETTING = "|".join(name.replace("_", "[ _]?") for name in [*LIMITS, "blockers"])
+_RULES = re.compile(rf"\b(?:{_SETTING}) *[=:] *[0-9]|\bX[0-9]+ *= *[0-9]+ forbids", re.I)
+_POSITION = re.compile(r"\b(?:hand[1-4]|row[1-4][A-H]|draw_pile) *=", re.I)
+_CARDS = re.compile(r"(?:X?[0-9]{1,3}[ ,]+){7}", re.I)
+_PLAYER = re.compile(r"(?:player|spieler)[ _-]*[1-4]\b", re.I)
+_LOOK_AT = 200  # characters of a name or value
+_TAGS_LOOKED_AT = 1000
 
 
 def write(lines: Iterable[tuple[str, str]], tags: Mapping[str, str], oldest: int) -> Iterator[str]:
@@ -49,10 +65,10 @@ class Header:
     """A header's lines by name. The constructor checks the version, and no other value."""
 
     def __init__(self, lines: list[Token], following: Token) -> None:
-        formats = [_version(line) for line in lines if line["name"].lower() == "format"]
+        formats = [_version(line) for line in lines if line.name.lower() == "format"]
         self.version = formats[0] if formats else 1
         self.tags: dict[str, str] = {}
-        self.tag_lines: list[Token] = []
+        self._tag_lines: list[Token] = []
         self._lines: dict[str, list[Token]] = {}
         self._following = following
         self._setup = 0
@@ -60,21 +76,21 @@ class Header:
             self._add(line)
 
     def _add(self, line: Token) -> None:
-        name = line["name"]
+        name = line.name
         if name[0] not in '"“”„':
             name = "".join(spelling.split(name)) if name[-1].isdigit() else name  # Player 1
         if not _is_reserved(name, self.version):
-            name = _escapes.text_of_string(line["name"])
+            name = _escapes.text_of_string(line.name)
             if name in self.tags:
                 raise error_at(line, f"the tag {quoted(name)} appears twice")
-            self.tags[name] = _escapes.text_of_string(line["value"])
-            self.tag_lines.append(line)
+            self.tags[name] = _escapes.text_of_string(line.text)
+            self._tag_lines.append(line)
             return
         name = name.capitalize()
         if name in self._lines and name not in _REPEATABLE:
             raise error_at(line, f"{quoted(name)} appears twice")
         self._lines.setdefault(name, []).append(line)
-        self._setup += 0 if name[-1].isdigit() else len(line["tag"])
+        self._setup += 0 if name[-1].isdigit() else len(f"[{line.name} {line.text}]")
         if self._setup > MAX_SETUP:
             raise error_at(line, f"the set-up is past the limit of {MAX_SETUP:,} characters")
 
@@ -87,7 +103,7 @@ class Header:
 
     def value(self, name: str) -> str:
         """The text of a reserved line, which may stand in single quotes too."""
-        written = self.lines(name)[0]["value"]
+        written = self.lines(name)[0].text
         text = _escapes.text_of_string(written)
         return text[1:-1] if re.fullmatch(r"['‘‚«»].*['’‘»«]\s*+", written, re.DOTALL) else text
 
@@ -113,6 +129,12 @@ class Header:
         for name in names:
             for line in self.lines(name):
                 raise error_at(line, f"{name}: {reason}")
+
+    def doubts(self) -> Iterator[str]:
+        """A warning for each free tag that looks like a slip."""
+        for line in self._tag_lines[:_TAGS_LOOKED_AT]:
+            if doubt := _doubt(line, self.version):
+                yield f"line {line.line}: {doubt} If the tag is right, put its name in quotes"
 
     def given_names(self) -> dict[int, str]:
         """The names by seat."""
@@ -143,7 +165,7 @@ class Header:
 
 
 def _version(line: Token) -> int:
-    value = _escapes.text_of_string(line["value"])
+    value = _escapes.text_of_string(line.text)
     match spelling.split(value.lower().strip("'‘’‚«»")):
         case ["3", "x8", digits] if re.fullmatch("[1-9][0-9]{0,8}", digits):
             try:
@@ -152,3 +174,39 @@ def _version(line: Token) -> int:
                 raise error_at(line, str(error)) from None
             return int(digits)
     raise error_at(line, f"expected {_FORMAT_LINE}, found {quoted(value)}")
+
+
+def _doubt(line: Token, version: int) -> str:
+    """What to warn of, if anything. A name in quotes is meant as a tag."""
+    name, value = line.name[:_LOOK_AT], _escapes.text_of_string(line.text)[:_LOOK_AT]
+    if name[0] in '"“”„':
+        return ""
+    if meant := _meant(name, value):
+        is_newer = version == 1 and meant.split()[0] in _SINCE_VERSION_2
+        meant = f"[{meant}]" + ', with [Format "3x8 2"]' * is_newer
+        return f"the tag {quoted(name)} has no effect on the game: did you mean {meant}?"
+    if re.match(r"[A-Za-z]:[\n\r\t]", value) and line.text[3:4] == "\\":
+        return f"{quoted(name)} looks like a path, but \\n, \\r and \\t are escapes: write \\\\."
+    return ""
+
+
+def _meant(name: str, value: str) -> str:
+    """The reserved line that a tag resembles."""
+    if _RULES.search(value):
+        return f"Rules {quoted(value)}"
+    if re.fullmatch(_SETTING, name, re.I) and value.isdigit():
+        return f"Rules {quoted(f'{name.lower()}={value}')}"
+    if _POSITION.search(value):
+        return f"Position {quoted(value)}"
+    if _CARDS.match(value) and _resembles(name, "deck"):
+        return f"Deck {quoted(value)}"
+    if _PLAYER.match(f"{name} {value}") and _resembles(name, "player", "spieler"):
+        return 'Player1 "Ada"'
+    for reserved, values in {"Winner": "[1-4]", **_SINCE_VERSION_2}.items():
+        if re.fullmatch(values, value, re.I) and _resembles(name, reserved.lower(), cutoff=0.8):
+            return f"{reserved} {quoted(value)}"
+    return ""
+
+
+def _resembles(name: str, *words: str, cutoff: float = 0.6) -> bool:
+    return bool(difflib.get_close_matches(name.lower(), words, cutoff=cutoff))

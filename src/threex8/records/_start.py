@@ -1,4 +1,4 @@
-"""The header lines that say how a game or a transcript starts."""
+"""The header lines that say how a game or a transcript starts, and how it ended."""
 
 import contextlib
 
@@ -6,9 +6,10 @@ import threex8 as tx
 from threex8._core.deal import MAX_SEED, SEED_BITS
 from threex8._core.rules import seat_label
 from threex8.notation import _spelling as spelling
-from threex8.records import _house_rules, _position
+from threex8.records import _position
 from threex8.records._header import Header
-from threex8.records._settings import one_number
+from threex8.records._settings import one_number, read_rules, write_rules
+from threex8.records._turns import History, position
 
 _SPECTATOR = "spectator"
 
@@ -20,7 +21,7 @@ def write(start: tx.State | tx.View, *, may_name_first: bool) -> list[tuple[str,
     else:
         seat = _SPECTATOR if start.seat is None else seat_label(start.seat)
         lines, deal = [("Seat", seat)], _deal_of_view(start)
-    lines += [("Rules", value) for value in _house_rules.write(start.rules)]
+    lines += [("Rules", value) for value in write_rules(start.rules)]
     if deal is None or (start.current and not may_name_first):
         return lines + [("Position", value) for value in _position.write(start)]
     return lines + [("First", seat_label(start.current))] * bool(start.current) + deal
@@ -73,7 +74,7 @@ def _state(header: Header, players: int) -> tx.State:
         seed = one_number(words)
         if seed > MAX_SEED:
             raise tx.FormatError(f"it must be below 2**{SEED_BITS}")
-    rules, first = _house_rules.read(header.lines("Rules")), header.seat("First", players) or 0
+    rules, first = read_rules(header.lines("Rules")), header.seat("First", players) or 0
     if "Position" in header:
         return _position.read_state(header.lines("Position"), players, seed, rules)
     with header.words(next(name for name in ("Deck", "Rules", "Seed") if name in header)) as words:
@@ -85,7 +86,7 @@ def _view(header: Header, players: int) -> tx.View:
     header.reject(["Seed", "Deck"], "a record with a Seat is a transcript, which hides the deal")
     is_spectator = spelling.split(header.value("Seat").lower()) == [_SPECTATOR]
     seat = None if is_spectator else header.seat("Seat", players)
-    rules, first = _house_rules.read(header.lines("Rules")), header.seat("First", players) or 0
+    rules, first = read_rules(header.lines("Rules")), header.seat("First", players) or 0
     if "Position" in header:
         return _position.read_view(header.lines("Position"), players, seat, rules)
     hand = _dealt(header, "Hand", 0 if is_spectator else rules.hand_size, rules)
@@ -103,3 +104,51 @@ def _dealt(header: Header, name: str, count: int, rules: tx.Rules) -> tuple[int,
         if len(words) != count:
             raise tx.FormatError(f"expected {count} cards, found {len(words)}")
         return _position.read_cards(rules, words)
+
+
+def was_ended(history: History) -> bool:
+    """Whether the game ended outside the rules."""
+    return history.outcome is not None and not position(history).is_over
+
+
+def write_outcome(history: History) -> list[tuple[str, str]]:
+    """None for a game that goes on, and only the winner for a win by the rules."""
+    if (outcome := history.outcome) is None:
+        return []
+    lines = [] if outcome.winner is None else [("Winner", seat_label(outcome.winner))]
+    if was_ended(history):
+        lines.append(("Outcome", outcome.reason))
+        if outcome.player is not None:
+            lines.append(("OutcomePlayer", seat_label(outcome.player)))
+        lines.append(("Actions", str(history.action_count)))
+    return lines
+
+
+def with_outcome(header: Header, history: History) -> History:
+    """The history with the header's outcome, which must fit the actions."""
+    end, players = position(history), len(history.start.players)
+    if "Actions" in header:
+        with header.words("Actions") as words:
+            if one_number(words) != history.action_count:
+                raise _cut_short(f"the record has {history.action_count}")
+    if "Outcome" in header and not end.is_over:
+        winner, player = header.seat("Winner", players), header.seat("OutcomePlayer", players)
+        with header.words("Outcome"):
+            return history.end(reason=header.value("Outcome"), winner=winner, player=player)
+    header.reject(["OutcomePlayer"], 'it needs an ending outside the rules: [Outcome "resigned"]')
+    truth = "nobody" if end.winner is None else f"player {seat_label(end.winner)}"
+    if (
+        "Outcome" in header
+        and history.outcome
+        and header.value("Outcome") != history.outcome.reason
+    ):
+        header.reject(["Outcome"], f"by the actions {truth} wins, so this line must go")
+    if "Winner" in header:
+        with header.words("Winner") as words:
+            if spelling.seat(" ".join(words)) != end.winner:
+                raise _cut_short(f"by the actions {truth} wins")
+    return history
+
+
+def _cut_short(truth: str) -> tx.FormatError:
+    return tx.FormatError(f"{truth}. Either the record is cut short, or this line must go")

@@ -1,68 +1,94 @@
-"""The tokenizer of records."""
+"""The tokens of a record, and the error for a text that cannot be read."""
 
 import contextlib
 import functools
-import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import NamedTuple
 
 import threex8 as tx
 from threex8._util.text import quoted
-from threex8.notation._actions import VERBS
+from threex8.notation import _typed as typed
 from threex8.notation._spelling import BLANKS, SPACES
-from threex8.records._errors import RecordError
 
 MAX_SIZE = 4_000_000
 MAX_TOKENS = 400_000
-_MAX_LABEL = 100  # characters of a name that begins a turn
-
-# `lastgroup` is the token's kind, and the group "gap" is what stands between it and the one before.
-Token: TypeAlias = re.Match[str]
+TOO_MANY = f"the record is past the limit of {MAX_TOKENS:,} entries"
+MAX_LABEL = 100  # characters of a name that begins a turn
 
 
-def _wrappable(excluded: str, escape: str = r"|\\.") -> str:
+class RecordError(tx.FormatError):
+    """A record cannot be read. The message names the line and the reason.
+
+    :ivar line: the line at fault, counted from 1. None for a fault of the whole text, such as
+        its size.
+    :ivar violation: the :class:`~threex8.Violation` of an action that is well written but illegal.
+        Otherwise None.
+    """
+
+    def __init__(
+        self, message: str, line: int | None = None, violation: tx.Violation | None = None
+    ) -> None:
+        super().__init__(message)
+        self.line = line
+        self.violation = violation
+
+
+class Token(NamedTuple):
+    """Its kind is the name of a group in `_pattern`. A header line has its value as its text."""
+
+    kind: str
+    text: str
+    line: int
+    name: str = ""  # of a header line, as it is written
+
+
+def masked(text: str) -> str:
+    """The text at the same length, with its escaped quotes, braces and backslashes hidden."""
+    for character in "\\{}":
+        text = text.replace(f"\\{character}", "\\_")
+    return text.replace('\\"', "\\\0")
+
+
+# The patterns are for masked text. A repeated group takes memory for each round, so it is bounded.
+GAP = f"[{SPACES}]*+"
+_WRAP = rf"{GAP}(?:\n[{SPACES}>]*+)?"  # a mail may break a line at any blank
+
+
+def _value(excluded: str) -> str:
     """A header's value, which may go on in further lines, though not into the next ``[``."""
-    return rf"(?>(?:[^{excluded}\n]++{escape})*)(?>(?:\n(?:[^{excluded}\[\n]++{escape})+)*)"
+    return rf"[^{excluded}\n]*+ (?>(?: \n [^{excluded}\[\n]++ ){{0,9999}})"
 
 
-# No quantifier backtracks, and a syntax error consumes the rest, so tokenizing takes linear time.
-# Repeated groups are atomic, since possessive groups are faulty before Python 3.11.5.
-_SPACES = f"[{SPACES}]*+"
-_WRAP = rf"{_SPACES}(?:\n[{SPACES}>]*+)?"
-INDENT = rf"(?>(?:(?!\n)[{BLANKS}])*)"
-_STRING = '"' + _wrappable(r'"\\') + '"'
-_CURLY_STRING = "[“”„]" + _wrappable(r"“”\\") + "[“”]"  # from a word processor
-_BARE_STRING = r'(?![\]\n"“”„])' + _wrappable(r'"“”„\[\]', escape="")
-_FOLDER = r'"[^"\n]*+(?<=\\)"'  # its last backslash would escape the quote
+_STRING = '"' + _value('"') + '"'
+_CURLY_STRING = "[“”„]" + _value("“”") + "[“”]"  # from a word processor
+_BARE_STRING = r'(?![\]\n"“”„])' + _value(r'"“”„\[\]\0')
+_FOLDER = r'"[^"\n\0]*+ (?<=\\)\0'  # its last backslash would escape the quote
 TAG = rf"""
-    \[ {_SPACES}
+    \[ {GAP}
     (?P<name> (?i:player) {_WRAP} [0-9] (?= {_WRAP} [:="“”„] )
             | [\w-]++ | {_STRING} | {_CURLY_STRING} )
-    (?: [:=] | {_SPACES} [:=] (?=[{BLANKS}"“”„]) )? {_WRAP}
-    (?P<value> {_STRING} | {_CURLY_STRING} | {_BARE_STRING} | {_FOLDER} ) {_WRAP} \]
+    (?: [:=] | {GAP} [:=] (?=[{BLANKS}"“”„]) )? {_WRAP}
+    (?P<tag> {_STRING} | {_CURLY_STRING} | {_BARE_STRING} | {_FOLDER} ) {_WRAP} \]
 """
-COMMENT_TEXT = r"[^{}\\]*+(?>(?:\\[\s\S][^{}\\]*+)*)"
+COMMENT = rf"\{{ (?P<comment> [^{{}}]{{0,{MAX_SIZE}}}+ ) \}}"
 
-_VERB = rf"(?i:{'|'.join(VERBS)})(?![^\W0-9])"
+
+def any_word(words: Iterable[str]) -> str:
+    """A pattern for one of these words, whole and in any letter case."""
+    return rf"(?i:{'|'.join(sorted(words))})(?![^\W0-9])"
+
+
+VERB = any_word(typed.VERBS)
 _PLAYER_WORD = rf"(?i:player|spieler|p){_WRAP}"
-_PLAYER_END = rf"(?:{_WRAP}:|(?={_WRAP}{_VERB}))"
-_PLAYER = rf"{_PLAYER_WORD}[0-9]++{_PLAYER_END}"
+_PLAYER_END = rf"(?:{_WRAP}:|(?={_WRAP}{VERB}))"
+PLAYER = rf"{_PLAYER_WORD}[0-9]++{_PLAYER_END}"
 _TURN_WORD = rf"(?i:turn{_WRAP}|zug{_WRAP})?"
-_TURN_END = rf"(?:{_SPACES}[.):]|(?={_SPACES}{_PLAYER}))"
+_TURN_END = rf"(?:{GAP}[.):]|(?={GAP}{PLAYER}))"
 TURN_NUMBER = rf"{_TURN_WORD}[0-9]++{_TURN_END}"
-_NUMBERED = rf"{_TURN_WORD}[0-9]++{_SPACES}[.):]"
-FENCE = "(?:```|~~~)"
-# A line that must not be skipped as prose, since it looks like a turn or a part of the set-up.
-RECORD_LINE = rf"""
-    [{SPACES}>]*+
-    (?: {TURN_NUMBER} {_SPACES} (?: {_PLAYER} | (?:[^:\n]{{1,{_MAX_LABEL}}}:{_SPACES})? {_VERB} )
-      | (?:[^:\n]{{1,{_MAX_LABEL}}}:{_SPACES})? {_VERB} {_SPACES} (?: [xX]?[0-9] | [,;(\n] | \Z )
-      | \[? (?i:rules|deck|position|first|outcome|winner|player[0-9]) :? {_SPACES} ["“„]
-      | \[ {_SPACES} (?i:rules|deck|position|first|outcome|winner|player[0-9]) \b )
-"""
-_WORD = rf"(?: \([^()\[{{}}\#]*+\) | [xX]?[0-9]++ | [^\W0-9]++ | [^{BLANKS},;{{}}\#\[`] )"
-_SYNTAX_HINTS = {
+_NEXT_TURN = rf"{_TURN_WORD}[0-9]++{GAP}[.):] [{BLANKS}]*+ [^0-9\#{{]"  # and not "take 39. 2."
+_WORD = rf"(?: \([^()\[{{}}\#]*+\) | [xX]?[0-9]++ | [^\W0-9]++ | [^{BLANKS},;{{}}\#\[] )"
+_HINTS = {
     "[": 'a header line looks like [Name "value"], with \\" for a quote inside the value',
     "{": "a comment must end with }, and comments do not nest: write \\{ for a brace inside one",
     "}": "there is no comment to end here: write \\} for a brace inside one",
@@ -72,80 +98,70 @@ _SYNTAX_HINTS = {
 @functools.lru_cache(maxsize=16)
 def _pattern(names: str) -> re.Pattern[str]:
     """The tokens of a record in which these names, as a pattern, may begin a turn."""
-    label = rf"(?: (?i:{names}) | [^\W0-9]++ ) {_SPACES} :"
     return re.compile(
         rf"""
         (?P<gap> [{BLANKS},;>]*+ )
-        (?: (?P<tag> {TAG} )
-          | \{{ (?P<comment> {COMMENT_TEXT} ) \}}
+        (?: {TAG}
+          | {COMMENT}
           | \# (?P<line_comment> .*+ )
           | {_PLAYER_WORD} (?P<player> [0-9]++ ) {_PLAYER_END}
-          | (?P<known_name> (?i:{names}) ) {_SPACES} :
+          | (?P<known_name> (?i:{names}) ) {GAP} :
           | {_TURN_WORD} (?P<turn> [0-9]++ ) {_TURN_END}
-          | (?!{_VERB}) (?P<label> [^\W0-9] [^0-9:\n,;{{}}\#\[]{{0,40}} ) :
-          # What follows a Markdown fence or a mail's signature line, up to the record's next line.
-          | (?P<prose> (?: `.*+ | {FENCE}.*+ | --++ {_SPACES} (?=\n|\Z) )
-                       (?>(?: \n (?!{RECORD_LINE}) .*+ )*) )
-          # An action goes on up to the next verb or turn. After a comma or a line break, it goes on
-          # only with a card, a row or a bracket.
-          | (?P<action> {_WORD} (?>(?:
-                (?: {INDENT} (?! {_VERB} | {_NUMBERED} [{BLANKS}]*+ [^0-9\#{{`] )
+          | (?!{VERB}) (?P<label> [^\W0-9] [^0-9:\n,;{{}}\#\[]{{0,40}} ) :
+          # Words go on up to a full stop or the next turn, and the notation reads them. After a
+          # comma or a line break they go on only with a card, a row or a bracket.
+          | (?P<words> (?=[^\W0-9]) {_WORD} (?>(?: (?<!\.)
+                (?: [^\S\n]*+ {GAP} (?! {_NEXT_TURN} )
                   | [{BLANKS},]++ (?! {TURN_NUMBER} ) (?= [xX]?[0-9] | [a-hA-H]\b | \( ) )
-                (?! {_PLAYER} | {label} ) {_WORD} )*) )
-          | (?P<invalid> [\s\S]++ )
+                (?! {PLAYER} | (?: (?i:{names}) | [^\W0-9]++ ) {GAP} : ) {_WORD}
+            ){{0,{typed.MAX_SIZE}}}) )
+          | (?P<invalid> .++ )
           | (?P<end> \Z ) )
         """,
         re.VERBOSE,
     )
 
 
-def head(text: str) -> tuple[list[Token], Token]:
-    """The header lines with the comments among them, and the token that follows."""
-    found = []
-    for token in _pattern(_any_of((), text)).finditer(text):
-        if token.lastgroup not in ("tag", "comment", "line_comment", "prose"):
-            break
-        found.append(token)
-        _check_count(len(found))
-    return found, token
+def tokens(text: str, line: int, names: Iterable[str] = ()) -> Iterator[Token]:
+    """The tokens of a text that begins in this line of its file. They end with "end"."""
+    counted = 0
+    for count, match in enumerate(_pattern(_any_name(names, text)).finditer(masked(text))):
+        kind = match.lastgroup or "end"
+        if count >= MAX_TOKENS and kind != "end":
+            raise RecordError(TOO_MANY)
+        index = match.start() if kind == "end" else match.end("gap")
+        line, counted = line + text.count("\n", counted, index), index
+        name = text[match.start("name") : match.end("name")] if kind == "tag" else ""
+        yield Token(kind, text[match.start(kind) : match.end(kind)], line, name)
 
 
-def body(first: Token, names: Iterable[str], before: int) -> list[Token]:
-    """The tokens from this one on, after so many others. The last is "end"."""
-    text, start = first.string, first.start()
-    tokens = _pattern(_any_of(names, text[start:])).finditer(text, start)
-    found = list(itertools.islice(tokens, MAX_TOKENS + 2))
-    if len(found) > 1 and found[-2].lastgroup == "end":  # it matches again, with no gap
-        found.pop()
-    _check_count(before + len(found) - 1)
-    for token in found[-2:]:  # a syntax error takes all the rest
-        if token.lastgroup == "invalid":
-            line = token["invalid"].partition("\n")[0]
-            raise error_at(token, f"cannot read {quoted(line)}: {_SYNTAX_HINTS[line[0]]}")
-    return found
+def checked(token: Token) -> Token:
+    """Refuse a token that no grammar could take."""
+    if token.kind == "invalid":
+        hint = _HINTS.get(token.text[0], "an action begins with its verb")
+        raise error_at(token, f"cannot read {quoted(token.text)}: {hint}")
+    if token.kind == "words" and len(token.text) > typed.MAX_SIZE:
+        raise error_at(
+            token, f"{quoted(token.text)} is past the limit of {typed.MAX_SIZE} characters"
+        )
+    return token
 
 
-def _any_of(names: Iterable[str], text: str) -> str:
+def _any_name(names: Iterable[str], text: str) -> str:
     """A pattern for those names that begin a turn in the text. Most records have none."""
-    folded, patterns = text.lower(), []
+    patterns = []
     for name in sorted(names, key=len, reverse=True):
-        words = name.lower().split()
-        hides_a_token = re.search(r"[{#]|p[0-9]+\s*$", name[:_MAX_LABEL], re.I)
-        if words and len(name) <= _MAX_LABEL and not hides_a_token and f"{words[-1]}:" in folded:
-            patterns.append(f"[{BLANKS}]++".join(map(re.escape, name.split())))
+        words = masked(name).split()
+        hides_a_token = re.search(r"[{#]|p[0-9]+\s*$", name[:MAX_LABEL], re.I)
+        is_used = words and f"{name.lower().split()[-1]}:" in text.lower()
+        if is_used and len(name) <= MAX_LABEL and not hides_a_token:
+            patterns.append(f"[{BLANKS}]++".join(map(re.escape, words)))
     return "|".join(patterns) or "(?!)"
-
-
-def _check_count(tokens: int) -> None:
-    if tokens > MAX_TOKENS:
-        raise RecordError(f"the record is past the limit of {MAX_TOKENS:,} entries")
 
 
 def error_at(token: Token, reason: str, violation: tx.Violation | None = None) -> RecordError:
     """The error for a token, which names its line."""
-    place = token.start() if token.lastgroup == "end" else token.end("gap")
-    line = token.string.count("\n", 0, place) + 1
-    return RecordError(f"line {line}: {reason}", line, violation)
+    return RecordError(f"line {token.line}: {reason}", token.line, violation)
 
 
 @contextlib.contextmanager

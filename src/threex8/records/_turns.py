@@ -1,20 +1,19 @@
 """A record's body: one line a turn, with comments between the actions."""
 
-import contextlib
 import functools
 import unicodedata
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import threex8 as tx
-from threex8 import notation
 from threex8._core.rules import seat_label
 from threex8._util.text import quoted
 from threex8.notation import _actions as actions
 from threex8.notation import _seen as seen
 from threex8.notation import _spelling as spelling
+from threex8.notation import _typed as typed
 from threex8.records import _escapes
-from threex8.records._syntax import Token, error_at
+from threex8.records._syntax import RecordError, Token, error_at
 
 History: TypeAlias = tx.Game | tx.Transcript
 _Parse: TypeAlias = Callable[[str], tuple[tx.Action, list[int], list[int]]]
@@ -45,77 +44,97 @@ def _words(history: History) -> list[str]:
     rules = history.start.rules
     if isinstance(history, tx.Game):
         return [actions.write(action, rules) for action in history.actions]
-    words = []
-    if history.outcome and not history.view.is_over:
-        history = history.undo()  # the ending alone
-    for action in reversed(history.actions):
-        words.append(seen.write(action, history.events, rules))
-        history = history.undo()
-    return words[::-1]
+    steps = history._steps_since(0)
+    return [seen.write(action, after.events(), rules) for _, action, after in steps]
 
 
 def read(history: History, tokens: list[Token]) -> History:
     """The history after the tokens. Comments with no action between them become one."""
     comments: list[str] = []
     parse = functools.cache(functools.partial(seen.read, rules=history.start.rules))
+    in_header = True
     begun = False  # whether the turn has had an action
-    ended = False  # whether a turn has ended on this line
+    ended_in = None  # the line in which the last turn ended, until the next one is announced
     for token in tokens:
-        now, kind = position(history), token.lastgroup
-        ended = ended and "\n" not in token["gap"]
-        if kind in ("comment", "line_comment"):
-            text = token[kind]
-            comments.append(_escapes.unescaped(text) if kind == "comment" else text.strip())
-            ended = ended and "\n" not in token[0]
-            continue
-        if comments and kind in ("action", "end"):
-            history, comments = history.with_comment("\n".join(comments)), []
-        if kind == "action":
-            history = _played(history, token, parse, is_surplus=ended)
-            ended = position(history).turn != now.turn
-            begun = not ended
-        elif kind == "turn":
-            _check_turn(token, now, begun)
-            ended = False
-        elif kind in ("player", "known_name", "label"):
-            _check_player(token, now, history.names)
-            ended = False
-        elif kind == "tag":
-            raise error_at(token, "a header line follows the turns: it belongs above them")
-    return history
+        now = position(history)
+        in_header = in_header and token.kind in ("tag", "comment", "line_comment")
+        match token.kind:
+            case "comment":
+                comments.append(_escapes.unescaped(token.text))
+            case "line_comment":
+                comments.append(token.text.strip())
+            case "turn":
+                _check_turn(token, now, begun)
+                ended_in = None
+            case "player" | "known_name" | "label":
+                _check_player(token, now, history.names)
+                ended_in = None
+            case "words":
+                if token.line == ended_in:
+                    over = f"turn {now.turn} is over before {quoted(token.text)}"
+                    raise error_at(
+                        token, f"{over}, and the next turn needs its own line or its number"
+                    )
+                history, comments = _played(_commented(history, comments), token, parse), []
+                begun = position(history).turn == now.turn
+                ended_in = None if begun else token.line + token.text.count("\n")
+            case "tag" if not in_header:
+                raise error_at(token, "a header line follows the turns: it belongs above them")
+    return _commented(history, comments)
 
 
-def _played(history: History, token: Token, parse: _Parse, is_surplus: bool) -> History:
-    """The history after an action token. One that follows a turn's end on its line is surplus."""
-    words, now = token["action"].removesuffix("."), position(history)
-    if "\n" in words:
-        words = " ".join(words.split())
-    action = None
+def _commented(history: History, comments: list[str]) -> History:
+    return history.with_comment("\n".join(comments)) if comments else history
+
+
+def _played(history: History, token: Token, parse: _Parse) -> History:
+    """The history after some words: one action as it is written, or else what people type."""
+    words = " ".join(token.text.split()).removesuffix(".")
     try:
         try:
-            action, drawn, refills = parse(words)
-        except tx.FormatError:
-            if not is_surplus:  # what people type, such as German verbs or "shift 42 44 B"
-                with contextlib.suppress(tx.FormatError):
-                    return notation.play_turn(history, words)  # type: ignore[type-var]
-            raise
-        if is_surplus:
-            over = f"turn {now.turn} is over before {quoted(words)}"
-            raise tx.FormatError(f"{over}, and the next turn needs its own line or its number")
-        if isinstance(now.phase, tx.Shifting) and isinstance(action, tx.Draw | tx.Take):
+            action, *_ = parse(words)
+        except tx.FormatError:  # such as German verbs, no commas, or "shift 42 44 B"
+
+            def carry_out(one_action: str) -> tx.View:
+                nonlocal history
+                history = _after(history, one_action, token, parse)
+                return _movers_view(history)
+
+            typed.read_turn(words, _movers_view(history), carry_out)
+            return history
+        if isinstance(position(history).phase, tx.Shifting) and isinstance(
+            action, tx.Draw | tx.Take
+        ):
             history = history.play(tx.SkipShift())
-        if isinstance(history, tx.Transcript):
-            return seen.play(history, words)
-        history = history.play(action)
-        if drawn or refills:
-            _check_cards(history, words, drawn, refills)
-        return history
-    except tx.IllegalActionError as error:
-        what = quoted(words if action is None else actions.write(action, now.rules))
-        reason = f"player {seat_label(now.current)} cannot {what}. {error} (rule {error.rule})"
-        raise error_at(token, reason, error.violation) from None
+        return _after(history, words, token, parse)
+    except RecordError:
+        raise
     except tx.InvalidValueError as error:
         raise error_at(token, str(error)) from None
+
+
+def _movers_view(history: History) -> tx.View:
+    now = position(history)
+    return tx.view(now, now.current) if isinstance(now, tx.State) else now
+
+
+def _after(history: History, words: str, token: Token, parse: _Parse) -> History:
+    """The history after one action in the strict notation."""
+    action, drawn, refills = parse(words)
+    try:
+        if isinstance(history, tx.Transcript):
+            return seen.play(history, words)
+        game = history.play(action)
+    except tx.IllegalActionError as error:
+        who, what = (
+            seat_label(position(history).current),
+            actions.write(action, history.start.rules),
+        )
+        reason = f"player {who} cannot {quoted(what)}. {error} (rule {error.rule})"
+        raise error_at(token, reason, error.violation) from None
+    if drawn or refills:
+        _check_cards(game, words, drawn, refills)
+    return game
 
 
 def _check_cards(game: tx.Game, words: str, drawn: list[int], refills: list[int]) -> None:
@@ -130,21 +149,21 @@ def _check_turn(token: Token, now: tx.State | tx.View, begun: bool) -> None:
     who = seat_label(now.current)
     if now.is_over:
         raise error_at(token, f"the game is over: player {who} won")
-    if token["turn"].lstrip("0") == str(now.turn + 1):
+    if token.text.lstrip("0") == str(now.turn + 1):
         return
     if not begun:
-        raise error_at(token, f"expected turn {now.turn + 1}, not {quoted(token['turn'])}")
+        raise error_at(token, f"expected turn {now.turn + 1}, not {quoted(token.text)}")
     to_do = {tx.Shifting: "shift or skip", tx.Drawing: "draw"}.get(type(now.phase), "act")
     raise error_at(token, f"turn {now.turn + 1} is not over: player {who} must {to_do}")
 
 
 def _check_player(token: Token, now: tx.State | tx.View, names: tuple[str, ...]) -> None:
     who = seat_label(now.current)
-    if token["player"] is not None:
-        if token["player"] != who:
-            raise error_at(token, f"it is P{who}'s turn, not {quoted('P' + token['player'])}")
+    if token.kind == "player":
+        if token.text != who:
+            raise error_at(token, f"it is P{who}'s turn, not {quoted('P' + token.text)}")
         return
-    label = (token["known_name"] or token["label"]).strip()
+    label = token.text.strip()
     seats = [seat for seat, name in enumerate(names) if _is_called(name, label)]
     if not seats:
         line = f"[Player{who} {quoted(label)}]"

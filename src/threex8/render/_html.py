@@ -11,7 +11,7 @@ from typing import SupportsIndex, TypeAlias
 
 import threex8 as tx
 from threex8 import messages
-from threex8._game.game import snapshot
+from threex8._game.game import comments_for, snapshot
 from threex8._util.arguments import wrong_type
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.render import _palette
@@ -20,12 +20,24 @@ from threex8.render._text import Html, localiser_for
 
 _History: TypeAlias = tx.Game | tx.Transcript
 
-_BUTTONS = {"first": "|‹", "turn_back": "‹‹", "back": "‹", "on": "›", "turn_on": "››", "last": "›|"}
+_BUTTONS = {  # each with its sign and its key
+    "first": ("|‹", "Home"),
+    "turn_back": ("‹‹", "↑"),
+    "back": ("‹", "←"),
+    "on": ("›", "→"),
+    "turn_on": ("››", "↓"),
+    "last": ("›|", "End"),
+}
+_WIDTHS = {"wide": None, "narrow": 360}
 _COLOURS = ("DARK", "FELT", "PANEL", "LINE", "PAPER", "MUTED", "GOLD")
 
 
 def html(
-    game: tx.Game | tx.Transcript, *, language: str = "en", seat: SupportsIndex | None = None
+    game: tx.Game | tx.Transcript,
+    *,
+    language: str = "en",
+    seat: SupportsIndex | None = None,
+    notes: bool = False,
 ) -> Html:
     """A page that steps through a game, action by action or turn by turn.
 
@@ -40,6 +52,7 @@ def html(
     :param game: a game or a transcript.
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param seat: the seat from whose side to show a game; by default a spectator's.
+    :param notes: whether one seat's side of a game keeps the comments, which may tell a secret.
     :returns: the page.
     :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
         transcript's.
@@ -48,18 +61,23 @@ def html(
     if not isinstance(game, tx.Game | tx.Transcript):
         raise wrong_type("game", "a Game or Transcript", game)
     end = snapshot(game, seat)
+    comments = {place: _comment(text) for place, text in comments_for(game, seat, notes).items()}
     locale, seat = localiser_for(end, language), end.view.seat
     steps = _steps(game, has_ending=end.ending is not None)
     pieces: dict[str, int] = {}
-    pictures = [_shared(svg(step, language=language, seat=seat), pieces) for step in steps]
+    pictures = {
+        layout: [
+            _shared(svg(step, language=language, seat=seat, width=width), pieces) for step in steps
+        ]
+        for layout, width in _WIDTHS.items()
+    }
     captions = [locale.say("page_start")]
     captions += [_caption(locale, step, seat) for step in steps[1 : game.action_count + 1]]
     if end.ending is not None:
         captions.append(locale.ending(end.ending))
-    comments = {place: _comment(game, place) for place in game.comments}
     data = {"pieces": [*pieces], "pictures": pictures, "captions": captions, "comments": comments}
     title = " – ".join(map(locale.player, range(len(end.view.players))))
-    story = "\n".join(_story(locale, game, seat, last_step=len(steps) - 1))
+    story = "\n".join(_story(locale, game, seat, comments, last_step=len(steps) - 1))
     return _page(locale, f"3x8: {title}", story, data, last_step=len(steps) - 1)
 
 
@@ -89,15 +107,17 @@ def _told(locale: Localiser, events: Sequence[tx.Event], seat: int | None) -> st
     return messages.summarise(seen, language=language, rules=locale.rules, names=locale.names)
 
 
-def _comment(game: _History, place: int) -> str:
-    return "\n".join(map(sanitised, game.comments.get(place, "").splitlines()))
+def _comment(text: str) -> str:
+    return "\n".join(map(sanitised, text.splitlines()))
 
 
-def _story(locale: Localiser, game: _History, seat: int | None, last_step: int) -> Iterator[str]:
+def _story(
+    locale: Localiser, game: _History, seat: int | None, comments: dict[int, str], last_step: int
+) -> Iterator[str]:
     """A list item for the start and for each turn, which leads to the step at which it ends."""
 
     def item(step: int, label: object, words: str, places: range) -> str:
-        notes = filter(None, (_comment(game, place) for place in places))
+        notes = filter(None, map(comments.get, places))
         return (
             f'<li><button data-step="{step}"><b>{label}</b><span>{escape(words)}'
             f"{''.join(f'<i>{escape(note)}</i>' for note in notes)}</span></button></li>"
@@ -120,8 +140,9 @@ def _page(locale: Localiser, title: str, story: str, data: object, last_step: in
     policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
     labels = {name: escape(locale.say(f"page_{name}")) for name in (*_BUTTONS, "step", "turns")}
     buttons = "\n".join(
-        f'<button id="{name}" title="{labels[name]}" aria-label="{labels[name]}">{sign}</button>'
-        for name, sign in _BUTTONS.items()
+        f'<button id="{name}" title="{labels[name]}" aria-label="{labels[name]}">'
+        f"{sign}<kbd>{key}</kbd></button>"
+        for name, (sign, key) in _BUTTONS.items()
     )
     # Without a `<`, no text in the data can end its element.
     stored = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")

@@ -6,12 +6,14 @@ const data = JSON.parse(byId("data").textContent);
 const turns = [...byId("turns").querySelectorAll("button")];
 const turnEnds = turns.map((button) => Number(button.dataset.step));
 const last = data.captions.length - 1;
+const phone = matchMedia("(max-width: 640px)"); // as in the style sheet
 let step = 0;
 
 function show(wanted) {
   step = Math.max(0, Math.min(wanted, last));
+  const layout = phone.matches ? "narrow" : "wide";
   // The pictures are markup in which names are escaped. All other text goes in as text.
-  byId("table").innerHTML = data.pictures[step].map((number) => data.pieces[number]).join("");
+  byId("table").innerHTML = data.pictures[layout][step].map((number) => data.pieces[number]).join("");
   byId("caption").textContent = data.captions[step];
   byId("comment").textContent = data.comments[step] ?? "";
   byId("count").textContent = `${step} / ${last}`;
@@ -49,4 +51,5 @@ document.onkeydown = (event) => {
   event.preventDefault();
   show(keys[event.key]());
 };
+phone.onchange = () => show(step);
 show(0);
