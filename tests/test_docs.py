@@ -59,12 +59,8 @@ def test_the_console_finds_what_a_reader_would(text, fault):
     assert found is None if fault is None else fault in found
 
 
-def test_the_tutorials_file_has_its_code_and_prints_what_it_shows():
-    script = ROOT / "docs" / "examples" / "tutorial.py"
-    source, shown = script.read_text("utf-8"), ""
-    for example, _ in examples(TEXTS["docs/tutorial.md"]):
-        if not example.source.startswith("from "):  # the file gathers its imports at the top
-            assert example.source.strip() in source
-        shown += example.exc_msg or example.want.replace("<BLANKLINE>", "")
-    run = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
-    assert run.stdout == shown
+def test_the_tutorials_blocks_in_a_file_print_what_it_shows():
+    blocks = [example for example, _ in examples(TEXTS["docs/tutorial.md"])]
+    Path("tutorial.py").write_text("".join(example.source for example in blocks), "utf-8")
+    run = subprocess.run([sys.executable, "tutorial.py"], capture_output=True, text=True, check=True)
+    assert run.stdout == "".join(example.want for example in blocks).replace("<BLANKLINE>", "")

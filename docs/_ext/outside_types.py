@@ -1,6 +1,7 @@
 """Link the types of Python and of other libraries, with no network.
 
-A name that has no link here or in the manual fails the build.
+A name that has no link here or in the manual fails the build. Intersphinx would need a stored copy
+of each library's inventory, to be kept up to date, for these few links.
 """
 
 import builtins
@@ -25,7 +26,7 @@ LIBRARIES = {
     "pettingzoo": "https://pettingzoo.farama.org/api/aec/",
     "pyspiel": "https://openspiel.readthedocs.io/en/latest/api_reference.html",
 }
-# These mean more than their own manuals say, so a label of ours explains them.
+# Readers see these as int, with a link to a label of ours that explains them.
 EXPLAINED = {"typing.SupportsIndex": "integers", "SupportsIndex": "integers"}
 
 
@@ -49,6 +50,7 @@ def link(app, env, node, text):
         return None
     if name in EXPLAINED:
         page, anchor = env.domains["std"].anonlabels[EXPLAINED[name]]
+        text[:] = [nodes.Text("int")]
         return make_refnode(app.builder, node["refdoc"], page, anchor, text, "any integer")
     url = address(name)
     return url and nodes.reference("", "", text, internal=False, refuri=url, reftitle=name)

@@ -9,8 +9,9 @@ var splitQuery = (query) =>
 
 var Scorer = {
   // An entry of exactly that name comes first, and of several the one nearest to the top level.
-  score: ([, title, , , score, , kind]) => {
-    if (kind !== "object") return score;
+  // The rules follow it, if they have the word.
+  score: ([page, title, , , score, , kind]) => {
+    if (kind !== "object") return score + (page === "rules" ? 50 : 0);
     const query = new URLSearchParams(location.search).get("q");
     const name = `.${splitQuery(query).join(".")}`;
     const isNamed = `.${title}`.toLowerCase().endsWith(name.toLowerCase());

@@ -1,5 +1,6 @@
 """Show unions such as `Action` by name in signatures, where autodoc spells them out.
 
+Sphinx's own ``autodoc_type_aliases`` works only if every module postpones its annotations.
 The directive ``members-of`` lists a union's members, as links.
 """
 

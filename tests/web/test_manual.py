@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -37,7 +38,7 @@ def test_the_copied_tutorial_plays_a_game_to_its_end(visit, tmp_path, monkeypatc
             console.error = None
             console.push(line)
             errors += [console.error.partition(":")[0]] if console.error else []
-    assert errors == ["threex8.IllegalActionError"]  # which the tutorial shows
+    assert errors == []
     assert console.locals["game"].state.is_over
     assert (tmp_path / "first.3x8").exists()
 
@@ -53,6 +54,40 @@ def test_the_copied_tutorial_plays_a_game_to_its_end(visit, tmp_path, monkeypatc
 )
 def test_search_puts_the_entry_first(visit, query, first):
     assert visit(f"search.html?q={query}").locator("ul.search a").first.inner_text() == first
+
+
+def test_a_search_for_a_word_of_the_game_finds_the_rules(visit):
+    links = visit("search.html?q=blocker").locator("ul.search a")
+    links.nth(20).wait_for()
+    assert any("The rules" in text for text in links.all_inner_texts()[:5])
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_copy_button_stands_out_and_covers_no_code_on_a_phone(visit, scheme):
+    page = visit("tutorial.html")
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.reload()
+    button, code = page.locator(".copybtn").first, page.locator(".highlight pre .gp").first
+    colours = button.evaluate(
+        "b => [getComputedStyle(b.firstElementChild).stroke, getComputedStyle(b).backgroundColor]"
+    )
+    darker, lighter = sorted(map(luminance, colours))
+    assert (lighter + 0.05) / (darker + 0.05) > 4.5
+    box = button.bounding_box()
+    assert box["y"] + box["height"] <= code.bounding_box()["y"]
+
+
+def luminance(colour):
+    parts = [(int(part) / 255) ** 2.2 for part in re.findall(r"\d+", colour)[:3]]
+    return 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2]
+
+
+def test_signatures_show_int_and_no_raw_markup(visit):
+    for name in ("core", "frontend"):
+        page = visit(f"reference/{name}.html")
+        assert "SupportsIndex" not in "".join(page.locator("dt.sig").all_inner_texts())
+        assert ":raises" not in page.inner_text("article")
 
 
 def test_an_action_links_to_its_rule_and_back(visit):

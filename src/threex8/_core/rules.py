@@ -299,7 +299,7 @@ def _check_blocker_colours(rules: Rules) -> None:
                 if colour not in range(rules.colours):
                     raise InvalidValueError(
                         f"blockers[{index}] names colour {colour}, but the colours are "
-                        f"0 to {rules.colours - 1}: pass blockers that fit, or blockers=()"
+                        f"0 to {rules.colours - 1}: give blockers that fit, or none"
                     )
 
 
