@@ -80,7 +80,7 @@ def test_the_deal_must_fit_the_deck():
 def test_blockers_name_only_colours_that_exist(half, colour):
     assert refused(tx.Rules, blockers=[BLOCKER, tx.Blocker(tx.Half(0, [0]), half)]) == (
         f"blockers[1] names colour {colour}, but the colours are 0 to 10: "
-        "pass blockers that fit, or blockers=()"
+        "give blockers that fit, or none"
     )
 
 

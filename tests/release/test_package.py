@@ -77,3 +77,18 @@ def test_ci_runs_the_readmes_test_command():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     [command] = [line for line in readme.splitlines() if "bin/pytest" in line]
     assert command in (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.long
+def test_a_plain_pyinstaller_build_has_the_data_files(installed):
+    (installed.parent / "app.py").write_text(
+        "import random, threex8 as tx\n"
+        "from threex8 import analysis, bots, codec, render\n"
+        "view = tx.view(state := tx.new_game(2, seed=7), 0)\n"
+        "print(len(analysis.win_chances(view)), len(render.html(tx.Game(state))) > 1000)\n"
+        "print(bots.SearchBot()(view, random.Random(1)) in tx.legal_actions(view))\n"
+        "print('Take' in codec.schema()['$defs'])\n"
+    )
+    python(installed, "-m", "PyInstaller", "app.py")
+    frozen = installed.parent / "dist" / "app" / "app"
+    assert subprocess.check_output([frozen], text=True).split() == ["2", "True", "True", "True"]
