@@ -62,5 +62,7 @@ def test_the_console_finds_what_a_reader_would(text, fault):
 def test_the_tutorials_blocks_in_a_file_print_what_it_shows():
     blocks = [example for example, _ in examples(TEXTS["docs/tutorial.md"])]
     Path("tutorial.py").write_text("".join(example.source for example in blocks), "utf-8")
-    run = subprocess.run([sys.executable, "tutorial.py"], capture_output=True, text=True, check=True)
+    run = subprocess.run(
+        [sys.executable, "tutorial.py"], capture_output=True, text=True, check=True
+    )
     assert run.stdout == "".join(example.want for example in blocks).replace("<BLANKLINE>", "")

@@ -1,15 +1,29 @@
-"""How records scale, and how soon the readers refuse: python tests/benchmarks/formats.py
+"""How long the readers take for a huge text: python tests/benchmarks/formats.py
 
-Times are CPU seconds, the best of three. The peer is playing the same actions with no record.
+Times are CPU seconds, the best of three. The peer is a real record of 10,000 actions.
 """
 
+import contextlib
+import sys
 import time
+from pathlib import Path
 
 import threex8 as tx
 from threex8 import codec, records
 
+sys.path.append(str(Path(__file__).parents[1]))
+from support.play import stalling_actions
+
 HEADER = '[Format "3x8 1"] [Players "2"] [Seed "7"]\n'
-PAST_A_LIMIT = {
+START = tx.new_game(2, seed=7)
+TEXTS = {
+    "10,000 actions": (
+        records.loads,
+        records.dumps(tx.Game(START, stalling_actions(START, 10_000))),
+    ),
+    "record, one action": (records.loads, HEADER + "play" + " 1" * 1_900_000),
+    "record, dashes": (records.loads, HEADER + "--\n" * 1_300_000),
+    "record, empty lines": (records.loads, HEADER + "\n" * 3_900_000),
     "record, size": (records.loads, (HEADER + "grow, draw\n" * 1_000_000).encode()),
     "record, entries": (records.loads, HEADER + '[a "b"]\n' * 490_000),
     "record, set-up": (records.loads, HEADER + '[Rules ""]' * 390_000),
@@ -28,39 +42,15 @@ def seconds(call, *arguments):
     return min(times)
 
 
-def endless_actions(state, count):
-    """Each player plays a card and discards its row, so nobody wins and no hand grows large."""
-    actions = []
-    while len(actions) < count:
-        lowest = state.players[state.current].hand[0]
-        play = [tx.Play([lowest], 0), tx.DiscardRow(0)]
-        for action in [*([tx.GrowHand()] if state.rules.is_blocker(lowest) else play), tx.Draw()]:
-            state = tx.apply(state, action)
-            actions.append(action)
-    return actions[:count]
-
-
-def refuse(read, content):
-    try:
+def read_or_refuse(read, content):
+    with contextlib.suppress(tx.FormatError):
         read(content)
-    except tx.FormatError:
-        return
-    raise SystemExit("a text past a limit was accepted")
 
 
 def main():
-    start = tx.new_game(2, seed=7)
-    print("actions   bytes    play   dumps   loads  loads/play")
-    for count in (25_000, 50_000, 100_000):
-        actions = endless_actions(start, count)
-        game = tx.Game(start, actions)
-        text = records.dumps(game)
-        play = seconds(tx.Game, start, actions)
-        dumps, loads = seconds(records.dumps, game), seconds(records.loads, text)
-        print(f"{count:7} {len(text):7} {play:7.2f} {dumps:7.2f} {loads:7.2f} {loads / play:11.1f}")
-    print("\npast the limit of   refused after")
-    for name, (read, content) in PAST_A_LIMIT.items():
-        print(f"{name:19} {seconds(refuse, read, content):13.2f}")
+    print("text                    seconds")
+    for name, (read, content) in TEXTS.items():
+        print(f"{name:19} {seconds(read_or_refuse, read, content):13.2f}")
 
 
 if __name__ == "__main__":

@@ -104,7 +104,10 @@ def of_class(cls, *, tagged=False, whole=False):
     if tagged:
         properties["type"] = {"type": "string", "const": cls.__name__}
     for field in attrs.fields(cls):
-        properties[field.name] = of_field(field) | {"description": texts[field.name]}
+        properties[field.name] = kind = of_field(field)
+        # A description beside a reference makes TypeScript generators copy the class.
+        if "$ref" not in kind or kind == ref("Integer"):
+            kind["description"] = texts[field.name]
     return {
         "description": summary(cls),
         "type": "object",

@@ -37,7 +37,7 @@ def shuffled(cards: Iterable[int], seed: int, number: int) -> tuple[int, ...]:
 
 
 def below(limit: int, words: Iterator[int]) -> int:
-    """A uniform number under ``limit``. Words past its last whole multiple would bias it."""
+    """A uniform number under ``limit``. The highest words are skipped, as they would bias it."""
     unbiased = _WORD_VALUES - _WORD_VALUES % limit
     word = next(words)
     while word >= unbiased:
@@ -112,7 +112,7 @@ def new_game(
 
 
 def card_faults(cards: Iterable[int], rules: Rules) -> str:
-    """What keeps these from being every card exactly once. Empty if nothing does."""
+    """Say which cards are missing, repeated or unknown. Empty if each is there exactly once."""
     counts = Counter(cards)
     faults = {
         "missing": [card for card in rules.cards if card not in counts],

@@ -275,7 +275,7 @@ def colour_of(rules: Rules, number: int) -> int:
 
 
 def forbidden_after(rules: Rules, blocker: int, last: int) -> tuple[int, ...]:
-    """B1: the half with the last card's colour applies. Empty if neither half has it."""
+    """B1: the colours forbidden by the half that matches the last card. Empty if neither does."""
     colour = colour_of(rules, last)
     for half in rules.blockers[blocker - rules.number_cards].halves:
         if half.background == colour:

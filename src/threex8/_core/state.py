@@ -15,7 +15,7 @@ from threex8._util.arguments import cards_in_order, instance_of, instances, inte
 class Choosing:
     """The player chooses the turn's action.
 
-    That is :class:`Play`, :class:`GrowHand` or :class:`Block`, or failing all else :class:`Pass`.
+    That is :class:`Play`, :class:`GrowHand` or :class:`Block`, or :class:`Pass` if none is legal.
     """
 
 
@@ -72,7 +72,7 @@ class Player:
 
     Attributes:
         hand: The cards in the hand, ascending.
-        rows: Every slot, empty or not. A row never changes its slot by itself.
+        rows: Every slot, empty or not. An empty slot stays where it is, and no row moves up.
         known: The cards of ``hand`` that everyone saw being taken from the display, ascending.
     """
 

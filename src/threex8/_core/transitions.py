@@ -33,8 +33,8 @@ def apply(state: State, action: Action, *, seat: SupportsIndex | None = None) ->
 
     :param state: a valid state. It stays as it is.
     :param action: the decision of the seat to move.
-    :param seat: who asks. A server passes it, so that only the seat to move can act. None checks
-        nothing, so it does not stand for a spectator here.
+    :param seat: who asks, so that only the seat to move can act. None lets anybody act, and does
+        not stand for a spectator. On a server, :meth:`Game.play_as` is safer.
     :returns: the next state.
     :raises IllegalActionError: if the rules refuse the action.
     :raises WrongTypeError: if an argument has the wrong type.

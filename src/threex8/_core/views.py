@@ -67,7 +67,7 @@ class View(JsonValue):
         removed: The blockers that have left the game.
         current: The seat to move, or the winner once the game is over.
         phase: Which decision comes next.
-        turn: How many turns have ended.
+        turn: The number of finished turns.
         ply: How many actions have been applied.
         shuffles: How often the discard pile has been shuffled into a new draw pile.
     """

@@ -228,7 +228,7 @@ class TurnEnded(JsonValue):
 @final
 @attrs.frozen
 class PhaseChanged(JsonValue):
-    """The phase is another than before the action. No card moved, so a log may leave it out.
+    """The action has changed the phase. No card moved, so a log may leave it out.
 
     Attributes:
         player: Who decides next, or has won.

@@ -249,8 +249,8 @@ def advance(view: View, events: Iterable[ev.Event]) -> View:
     :param view: what a seat or a spectator saw before.
     :param events: the events in order, redacted for that seat.
     :returns: the view after them.
-    :raises InvalidValueError: if there are no events, or they do not follow from the view. Not
-        every lost or repeated step shows in this way, so compare ``ply`` too.
+    :raises InvalidValueError: if there are no events, or they do not follow from the view. That
+        does not catch every lost or repeated step, so number your messages too.
     :raises InvalidStateError: if no valid state gives the view.
     :raises WrongTypeError: if an argument has the wrong type.
     """

@@ -36,7 +36,7 @@ class _ViewNode(Node[View]):
 
 @final
 class Transcript(History[View]):
-    """An immutable history of what one seat saw: to a :class:`View` what a game is to a state.
+    """An immutable history of what one seat saw. It has views where a :class:`Game` has states.
 
     It holds no seed and no card that the seat did not see. Start one from :func:`new_view` for a
     game that somebody else deals, or get one from :meth:`Game.transcript`.

@@ -83,7 +83,7 @@ class HiddenCards(NamedTuple):
 
     @property
     def drawable(self) -> tuple[int, ...]:
-        """The cards that can be on top of the draw pile, if it is not empty. None is likelier."""
+        """The cards that can be on top of a draw pile that is not empty. All are equally likely."""
         return self.piles[-1].cards
 
     def pile_of(self, card: int) -> Pile | None:

@@ -96,7 +96,7 @@ class Localiser:
         return card_name(card, self.rules)
 
     def cards(self, cards: Iterable[int]) -> str:
-        """Cards parted by spaces."""
+        """Cards separated by spaces."""
         return " ".join(map(self.card, cards))
 
     def cards_listed(self, cards: Iterable[int]) -> str:

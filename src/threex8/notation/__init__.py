@@ -77,7 +77,7 @@ def loads_cards(text: str, *, rules: tx.Rules = tx.STANDARD) -> tuple[int, ...]:
     >>> notation.loads_cards("57, 3 x5")
     (57, 3, 115)
 
-    :param text: numbers and names of blockers, parted by blanks or commas.
+    :param text: numbers and names of blockers, separated by blanks or commas.
     :param rules: the game's rules, which say which cards there are.
     :returns: the cards, in the order given.
     :raises FormatError: if a word is no card of these rules.
@@ -91,7 +91,7 @@ def loads_cards(text: str, *, rules: tx.Rules = tx.STANDARD) -> tuple[int, ...]:
 
 
 def dumps_turn(actions: Iterable[tx.Action], *, rules: tx.Rules = tx.STANDARD) -> str:
-    """A turn, a plan or any other run of actions in words, parted by commas.
+    """A turn, a plan or any other run of actions in words, separated by commas.
 
     >>> import threex8 as tx
     >>> from threex8 import notation

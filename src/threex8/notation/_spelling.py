@@ -17,7 +17,7 @@ _SLOTS = {letter: slot for slot, letter in enumerate(ROW_LETTERS)}
 
 
 def split(text: str) -> list[str]:
-    """Blanks and commas part words, and so does a change between letters and digits."""
+    """Blanks and commas separate words, and so does a change between letters and digits."""
     return _WORD.findall(text)
 
 

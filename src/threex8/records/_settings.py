@@ -54,7 +54,7 @@ class Settings:
 
 
 def _split(text: str) -> Iterator[str]:
-    """Semicolons part settings. So does a comma, or else a blank, before the next one's name."""
+    """Semicolons end settings. So does a comma, or else a blank, before the next one's name."""
     for part in text.replace(":", "=").split(";"):
         name, *values = part.split("=")
         for value in values[:-1]:
