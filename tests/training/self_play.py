@@ -13,26 +13,21 @@ from training.simulation import (
     GROW,
     SLOTS,
     SPECTATOR,
-    WON,
     Piles,
-    Plan,
     Player,
     evaluator,
     hidden_cards,
-    highest,
     jit,
     list_offer,
     list_seat,
-    next_draw,
-    opposition,
     options,
-    planned,
     score,
     single,
-    taking,
-    with_item,
 )
 
+from threex8.batch._kernel.planning import Plan, next_draw, opposition, planned, taking, with_item
+from threex8.bots._bitboards import highest
+from threex8.bots._evaluator import WON
 from threex8.bots._features import COLOUR_SIZE, STAGES
 
 PLAYERS = np.array([2, 2, 2, 2, 2, 2, 2, 3, 4, 4])

@@ -1,7 +1,6 @@
 """The standard game and ``SearchBot(samples=0)``, compiled for self-play.
 
-This restates the bots' planning with fixed-size values, and a test holds its options to theirs.
-Rows are always four bitboards: a completed row leaves a 0, and ``needed`` goes down.
+The planning is the batch's, with the networks as its judge. A test holds its options to the bot's.
 """
 
 import math
@@ -9,9 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.tuple import tuple_setitem as with_item
 from training.compiled import (
-    BITBOARDS,
     FORBIDDEN,
     INLINED,
     NUMBER_CARDS,
@@ -22,16 +19,25 @@ from training.compiled import (
     takes,
 )
 
+from threex8.batch._kernel.planning import (
+    NO_SLOT,
+    Plan,
+    Shape,
+    best_routes,
+    opposition,
+    own_score,
+    planned,
+    with_item,
+    with_takes,
+)
+from threex8.bots._bitboards import highest
+from threex8.bots._evaluator import LOW_PILE
 from threex8.bots._features import COLOUR_SIZE, COLOURS, LENGTH, STAGES, Surroundings
-
-above_widest_gap, highest = BITBOARDS["above_widest_gap"], BITBOARDS["highest"]
-last, tail_within = BITBOARDS["last"], BITBOARDS["tail_within"]
 
 SLOTS, BLOCKERS, DISPLAY, BLOCK_DRAWS = STAGES + 1, len(FORBIDDEN), 3, 2
 NO_THREATS, NO_TARGETS = (0,) * COLOURS, (0,) * BLOCKERS
 WIDTH = 160  # cells for the features of one position
-WON, SPECTATOR = -1000.0, -1
-SHORTLIST, DISPLAY_HELP, LOW_PILE = 6, 0.7, 3  # as in the bots
+SPECTATOR = -1
 PLAY, GROW, BLOCK = range(3)
 
 jit = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
@@ -63,6 +69,7 @@ class Networks(NamedTuple):
 class Evaluator(NamedTuple):
     """What the mover's positions are judged with."""
 
+    shape: Shape
     networks: Networks
     around: Surroundings
     follower: Player
@@ -71,15 +78,22 @@ class Evaluator(NamedTuple):
     others: float
     """The sum of the exponentials of the other opponents' scores."""
 
+    def takes(self, row):
+        return takes(row)
 
-class Plan(NamedTuple):
-    cost: float
-    rows: tuple
-    needed: int
-    hand: int
-    owed: int
-    discarded: int
-    """The cards that go to the discard pile."""
+    def opposition(self, display):
+        networks, follower = self.networks, self.follower
+        networks.cells[0] = 0
+        list_offer(networks.cells, self.around, follower, follower.known, display)
+        for unit in range(networks.public.shape[1]):
+            networks.units[unit] = self.follower_units[unit]
+        follower_score = activate(networks.public, networks.cells, networks.units)
+        return math.log(self.others + math.exp(follower_score))
+
+    def own_score(self, rows, needed, hand, owed, growing):
+        networks = self.networks
+        list_position(networks.cells, self.around, rows, needed, hand, owed, growing)
+        return score(networks.own, networks.cells, networks.units)
 
 
 class Option(NamedTuple):
@@ -212,148 +226,8 @@ def evaluator(networks, players, piles, seat):
         else:
             activate(networks.public, cells, follower_units)
     around = surroundings(players, piles, seat, seat, count - 1)
-    return Evaluator(networks, around, players[(seat + 1) % count], follower_units, others)
-
-
-@uncounted
-def opposition(judge, display):
-    """The opponents' scores as one, if this is left of the display."""
-    networks, follower = judge.networks, judge.follower
-    networks.cells[0] = 0
-    list_offer(networks.cells, judge.around, follower, follower.known, display)
-    for unit in range(networks.public.shape[1]):
-        networks.units[unit] = judge.follower_units[unit]
-    return math.log(
-        judge.others + math.exp(activate(networks.public, networks.cells, networks.units))
-    )
-
-
-@uncounted
-def own_score(judge, rows, needed, hand, owed, growing):
-    if needed <= 0:
-        return -2 * WON
-    networks = judge.networks
-    list_position(networks.cells, judge.around, rows, needed, hand, owed, growing)
-    return score(networks.own, networks.cells, networks.units)
-
-
-@uncounted
-def planned(judge, plan, hand, owed, against):
-    """The plan with another hand, judged against the opponents' score."""
-    cost = against - own_score(judge, plan.rows, plan.needed, hand, owed, np.bool_(False))
-    return Plan(max(cost, WON), plan.rows, plan.needed, hand, owed, plan.discarded)
-
-
-@uncounted
-def taking(judge, plan, card, display):
-    hand = plan.hand | card
-    return planned(judge, plan, hand, plan.owed - 1, opposition(judge, display & ~hand))
-
-
-@uncounted
-def with_takes(judge, plan, display):
-    while plan.owed and plan.cost != WON:
-        best, cards = plan, display & ~plan.hand
-        while cards:
-            taken = taking(judge, plan, cards & -cards, display)
-            if taken.cost < best.cost:
-                best = taken
-            cards &= cards - 1
-        if best.owed == plan.owed:
-            break
-        plan = best
-    return plan
-
-
-@jit
-def add_plan(judge, plans, plan, slot, target, tail, against):
-    """Shift the tail of a slot's row to the target, complete rows, and judge the result."""
-    rows, needed, discarded = plan.rows, plan.needed, plan.discarded
-    if tail:
-        rows = with_item(rows, slot, rows[slot] ^ tail)
-        rows = with_item(rows, target, rows[target] & number_cards() | tail)
-    for changed in (slot, target):
-        row = rows[changed]
-        if row.bit_count() >= LENGTH:
-            rows, needed = with_item(rows, changed, bitboard(0)), needed - 1
-            discarded |= row & (row - 1)
-    for other in plans:
-        if other.hand == plan.hand and other.needed == needed:
-            same = True
-            for index in range(SLOTS):
-                same &= rows[index] in other.rows and other.rows[index] in rows
-            if same:
-                return
-    plan = Plan(0.0, rows, needed, plan.hand, plan.owed, discarded)
-    plans.append(planned(judge, plan, plan.hand, plan.owed, against))
-
-
-@njit(**INLINED)
-def empty_slot(rows, needed):
-    """An empty slot, or -1."""
-    slot, used = -1, 0
-    for index, row in enumerate(rows):
-        if row:
-            used += 1
-        else:
-            slot = index
-    return slot if used <= needed else -1
-
-
-@jit
-def add_shifts(judge, plans, plan, slot, must_fill, against):
-    """The plans after a play. A slot that was emptied for this turn must be used in it."""
-    row, empty = plan.rows[slot], empty_slot(plan.rows, plan.needed)
-    if not must_fill:
-        add_plan(judge, plans, plan, slot, slot, bitboard(0), against)
-    for target, other in enumerate(plan.rows):
-        if target == slot or (must_fill if other else target != empty):
-            continue
-        fits = tail_within(row, takes(other)) if other else row & (row - 1)
-        if fits:
-            tail = fits if other else above_widest_gap(row)
-            add_plan(judge, plans, plan, slot, target, tail, against)
-        for count in (row.bit_count() - LENGTH, LENGTH - (other & number_cards()).bit_count()):
-            if 0 < count <= fits.bit_count():
-                add_plan(judge, plans, plan, slot, target, last(fits, count), against)
-
-
-@jit
-def add_plays(judge, plans, start, against):
-    rows, empty = start.rows, empty_slot(start.rows, start.needed)
-    for slot, row in enumerate(rows):
-        if not row and slot != empty:
-            continue
-        missing = LENGTH - (row & number_cards()).bit_count()
-        for colour in range(COLOURS):
-            group = start.hand & takes(row) & ((single(COLOUR_SIZE) - 1) << colour * COLOUR_SIZE)
-            for cards in (group, group ^ last(group, group.bit_count() - missing)):
-                if cards:
-                    after = with_item(rows, slot, row & number_cards() | cards)
-                    hand, owed = start.hand ^ cards, cards.bit_count()
-                    plan = Plan(0.0, after, start.needed, hand, owed, start.discarded)
-                    add_shifts(judge, plans, plan, slot, bool(start.discarded and row), against)
-                if group.bit_count() <= missing:
-                    break
-
-
-@jit
-def play_plans(judge, player, display):
-    against = opposition(judge, display)
-    start = Plan(0.0, player.rows, player.needed, player.hand, 0, bitboard(0))
-    plans = [start][:0]
-    add_plays(judge, plans, start, against)
-    if empty_slot(player.rows, player.needed) < 0:
-        best = Plan(math.inf, start.rows, start.needed, start.hand, 0, bitboard(0))
-        for slot, row in enumerate(player.rows):
-            if row:
-                rows = with_item(player.rows, slot, bitboard(0))
-                plan = Plan(0.0, rows, player.needed, player.hand, 0, row)
-                plan = planned(judge, plan, plan.hand, plan.owed, against)
-                if plan.cost < best.cost:
-                    best = plan
-        add_plays(judge, plans, best, against)
-    return plans
+    shape = Shape(bitboard(0), number_cards(), COLOUR_SIZE, LENGTH, SLOTS - STAGES)
+    return Evaluator(shape, networks, around, players[(seat + 1) % count], follower_units, others)
 
 
 @jit
@@ -361,18 +235,13 @@ def options(judge, players, piles, seat):
     """Growing the hand, the best plays, and each block."""
     player, display, nothing = players[seat], piles.display, bitboard(0)
     rows, needed = player.rows, player.needed
-    cost = opposition(judge, nothing) - own_score(judge, rows, needed, player.hand, 1, True)
+    cost = opposition(judge, nothing) - own_score(
+        judge, rows, needed, player.hand, 1, np.bool_(True)
+    )
     found = [Option(cost, GROW, Plan(cost, rows, needed, player.hand, 1, display), seat, rows)]
-    plans, limit = play_plans(judge, player, display), math.inf
-    for _ in range(min(SHORTLIST, len(plans))):
-        best = 0
-        for index, plan in enumerate(plans):
-            if plan.cost < plans[best].cost:
-                best = index
-        plan = plans.pop(best)
-        limit = min(limit, plan.cost + DISPLAY_HELP)
-        if plan.cost <= limit:
-            found.append(Option(with_takes(judge, plan, display).cost, PLAY, plan, seat, rows))
+    start = Plan(0.0, rows, needed, player.hand, 0, nothing)
+    for cost, route in best_routes(judge, start, NO_SLOT, display):
+        found.append(Option(cost, PLAY, route.plan, seat, rows))
     against = opposition(judge, display)
     for blocker in range(BLOCKERS):
         card = single(NUMBER_CARDS + blocker)
@@ -391,16 +260,3 @@ def options(judge, players, piles, seat):
                     cost = with_takes(judge, plan, display).cost - (against - after)
                     found.append(Option(cost, BLOCK, plan, victim, blocked))
     return found
-
-
-@uncounted
-def next_draw(judge, plan, display):
-    """The card to take, or no card for a draw from the pile, which comes first if there is one."""
-    best = planned(judge, plan, plan.hand, plan.owed, opposition(judge, display))
-    choice, cards = bitboard(0), display
-    while cards:
-        taken = with_takes(judge, taking(judge, plan, cards & -cards, display), display)
-        if taken.cost < best.cost:
-            best, choice = taken, bitboard(0) if taken.owed else cards & -cards
-        cards &= cards - 1
-    return choice

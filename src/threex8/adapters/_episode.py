@@ -1,15 +1,15 @@
-"""One game of an environment, in which bots play the seats that no agent has."""
+"""What the environments share: a game in which bots play some seats, the bots, and rendering."""
 
 import random
 from collections.abc import Mapping
-from typing import SupportsIndex
+from typing import SupportsIndex, cast
 
 import threex8 as tx
 from threex8._encoding.layout import Mask, Observation, as_mask
 from threex8._encoding.numbering import NO_CHOICE, PartialAction
 from threex8._encoding.settings import Settings
 from threex8._util.arguments import require, wrong_type
-from threex8.bots import Bot
+from threex8.bots import Bot, named
 
 
 class Episode:
@@ -45,16 +45,6 @@ class Episode:
         """A seat's legal numbers, which are none unless it is to move."""
         return as_mask(self._choice(seat).numbers(), len(self.settings.numbering.names))
 
-    def render(self, seat: int, mode: str) -> str | None:
-        """Return the table as a seat sees it, or print it."""
-        from threex8 import render  # here, because training never needs it
-
-        text = str(render.text(tx.view(self.state, seat)))
-        if mode == "ansi":
-            return text
-        print(text, end="\n\n")
-        return None
-
     def _choice(self, seat: int) -> PartialAction:
         return self.partial if seat == self.state.current else NO_CHOICE
 
@@ -82,8 +72,50 @@ def check_bot(bot: object, name: str) -> None:
         raise wrong_type(name, "a bot, such as HeuristicBot()", bot)
 
 
+def opposing_bot(settings: Settings, opponent: Bot | str, name: str) -> Bot:
+    """The bot that an environment's opponent is or names."""
+    if not isinstance(opponent, str):
+        check_bot(opponent, name)
+        return opponent
+    if opponent.lower() == "compiled":
+        return CompiledBot(settings)
+    try:
+        return named(opponent)
+    except tx.InvalidValueError as error:
+        raise tx.InvalidValueError(f'{error}. An environment also takes "compiled"') from None
+
+
+class CompiledBot:
+    """The batch's compiled opponent, for an environment of a single game."""
+
+    def __init__(self, settings: Settings) -> None:
+        from threex8.batch import Batch  # here, since no other opponent needs Numba
+
+        self._batch = Batch(1, settings.players, rules=settings.rules, max_turns=settings.max_turns)
+
+    def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
+        self._batch.set_state(0, tx.sample_state(view, rng))
+        [numbers] = self._batch._compiled_actions(None)
+        return cast("tx.Action", self._batch.encoding.decode(view, numbers[numbers >= 0].tolist()))
+
+
+class _RenderModeError(tx.InvalidValueError, tx.WrongTypeError):
+    """Stable-Baselines3 asks for ``rgb_array``, and tries again without only after a TypeError."""
+
+
 def check_render_mode(mode: str | None) -> None:
-    """Refuse a mode that `Episode.render` does not have."""
+    """Refuse a mode that `shown` does not have."""
     require(mode, str | None, "render_mode")
     if mode not in (None, "ansi", "human"):
-        raise tx.InvalidValueError(f"render_mode must be 'ansi', 'human' or None, not {mode!r}")
+        raise _RenderModeError(f"render_mode must be 'ansi', 'human' or None, not {mode!r}")
+
+
+def shown(state: tx.State, seat: int, mode: str) -> str | None:
+    """Return the table as a seat sees it, or print it."""
+    from threex8 import render  # here, because training never needs it
+
+    text = str(render.text(tx.view(state, seat)))
+    if mode == "ansi":
+        return text
+    print(text, end="\n\n")
+    return None

@@ -11,7 +11,7 @@ from threex8._encoding.layout import Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8._util.errors import needs_extra
-from threex8.adapters._episode import Episode, check_bot, check_render_mode, given_state
+from threex8.adapters._episode import Episode, check_render_mode, given_state, opposing_bot, shown
 from threex8.adapters.encoding import Encoding
 from threex8.bots import Bot
 
@@ -41,8 +41,8 @@ class Environment(AECEnv):  # type: ignore[misc]
     :param rules: the rules to play by.
     :param max_turns: after this many turns of all players together, every agent is truncated.
     :param row_reward: what an agent also gets for each row that it completes.
-    :param opponents: bots by seat. Their seats are no agents: they move within :meth:`reset` and
-        :meth:`step`.
+    :param opponents: by seat, a bot, a built-in bot's name, or ``"compiled"``. These seats are not
+        agents: they move within :meth:`reset` and :meth:`step`.
     :param render_mode: ``"ansi"`` returns text, and ``"human"`` prints it after each action.
     :raises InvalidValueError: if an argument is out of range, or bots take every seat.
     :raises WrongTypeError: if an argument has the wrong type.
@@ -61,12 +61,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         rules: tx.Rules = tx.STANDARD,
         max_turns: SupportsIndex = DEFAULT_MAX_TURNS,
         row_reward: float = 0.0,
-        opponents: Mapping[int, Bot] | None = None,
+        opponents: Mapping[int, Bot | str] | None = None,
         render_mode: Literal["ansi", "human"] | None = None,
     ) -> None:
         super().__init__()
         self._settings = Settings(players, rules, max_turns, row_reward)
-        self._bots = _checked_opponents(opponents, self._settings.players)
+        self._bots = _checked_opponents(opponents, self._settings)
         check_render_mode(render_mode)
         self.render_mode = render_mode
         self._names = [f"player_{seat}" for seat in range(self._settings.players)]
@@ -232,7 +232,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self.render_mode is None:
             gymnasium.logger.warn("render() shows nothing: pass render_mode='ansi' or 'human'")
             return None
-        return self._require_game().render(self._seats[self.agent_selection], self.render_mode)
+        return shown(self.game_state, self._seats[self.agent_selection], self.render_mode)
 
     def close(self) -> None:
         """Do nothing: the environment holds no resources."""
@@ -273,15 +273,17 @@ env = Environment
 """The name under which PettingZoo's tools look for an environment."""
 
 
-def _checked_opponents(opponents: Mapping[int, Bot] | None, players: int) -> dict[int, Bot]:
+def _checked_opponents(
+    opponents: Mapping[int, Bot | str] | None, settings: Settings
+) -> dict[int, Bot]:
     if opponents is None:
         return {}
     if not isinstance(opponents, Mapping):
         raise wrong_type("opponents", "a mapping from seats to bots", opponents)
     bots = {}
     for seat, bot in opponents.items():
-        check_bot(bot, "each opponent")
-        bots[integer_in(seat, 0, players - 1, "an opponent's seat")] = bot
-    if len(bots) == players:
+        seat = integer_in(seat, 0, settings.players - 1, "an opponent's seat")
+        bots[seat] = opposing_bot(settings, bot, "each opponent")
+    if len(bots) == settings.players:
         raise tx.InvalidValueError("opponents must leave at least one seat to an agent")
     return bots

@@ -1,4 +1,4 @@
-"""The batch's public face, which checks every argument before the kernel sees it."""
+"""The class `Batch`, which checks every argument before the kernel sees it."""
 
 import functools
 import itertools
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, SupportsIndex, TypeVar, final
 
+import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -17,7 +18,7 @@ from threex8._encoding.numbering import refusal
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._util.arguments import integer_in, wrong_type
 from threex8.batch._kernel import loops
-from threex8.batch._kernel.records import GAME, Array, new_games
+from threex8.batch._kernel.records import GAME, NO_NUMBER, Array, new_games
 from threex8.batch._packing import check_state, pack_rules, pack_state, seed_words, unpack_state
 
 _T = TypeVar("_T")
@@ -78,7 +79,8 @@ class Batch:
     :param row_reward: what a seat also gets for each row that it completes.
     :param threads: how many threads may share the work, 1 to 256. Each takes at least 1,024 games,
         and the results are the same with any number.
-    :raises InvalidValueError: if an argument is out of range, or the rules have too many cards.
+    :raises InvalidValueError: if an argument is out of range, the rules have too many cards or a
+        setting that the batch does not know, or ``NUMBA_DISABLE_JIT`` is set.
     :raises WrongTypeError: if an argument has the wrong type.
     """
 
@@ -93,6 +95,11 @@ class Batch:
         row_reward: float = 0.0,
         threads: SupportsIndex = 1,
     ) -> None:
+        if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+            raise tx.InvalidValueError(
+                "a batch cannot run with NUMBA_DISABLE_JIT=1, because parts of it exist only as "
+                "machine instructions: unset that variable"
+            )
         self._all = np.arange(integer_in(size, 1, _MAX_SIZE, "size"), dtype=np.uint32)
         self._settings = Settings(players, rules, max_turns, row_reward)
         self._rules = pack_rules(self._settings)
@@ -249,6 +256,19 @@ class Batch:
         with self._lock:
             masks = self._masks_to_rewrite(indices)
             self._mask = self._refresh(masks, indices, redeal=True)
+
+    def _compiled_actions(self, only: NDArray[np.bool_] | None) -> Array:
+        """For each of these games, the compiled opponent's next action as numbers, and then -1s."""
+        from threex8.batch._kernel import opponent  # here, since it brings the bots
+
+        rules, indices = self._settings.rules, selected(only, self._all)
+        slots = (0,) * (4 if rules.row_slots <= 4 and len(rules.cards) < 128 else 8)
+        numbers = np.full((len(indices), rules.cards_per_colour + 2), NO_NUMBER, np.int64)
+        with self._lock:
+            shared = self._rules, self._games, self._masks(), slots
+            run(opponent.choose, shared, (indices, numbers), self._threads)
+        numbers[np.logical_or.accumulate(numbers == NO_NUMBER, axis=1)] = NO_NUMBER
+        return numbers
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 import threex8 as tx
-from threex8._core.rules import EMPTY_ROW, colour_of, forbidden_after
+from threex8._core.rules import EMPTY_ROW, changes, colour_of, forbidden_after
 from threex8._encoding.numbering import longest_row, most_owed
 from threex8._encoding.settings import Settings
 from threex8._util.values import unchecked
@@ -30,6 +30,9 @@ from threex8.batch._kernel.records import (
     Rules,
 )
 
+# The settings of `Rules` that the kernel plays by. Any other must keep its standard value.
+_KNOWN_SETTINGS = {"colours", "cards_per_colour", "blockers", "row_length", "rows_to_win"}
+_KNOWN_SETTINGS |= {"row_slots", "hand_size", "display_size", "block_draws"}
 _MAX_COUNTER = 2**62  # so that counting on cannot overflow
 _SET_BYTES, _SEAT_BYTES = GAME["known"].itemsize, GAME["rows"].shape[1] * ROW.itemsize
 # `struct` reads a record many times as fast as NumPy does. An array in it comes as bytes.
@@ -48,6 +51,8 @@ def pack_rules(settings: Settings) -> Array:
         raise tx.InvalidValueError(
             f"a batch takes rules with up to {MAX_CARDS} cards, and these have {len(rules.cards)}"
         )
+    if unknown := sorted(changes(rules).keys() - _KNOWN_SETTINGS):
+        raise tx.InvalidValueError(f"a batch cannot play rules that set {', '.join(unknown)}")
     derived = {
         "players": settings.players,
         "max_turns": settings.max_turns,

@@ -8,14 +8,14 @@ platform gets the same result.
 import functools
 import math
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from threex8.bots._bitboards import EMPTY, Cards, Row, Rows, pack
 from threex8.bots._evaluator import WON, SearchContext, combined, logistic
 
 
 class Weights(NamedTuple):
-    """In cards of work, unless said otherwise. ``tests/training/tune.py`` finds them."""
+    """In cards of work, unless said otherwise. They were tuned by self-play."""
 
     row: float = 1.712  # for each row that is needed, besides its cards
     cramped: float = 0.079  # for each missing card, times how little room there is above the row
@@ -44,7 +44,7 @@ _STEEPNESS = 7.3
 _EXTRA_TURNS = 2.9  # even a short race has some luck
 
 
-class _RowWork(NamedTuple):
+class RowWork(NamedTuple):
     """What one row leaves to do.
 
     Attributes:
@@ -63,7 +63,7 @@ class _Layout(NamedTuple):
     work: float
     fits: Cards
     close: Cards
-    rows: list[_RowWork]
+    rows: list[RowWork]
 
 
 class Formula:
@@ -74,7 +74,7 @@ class Formula:
         self.context, self._weights = context, weights
         self._coming = context.pool | pack(context.view.hand) & context.numbers
         self._pace = weights.pace_per_card * (1 - 1 / rules.cards_per_colour) / rules.colours
-        self._rows: dict[Row, _RowWork] = {}
+        self._rows: dict[Row, RowWork] = {}
         self._layouts: dict[Rows, _Layout] = {}
         self._groups: dict[Cards, list[Cards]] = {}
 
@@ -153,7 +153,8 @@ class Formula:
                 works.append(float(length))
                 continue
             if (facts := self._rows.get(row)) is None:
-                facts = self._rows[row] = self._row(row)
+                facts = row_work(weights, context.rules, row, context.takes(row), self._coming)
+                self._rows[row] = facts
             works.append(facts.work)
             open_rows.append(facts)
             fits, close = fits | facts.takes, close | facts.close
@@ -165,17 +166,19 @@ class Formula:
                 work -= weights.joinable * min(lower.bit_count(), higher.bit_count())
         return _Layout(work, fits, close, open_rows)
 
-    def _row(self, row: Row) -> _RowWork:
-        context, weights, rules = self.context, self._weights, self.context.rules
-        cards, takes = row & context.numbers, context.takes(row)
-        missing = rules.row_length - cards.bit_count()
-        room = (takes & self._coming).bit_count() / (self._coming.bit_count() or 1)
-        work = missing * (1 + weights.cramped * (1 - room) / (room + weights.room))
-        if cards != row:
-            work += weights.blocked
-        if takes.bit_count() < missing:
-            work = max(work, rules.row_length + 0.5)  # it is dead, unless it is shifted
-        if work > rules.row_length:  # a row can be given up, so it is never much worse than none
-            work = rules.row_length + 2 * (work - rules.row_length) / work
-        stride = 2 * rules.number_cards // rules.row_length
-        return _RowWork(work, missing, takes, takes & ((1 << (cards.bit_length() + stride)) - 1))
+
+def row_work(weights: Weights, rules: Any, row: Row, takes: Cards, coming: Cards) -> RowWork:
+    """Judge one row. The batch compiles this, so ``rules`` may be a record of the same fields."""
+    blocker = row >> rules.number_cards << rules.number_cards
+    cards = row ^ blocker
+    missing = rules.row_length - cards.bit_count()
+    room = (takes & coming).bit_count() / (coming.bit_count() or 1)
+    work = missing * (1 + weights.cramped * (1 - room) / (room + weights.room))
+    if blocker:
+        work += weights.blocked
+    if takes.bit_count() < missing:
+        work = max(work, rules.row_length + 0.5)  # it is dead, unless it is shifted
+    if work > rules.row_length:  # a row can be given up, so it is never much worse than none
+        work = rules.row_length + 2 * (work - rules.row_length) / work
+    far = min(cards.bit_length() + 2 * rules.number_cards // rules.row_length, rules.number_cards)
+    return RowWork(work, missing, takes, takes ^ (takes >> far << far))

@@ -84,8 +84,7 @@ def loads(data: bytes) -> Layers:
         raise tx.InvalidValueError(f"{FILE} is damaged: install threex8 again") from error
     if stated != (FORMAT, SCALE, fingerprint()) or not is_whole:
         raise tx.InvalidValueError(
-            f"{FILE} was fitted to other features than this code computes: "
-            "fit it again with tests/training/fit_network.py"
+            f"{FILE} was fitted to other features than this code computes: install threex8 again"
         )
     split = 2 * FEATURES * own
     return Layers(Layer(own, weights[:split]), Layer(public, weights[split:]))
@@ -105,7 +104,12 @@ def fingerprint() -> str:
         return pack(first + below(span) for _ in range(count))
 
     def takes(row: Row) -> Cards:
-        return numbers & -1 << (row & numbers).bit_length() + 20 * (row > numbers)
+        """The cards above a row. Here every blocker forbids the next 20."""
+        first = (row & numbers).bit_length() + (20 if row > numbers else 0)
+        return numbers >> first << first
+
+    def with_blocker_sometimes(row: Row) -> Row:
+        return row | 1 << tx.STANDARD.number_cards if row and below(5) == 0 else row
 
     vectors = [feature**3 for feature in range(1, FEATURES + 1)]
     sums = []
@@ -122,7 +126,7 @@ def fingerprint() -> str:
             draw_pile_size=below(110),
         )
         rows = tuple(cards(below(8), below(60), 1 + below(50)) for _ in range(stage + 2))
-        rows = tuple(row | (row and not below(5)) << tx.STANDARD.number_cards for row in rows)
+        rows = tuple(map(with_blocker_sometimes, rows))
         features, hand = Features(vectors, around, takes), cards(below(25))
         sums += [
             features.position(rows, stage, hand, below(14)),

@@ -5,10 +5,11 @@ from threex8._util.errors import needs_extra
 with needs_extra("gymnasium"):
     import gymnasium
 
+from threex8.adapters.gymnasium._opponents import BotOpponent
 from threex8.adapters.gymnasium._single import Environment
 from threex8.adapters.gymnasium._vector import VectorEnvironment
 
-__all__ = ["Environment", "VectorEnvironment"]
+__all__ = ["BotOpponent", "Environment", "VectorEnvironment"]
 
 gymnasium.register(
     "threex8-v1",

@@ -12,7 +12,7 @@ from threex8._encoding.encoding import Encoding
 from threex8._encoding.layout import Mask, Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._util.arguments import integer_in, require
-from threex8.adapters._episode import Episode, check_bot, check_render_mode, given_state
+from threex8.adapters._episode import Episode, check_render_mode, given_state, opposing_bot, shown
 from threex8.bots import Bot, RandomBot
 
 OnIllegal: TypeAlias = Literal["lose", "raise"]
@@ -21,7 +21,7 @@ MAX_DEALS = 1000  # in a row that end before the learner's first step
 
 
 class Learner:
-    """Its seat, its spaces, and what its illegal numbers do."""
+    """The learner's seat, its spaces, and what happens when it chooses an illegal number."""
 
     def __init__(self, settings: Settings, seat: SupportsIndex | None, on_illegal: str) -> None:
         last = settings.players - 1
@@ -65,7 +65,8 @@ class Environment(gymnasium.Env[Observation, Any]):
     ((1926,), 0.0, False)
 
     :param players: 2, 3 or 4.
-    :param opponent: the bot of the other seats; by default :class:`~threex8.bots.RandomBot`.
+    :param opponent: plays all other seats: any bot, a built-in bot's name, or ``"compiled"``, which
+        needs the extra ``batch``. The default is :class:`~threex8.bots.RandomBot`.
     :param seat: the learner's; by default each :meth:`reset` draws one.
     :param rules: the rules to play by.
     :param max_turns: after this many turns of all players together, the game is truncated.
@@ -83,7 +84,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         self,
         players: SupportsIndex = 2,
         *,
-        opponent: Bot | None = None,
+        opponent: Bot | str | None = None,
         seat: SupportsIndex | None = None,
         rules: tx.Rules = tx.STANDARD,
         max_turns: SupportsIndex = DEFAULT_MAX_TURNS,
@@ -93,8 +94,8 @@ class Environment(gymnasium.Env[Observation, Any]):
     ) -> None:
         self._settings = Settings(players, rules, max_turns, row_reward)
         self._learner = Learner(self._settings, seat, on_illegal)
-        self._opponent = RandomBot() if opponent is None else opponent
-        check_bot(self._opponent, "opponent")
+        opponent = RandomBot() if opponent is None else opponent
+        self._opponent = opposing_bot(self._settings, opponent, "opponent")
         check_render_mode(render_mode)
         self.render_mode = render_mode
         self.observation_space = self._learner.observation_space
@@ -197,7 +198,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         if self.render_mode is None:
             gymnasium.logger.warn("render() shows nothing: pass render_mode='ansi' or 'human'")
             return None
-        return self._require_game().render(self._seat, self.render_mode)
+        return shown(self.game_state, self._seat, self.render_mode)
 
     def _deal(self, seed: SupportsIndex) -> tx.State:
         return tx.new_game(self._settings.players, seed=seed, rules=self._settings.rules)

@@ -1,9 +1,10 @@
-"""Many games against a batched policy, played by the batch."""
+"""One learner in many games, played by the batch."""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex, cast
 
+import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -14,20 +15,27 @@ from threex8._core.deal import SEED_BITS
 from threex8._encoding.encoding import Encoding, integers, selected
 from threex8._encoding.layout import Mask, Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
-from threex8._util.arguments import wrong_type
-from threex8.adapters.gymnasium._single import MAX_DEALS, Learner, OnIllegal, never_moves, no_game
+from threex8._util.arguments import require
+from threex8.adapters._episode import check_render_mode, shown
+from threex8.adapters.gymnasium._opponents import Flags, Opponents, Policy
+from threex8.adapters.gymnasium._single import (
+    MAX_DEALS,
+    Environment,
+    Learner,
+    OnIllegal,
+    never_moves,
+    no_game,
+)
+from threex8.bots import Bot
 
 if TYPE_CHECKING:
     from threex8.batch import Batch
-
-Flags: TypeAlias = NDArray[np.bool_]
 
 
 class VectorEnvironment(VectorEnv[Any, Any, Any]):
     """Many games on a :class:`~threex8.batch.Batch`, each with one seat for the learner.
 
-    It needs the extra ``batch`` too. A game that ends is dealt anew in the same step, which is
-    Gymnasium's ``AutoresetMode.SAME_STEP``. Each info has the ``action_mask``.
+    It needs the extra ``batch`` too. Each info has the ``action_mask`` and the ``seat``.
 
     >>> from threex8.adapters.gymnasium import VectorEnvironment
     >>> games = VectorEnvironment(8, opponent=lambda observations, masks: masks.argmax(axis=1))
@@ -38,9 +46,10 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
 
     :param num_envs: how many games.
     :param players: 2, 3 or 4.
-    :param opponent: plays all other seats. It is called with the observations and the masks of the
-        games that wait for it, a row for each, and returns a legal number for each row. By default
-        it chooses uniformly from the mask.
+    :param opponent: plays all other seats. It is ``"compiled"``, a built-in bot or its name, a
+        :class:`BotOpponent`, or a batched policy. A policy is called with the observations and the
+        masks of the games that wait for it, a row for each, and returns a legal number for each
+        row. The default chooses uniformly from the mask.
     :param seat: the learner's; by default ``i % players`` in game ``i``.
     :param rules: the rules to play by, within the batch's limit.
     :param max_turns: after this many turns of all players together, a game is truncated.
@@ -48,33 +57,39 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
     :param on_illegal: what a learner's number outside the mask does. ``"lose"`` ends that game with
         a loser's reward, because Gymnasium lets an agent choose any number. ``"raise"`` refuses it.
     :param threads: as for :class:`~threex8.batch.Batch`.
+    :param autoreset_mode: when a game that has ended starts anew. It is one of Gymnasium's
+        ``AutoresetMode``: ``SAME_STEP``, ``NEXT_STEP``, or ``DISABLED`` to wait for :meth:`reset`.
+    :param render_mode: ``"ansi"`` returns text, and ``"human"`` prints it after each step.
     :raises InvalidValueError: if an argument is out of range.
     :raises WrongTypeError: if an argument has the wrong type.
     :raises MissingExtraError: without the extra ``batch``.
     """
 
-    metadata = {"autoreset_mode": AutoresetMode.SAME_STEP, "render_modes": []}  # noqa: RUF012
+    metadata = Environment.metadata | {"autoreset_mode": AutoresetMode.SAME_STEP}
 
     def __init__(
         self,
         num_envs: SupportsIndex,
         players: SupportsIndex = 2,
         *,
-        opponent: Callable[[Observation, Mask], ArrayLike] | None = None,
+        opponent: Policy | Bot | str | None = None,
         seat: SupportsIndex | None = None,
         rules: tx.Rules = tx.STANDARD,
         max_turns: SupportsIndex = DEFAULT_MAX_TURNS,
         row_reward: float = 0.0,
         on_illegal: OnIllegal = "lose",
         threads: SupportsIndex = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        render_mode: Literal["ansi", "human"] | None = None,
     ) -> None:
         from threex8.batch import Batch  # here, since the other environment needs no Numba
 
         self._settings = Settings(players, rules, max_turns, row_reward)
         self._learner = Learner(self._settings, seat, on_illegal)
-        if isinstance(opponent, type) or not (opponent is None or callable(opponent)):
-            raise wrong_type("opponent", "a function of observations and masks", opponent)
-        self._opponent = opponent
+        self._autoreset = _autoreset_mode(autoreset_mode)
+        self.metadata = self.metadata | {"autoreset_mode": self._autoreset}
+        check_render_mode(render_mode)
+        self.render_mode = render_mode
         options: dict[str, Any] = {"max_turns": max_turns, "row_reward": row_reward}
         self._new_batch = functools.partial(
             Batch, num_envs, players, rules=rules, threads=threads, **options
@@ -82,7 +97,9 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         self._batch: Batch = self._new_batch()
         self._in_progress = False
         self.num_envs = len(self._batch)
+        self._opponents = Opponents(self._settings, opponent, self.num_envs)
         self._all = np.arange(self.num_envs, dtype=np.uint32)
+        self._held: dict[int, _Ending] = {}  # the games that are still shown as they ended
         self._seats = self._all.astype(np.int64) % self._settings.players
         if self._learner.seat is not None:
             self._seats[:] = self._learner.seat
@@ -98,13 +115,16 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
 
     @property
     def batch(self) -> "Batch":
-        """The games, for example to read a state. A :meth:`reset` with a seed makes a new batch."""
+        """The games, for example to read a state. A :meth:`reset` with a seed makes a new batch.
+
+        In every ``autoreset_mode``, the batch holds the next deal as soon as a game has ended.
+        """
         return self._batch
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deal the games anew. One that would end before the learner's first step is left out.
+        """Deal the games anew. A deal that would end before the learner's first step is skipped.
 
         :param seed: as for :class:`~threex8.batch.Batch`, or a list with each game's first seed.
         :param options: ``{"reset_mask": booleans}`` deals only those games, and takes no seed.
@@ -114,7 +134,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         :raises WrongTypeError: if an argument has the wrong type.
         """
         only = options.get("reset_mask") if isinstance(options, Mapping) else None
-        selected(only, self._all)
+        dealt = set(selected(only, self._all).tolist())
         if seed is not None and only is not None:
             raise tx.InvalidValueError("a reset with a reset_mask takes no seed")
         if isinstance(seed, list | tuple):
@@ -127,18 +147,21 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
             super().reset(seed=self._batch.state(0).seed)
         self._in_progress = False
         self._let_opponents_move(_Transition(self.num_envs))
+        self._held = {game: ending for game, ending in self._held.items() if game not in dealt}
         self._in_progress = True
-        return self._batch.observe(), self._info()
+        return self._observe()
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[np.float32], Flags, Flags, dict[str, Any]]:
         """Choose a number in each game, and let the opponent reply.
 
-        :param actions: an integer for each game.
+        :param actions: an integer for each game. With ``NEXT_STEP``, it is ignored for a game that
+            has just ended, whose mask allows no number.
         :returns: the observations, the rewards, which games are won or lost (terminated), which
-            reached ``max_turns`` (truncated), and the info. If games ended, it has their last
-            observations as ``final_obs``, and ``final_info`` says which had an ``illegal_action``.
+            reached ``max_turns`` (truncated), and the info. When games end, the info says which had
+            an ``illegal_action``. With ``SAME_STEP``, their last observations and infos are under
+            ``final_obs`` and ``final_info``.
         :raises InvalidValueError: before :meth:`reset`, if the array has the wrong shape, if there
             is no such number, or if one is illegal and ``on_illegal`` is ``"raise"``. Nothing
             changes then. After an error of the opponent, call :meth:`reset`.
@@ -146,27 +169,39 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         """
         if not self._in_progress:
             raise no_game()
+        if self._held and self._autoreset is AutoresetMode.DISABLED:
+            raise tx.InvalidValueError(f"game {min(self._held)} has ended: call reset()")
         numbers, transition = integers(actions, self._all, "actions"), _Transition(self.num_envs)
-        illegal = np.zeros(self.num_envs, bool)
+        playing, illegal = np.ones(self.num_envs, bool), np.zeros(self.num_envs, bool)
+        playing[list(self._held)] = False
         if self._learner.loses_on_illegal:  # a number that does not exist is the batch's to refuse
-            exists = (numbers >= 0) & (numbers < len(self.encoding.names))
+            exists = playing & (numbers >= 0) & (numbers < len(self.encoding.names))
             illegal[exists] = self._batch.mask[self._all[exists], numbers[exists]] == 0
-        self._step_batch(numbers[~illegal], ~illegal, transition)
+        self._step_batch(numbers[playing & ~illegal], playing & ~illegal, transition)
         self._in_progress = False
         if illegal.any():
             transition.rewards[illegal], transition.terminated[illegal] = self._settings.loss, True
-            transition.end(self._all[illegal], self._batch.observe(only=illegal))
+            observations, masks = self._batch.observe(only=illegal), self._batch.mask[illegal]
+            self._note_endings(
+                transition, self._all[illegal], observations, masks, self._batch.state
+            )
             self._batch.redeal(only=illegal)
         self._let_opponents_move(transition)
         self._in_progress = True
 
-        info, ended = self._info(), transition.endings > 0
-        if ended.any():
-            info["final_obs"], info["_final_obs"] = transition.final, ended
-            final_info = {"illegal_action": illegal, "_illegal_action": illegal.copy()}
-            info["final_info"], info["_final_info"] = final_info, ended.copy()
-        terminated, truncated = transition.terminated, transition.truncated
-        return self._batch.observe(), transition.rewards, terminated, truncated, info
+        is_same_step, ended = self._autoreset is AutoresetMode.SAME_STEP, transition.counts > 0
+        self._held = {} if is_same_step else transition.endings
+        observations, info = self._observe()
+        flags = {"illegal_action": illegal, "_illegal_action": illegal.copy()}
+        if is_same_step and transition.endings:
+            final, masks = np.full(self.num_envs, None, object), np.zeros_like(info["action_mask"])
+            for game, ending in transition.endings.items():
+                final[game], masks[game] = ending.observation, ending.mask
+            final_info = _info(ended, action_mask=masks, seat=self._seats * ended) | flags
+            info |= _info(ended, final_obs=final, final_info=final_info)
+        elif transition.endings:
+            info |= flags
+        return observations, transition.rewards, transition.terminated, transition.truncated, info
 
     def action_masks(self) -> Mask:
         """The masks that the last info had.
@@ -176,7 +211,27 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         """
         if not self._in_progress:
             raise no_game()
-        return self._batch.mask.copy()
+        masks = self._batch.mask.copy()
+        for game, ending in self._held.items():
+            masks[game] = ending.mask
+        return masks
+
+    def render(self) -> Any:
+        """Show each game's table as the learner sees it.
+
+        :returns: a tuple of texts in the mode ``"ansi"``, or else None.
+        :raises InvalidValueError: before :meth:`reset`.
+        """
+        if self.render_mode is None:
+            gymnasium.logger.warn("render() shows nothing: pass render_mode='ansi' or 'human'")
+            return None
+        if not self._in_progress:
+            raise no_game()
+        texts = []
+        for game, seat in enumerate(self._seats.tolist()):
+            state = self._held[game].state if game in self._held else None
+            texts.append(shown(state or self._batch.state(game), seat, self.render_mode))
+        return tuple(texts) if self.render_mode == "ansi" else None
 
     def _batch_of(self, seeds: Sequence[int]) -> "Batch":
         if len(seeds) != self.num_envs:
@@ -191,36 +246,60 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
             games.set_state(index, deal)
         return games
 
-    def _info(self) -> dict[str, Any]:
-        """Beside each key, Gymnasium has one with an underscore that says which games have it."""
-        info = {"action_mask": self.action_masks(), "seat": self._seats.copy()}
-        return info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+    def _observe(self) -> tuple[Observation, dict[str, Any]]:
+        observations, every = self._batch.observe(), np.ones(self.num_envs, bool)
+        for game, ending in self._held.items():
+            observations[game] = ending.observation
+        if self.render_mode == "human":
+            self.render()
+        return observations, _info(every, action_mask=self.action_masks(), seat=self._seats.copy())
 
     def _let_opponents_move(self, transition: "_Transition") -> None:
         while (waiting := self._batch.current != self._seats).any():
-            masks = self._batch.mask[waiting]
-            if self._opponent is None:
-                choices = masks.cumsum(axis=1, dtype=np.int16)
-                drawn = self.np_random.integers(choices[:, -1])
-                numbers: ArrayLike = (choices > drawn[:, None]).argmax(axis=1)
-            else:
-                numbers = self._opponent(self._batch.observe(only=waiting), masks)
-            try:
-                self._step_batch(numbers, waiting, transition)
-            except (tx.InvalidValueError, tx.WrongTypeError) as error:
-                raise type(error)(f"the opponent's choice is refused: {error}") from None
-            if transition.endings.max() > MAX_DEALS:
+            for numbers, only in self._opponents.steps(self._batch, waiting, self.np_random):
+                try:
+                    self._step_batch(numbers, only, transition)
+                except (tx.InvalidValueError, tx.WrongTypeError) as error:
+                    raise type(error)(f"the opponent's choice is refused: {error}") from None
+            if transition.counts.max() > MAX_DEALS:
                 raise never_moves()
 
     def _step_batch(self, numbers: ArrayLike, only: Flags, transition: "_Transition") -> None:
         rewards, terminated, truncated = self._batch.step(numbers, only=only)
-        games, ended = self._all[only], terminated | truncated
-        seats, running = self._seats[only], transition.endings[only] == 0
+        ended = terminated | truncated
+        if not (ended.any() or self._settings.row_reward):  # most steps bring the learner nothing
+            return
+        games, seats, running = self._all[only], self._seats[only], transition.counts[only] == 0
         transition.rewards[games[running]] += rewards[running, seats[running]]
-        transition.terminated[games[running & terminated]] = True
-        transition.truncated[games[running & truncated]] = True
         if ended.any():
-            transition.end(games[ended], self._batch.observe_final(seats[ended]))
+            transition.terminated[games[running & terminated]] = True
+            transition.truncated[games[running & truncated]] = True
+            observations = self._batch.observe_final(seats[ended])
+            masks = np.zeros((len(observations), len(self.encoding.names)), np.int8)
+            self._note_endings(
+                transition, games[ended], observations, masks, self._batch.final_state
+            )
+
+    def _note_endings(
+        self,
+        transition: "_Transition",
+        games: NDArray[np.uint32],
+        observations: Observation,
+        masks: Mask,
+        state_of: Callable[[int], tx.State],
+    ) -> None:
+        transition.counts[games] += 1
+        for game, observation, mask in zip(games.tolist(), observations, masks, strict=True):
+            state = state_of(game) if self.render_mode else None
+            transition.endings.setdefault(game, _Ending(observation, mask, state))
+
+
+class _Ending(NamedTuple):
+    """How the learner last saw a game. The state is kept only for rendering."""
+
+    observation: Observation
+    mask: Mask
+    state: tx.State | None
 
 
 class _Transition:
@@ -229,11 +308,19 @@ class _Transition:
     def __init__(self, size: int) -> None:
         self.rewards = np.zeros(size, np.float32)
         self.terminated, self.truncated = np.zeros(size, bool), np.zeros(size, bool)
-        self.endings = np.zeros(size, np.int64)
-        self.final = np.full(size, None, object)
+        self.counts = np.zeros(size, np.int64)  # how often each game has ended
+        self.endings: dict[int, _Ending] = {}
 
-    def end(self, games: NDArray[np.uint32], observations: Observation) -> None:
-        for game, observation in zip(games, observations, strict=True):
-            if not self.endings[game]:
-                self.final[game] = observation
-        self.endings[games] += 1
+
+def _info(games: Flags, **values: Any) -> dict[str, Any]:
+    """Beside each key, Gymnasium has one with an underscore that says which games have it."""
+    return values | {f"_{key}": games.copy() for key in values}
+
+
+def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    require(mode, AutoresetMode | str, "autoreset_mode")
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        known = ", ".join(repr(each.value) for each in AutoresetMode)
+        raise tx.InvalidValueError(f"autoreset_mode must be one of {known}, not {mode!r}") from None

@@ -1,22 +1,28 @@
 """How the kernel is compiled and cached, and a few machine instructions that Numba lacks."""
 
+import contextlib
 import hashlib
+import io
+import logging
+import pickle
+import sys
 from collections.abc import Callable
+from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.core import caching, cgutils, serialize
+from numba.extending import intrinsic, overload, register_jitable
+
+from threex8._util import files
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 # No divisor is ever 0, so divisions need no check. Each wrapper left out saves compile time.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:12]
 
 
 def compiled(function: _F) -> _F:
@@ -34,14 +40,88 @@ def inlined(function: _F) -> _F:
     return cast("_F", numba.njit(inline="always")(function))
 
 
-def entry_point(function: _F) -> _F:
-    """A function that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    # Numba names a cache file after the function, and notices changes to that function's file only.
-    function.__qualname__ += f"_{_DIGEST}"
-    try:
-        return cast("_F", numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # no folder for the cache can be written
-        return cast("_F", numba.njit(nogil=True, **_OPTIONS)(function))
+def compilable(*functions: Callable[..., Any]) -> None:
+    """Let compiled code call these plain Python functions."""
+    for function in functions:
+        register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def method(stub: _F) -> _F:
+    """Compiled code that calls ``stub(value, ...)`` runs that method of the NamedTuple `value`."""
+
+    def implementation(value: Any, *_: Any) -> Any:
+        return getattr(value.instance_class, stub.__name__)
+
+    options: Any = {"_nrt": False, **_OPTIONS}  # without reference counts, so it cannot allocate
+    overload(stub, strict=False, jit_options=options)(implementation)
+    return stub
+
+
+def _digest(package: str) -> str | None:
+    """A digest of a package's code, in a folder or a zip file. None if that cannot be read."""
+    with contextlib.suppress(OSError):
+        found = [path for path in resources.files(package).iterdir() if path.name.endswith(".py")]
+        if found:
+            sources = sorted((path.name, path.read_bytes()) for path in found)
+            return hashlib.sha256(repr(sources).encode()).hexdigest()
+    return None
+
+
+_KERNEL = _digest(__package__)
+
+
+def entry_point(*packages: str) -> Callable[[_F], _F]:
+    """A function that Python calls. It releases the GIL, and its machine code is kept on disk.
+
+    ``packages`` are those besides the kernel whose functions or constants it uses.
+    """
+    digests = _KERNEL, *map(_digest, packages)
+
+    def decorate(function: _F) -> _F:
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        if all(digests):
+            with contextlib.suppress(RuntimeError, OSError, ValueError):  # no folder can be written
+                dispatcher._cache = _Cache(function, digests)
+        return cast("_F", dispatcher)
+
+    return decorate
+
+
+class _Cache(caching.FunctionCache):
+    """Numba's cache, in files that are named after all that went into them and have a checksum.
+
+    Numba's own files miss a change to a called function, and one that is damaged fails every run.
+    """
+
+    def __init__(self, function: Callable[..., Any], digests: object) -> None:
+        super().__init__(function)
+        self._origin = digests, numba.__version__, sys.version
+        self._cache_file: Any = self  # Numba calls its `load` and `save`
+
+    def load(self, key: object) -> Any:
+        with contextlib.suppress(OSError):
+            checksum, _, content = self._path(key).read_bytes().partition(b"\n")
+            if checksum == _checksum(content):
+                return pickle.loads(content)
+        return None
+
+    def save(self, key: object, data: object) -> None:
+        content = serialize.dumps(data)
+        files.write_stream(self._path(key), io.BytesIO(_checksum(content) + b"\n" + content))
+
+    def save_overload(self, sig: object, data: object) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError as error:  # a log line, since a warning can be set to stop the program
+            logging.getLogger("threex8").warning("threex8 cannot keep its compiled code: %s", error)
+
+    def _path(self, key: object) -> Path:
+        digest = _checksum(repr((self._origin, key)).encode())[:16].decode()
+        return Path(self.cache_path, f"{self._py_func.__name__}-{digest}.nbc")
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
 
 
 @intrinsic

@@ -7,17 +7,16 @@ The rules come as an array of one record, which Numba takes faster than the reco
 import numpy as np
 
 from threex8.batch._kernel.compiling import borrowed, compiled, entry_point, outlined, prefetch
-from threex8.batch._kernel.masks import write_mask
-from threex8.batch._kernel.observations import write_observation
 from threex8.batch._kernel.records import CACHE_LINE, OFFSETS, OVER, Array, Game, Rules
 from threex8.batch._kernel.transitions import deal, perform
+from threex8.batch._kernel.views import write_mask, write_observation
 
 MOVER = -1  # in place of a seat
 _PILES = OFFSETS["piles"]
 _HOT = (0, OFFSETS["hands"], OFFSETS["rows"], OFFSETS["turn"], OFFSETS["turn"] + CACHE_LINE)
 
 
-@entry_point
+@entry_point()
 def find_illegal(masks: Array, indices: Array, numbers: Array) -> int:
     """The first game whose mask does not allow its number, or -1."""
     for place in range(len(indices)):
@@ -27,7 +26,7 @@ def find_illegal(masks: Array, indices: Array, numbers: Array) -> int:
     return -1
 
 
-@entry_point
+@entry_point()
 def step(
     rules: Array,
     games: Array,
@@ -80,7 +79,7 @@ def _prefetch(games: Array, indices: Array, place: int) -> None:
     prefetch(sooner, _PILES + sooner.top)
 
 
-@entry_point
+@entry_point()
 def refresh(rules: Array, games: Array, masks: Array, redeal: bool, indices: Array) -> None:
     """Write the masks, after dealing anew if asked to."""
     for index in indices:
@@ -94,7 +93,7 @@ def _refresh(rules: Rules, game: Game, mask: Array, redeal: bool) -> None:
     write_mask(rules, game, mask)
 
 
-@entry_point
+@entry_point()
 def observe(rules: Array, games: Array, indices: Array, seats: Array, out: Array) -> None:
     """Write what the seats see."""
     out = borrowed(out)

@@ -14,6 +14,7 @@ Rules: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
 
 MAX_CARDS = 255  # a card is a byte
+NO_NUMBER = -1  # after the last number of an action
 CHOOSING, SHIFTING, DRAWING, OVER = range(4)  # in the order of the observation
 
 _SEATS, _SLOTS, _COLOURS, _CARDS_PER_COLOUR, _BLOCKERS, _DISPLAY = 4, 8, 20, 12, 40, 12

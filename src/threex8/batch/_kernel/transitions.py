@@ -2,15 +2,8 @@
 
 import numpy as np
 
-from threex8.batch._kernel import bitsets, table
+from threex8.batch._kernel import bitsets
 from threex8.batch._kernel.compiling import compiled, outlined
-from threex8.batch._kernel.masks import (
-    any_card_to_draw,
-    blocker_on,
-    matching_half,
-    piles_have_a_card,
-    seat_after,
-)
 from threex8.batch._kernel.records import (
     CHOOSING,
     COMPLETED,
@@ -25,6 +18,13 @@ from threex8.batch._kernel.records import (
     Rules,
 )
 from threex8.batch._kernel.shuffle import shuffle_discard_pile
+from threex8.batch._kernel.views import (
+    any_card_to_draw,
+    blocker_on,
+    matching_half,
+    piles_have_a_card,
+    seat_after,
+)
 
 
 @compiled
@@ -41,18 +41,18 @@ def perform(rules: Rules, game: Game, number: int) -> int:
     completed = 0
     if number < first.shift:  # P1: play
         game.phase, game.played_to, game.owed = SHIFTING, number - first.play, game.pick_count
-        table.lay_picks(game, game.rows[mover, game.played_to])
+        _lay_picks(game, game.rows[mover, game.played_to])
         _lift_blocker(rules, game, game.rows[mover, game.played_to])
     elif number < first.take:  # P2: shift
         count, to = (number - first.shift) // slots + 1, (number - first.shift) % slots
-        table.shift(game, count, game.rows[mover, game.played_to], game.rows[mover, to])
+        _shift(game, count, game.rows[mover, game.played_to], game.rows[mover, to])
         _lift_blocker(rules, game, game.rows[mover, to])
         completed = _finish_play(rules, game)
     elif number < first.discard:  # D1: take
-        table.take(game, number - first.take)
+        _take(game, number - first.take)
         game.owed -= 1
     elif number < first.skip_shift:  # R5: discard a row
-        table.discard_row(rules, game, game.rows[mover, number - first.discard])
+        _discard_row(rules, game, game.rows[mover, number - first.discard])
         if game.phase == SHIFTING and game.played_to == number - first.discard:  # P4
             completed = _finish_play(rules, game)
     elif number == first.skip_shift:  # P2
@@ -62,7 +62,7 @@ def perform(rules: Rules, game: Game, number: int) -> int:
         game.owed -= 1
     elif number == first.grow_hand:  # G1
         for place in range(game.display_size):
-            table.discard(game, game.display[place])
+            _discard(game, game.display[place])
         game.display_size = 0
         _refill_display(rules, game)
         game.phase, game.owed = DRAWING, 1
@@ -71,8 +71,8 @@ def perform(rules: Rules, game: Game, number: int) -> int:
     else:  # B1: block
         seat = seat_after(rules, mover, (number - first.block) // slots + 1)
         row = game.rows[seat, (number - first.block) % slots]
-        table.give_up(game, game.picks[0])
-        row.half = matching_half(rules, row, game.picks[0])
+        _give_up(game, game.picks[0])
+        row.half = matching_half(rules, row.end, game.picks[0])
         game.phase, game.owed = DRAWING, rules.block_draws
     game.pick_count = 0
     game.ply += 1
@@ -102,7 +102,7 @@ def _finish_play(rules: Rules, game: Game) -> int:
     for slot in range(rules.row_slots):
         row = game.rows[game.current, slot]
         if row.size >= rules.row_length:  # R3
-            table.complete_row(game, row)
+            _complete_row(game, row)
             completed += 1
         total += row.end == COMPLETED
     game.phase = OVER if total >= rules.rows_to_win else DRAWING  # W1
@@ -150,3 +150,79 @@ def deal(rules: Rules, game: Game) -> None:
         for slot in range(rules.row_slots):
             row = game.rows[seat, slot]
             row.size = row.end = row.half = 0
+
+
+# The moves of cards, as in `_core/table.py`.
+
+
+@compiled
+def _give_up(game: Game, card: int) -> None:
+    """Out of the mover's hand."""
+    bitsets.remove(game.hands[game.current], card)
+    bitsets.remove(game.known, card)
+
+
+@compiled
+def _lay_picks(game: Game, row: Row) -> None:
+    """From the mover's hand to the end of a row."""
+    for place in range(game.pick_count):
+        card = game.picks[place]
+        _give_up(game, card)
+        game.before[card], row.end = row.end, card + 1
+    row.size += game.pick_count
+
+
+@compiled
+def _shift(game: Game, count: int, source: Row, target: Row) -> None:
+    """From the end of one row to the end of another."""
+    lowest = source.end - 1
+    for _ in range(count - 1):
+        lowest = game.before[lowest] - 1
+    source.end, game.before[lowest], target.end = game.before[lowest], target.end, source.end
+    source.size -= count
+    target.size += count
+
+
+@compiled
+def _discard(game: Game, card: int) -> None:
+    """Onto the discard pile."""
+    game.piles[game.discard_size] = card
+    game.discard_size += 1
+
+
+@compiled
+def _discard_last(game: Game, row: Row, count: int) -> None:
+    """From the end of a row to the discard pile, lowest first."""
+    for place in range(count):
+        game.piles[game.discard_size + count - 1 - place] = row.end - 1
+        row.end = game.before[row.end - 1]
+    game.discard_size += count
+    row.size -= count
+
+
+@compiled
+def _discard_row(rules: Rules, game: Game, row: Row) -> None:
+    """A row and its blocker to the discard pile."""
+    _discard_last(game, row, np.int64(row.size))
+    if row.half:
+        _discard(game, np.uint8(blocker_on(rules, row)))
+        row.half = 0
+
+
+@compiled
+def _complete_row(game: Game, row: Row) -> None:
+    """All of a row but its lowest card to the discard pile."""
+    _discard_last(game, row, row.size - 1)
+    row.size, row.end, row.kept = 0, COMPLETED, row.end - 1
+
+
+@compiled
+def _take(game: Game, card: int) -> None:
+    """From the display to the mover's hand, where it stays known (V2)."""
+    kept = 0
+    for place in range(game.display_size):
+        game.display[kept] = game.display[place]
+        kept += game.display[place] != card
+    game.display_size = kept
+    bitsets.add(game.hands[game.current], card)
+    bitsets.add(game.known, card)

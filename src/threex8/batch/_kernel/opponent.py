@@ -1,0 +1,253 @@
+"""The compiled opponent: HeuristicBot's planning, with a shorter form of its formula.
+
+It reads only what its seat may see (V1, V2), and asks the kernel's own rules what fits a row.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from threex8.batch._kernel import records
+from threex8.batch._kernel.bitsets import as_bitboard, contains, empty_bitboards, size
+from threex8.batch._kernel.compiling import compilable, compiled, entry_point, outlined
+from threex8.batch._kernel.planning import (
+    NO_SLOT,
+    Plan,
+    Route,
+    Shape,
+    best_routes,
+    lowest_group,
+    next_draw,
+    own_score,
+    planned,
+    takes,
+    with_item,
+    with_takes,
+)
+from threex8.batch._kernel.records import COMPLETED, DRAWING, SHIFTING, Array, Game, Rules
+from threex8.batch._kernel.views import blocker_on, fitting_blockers, matching_half, seat_after
+from threex8.bots._bitboards import Cards, Row, Rows, highest, lowest
+from threex8.bots._evaluator import LOW_PILE
+from threex8.bots._formula import TUNED, row_work
+
+compilable(row_work)
+
+_NO_WORKS = (0.0,) * records.GAME["rows"].shape[1]
+
+
+class _Judge(NamedTuple):
+    """A score is minus the turns that a player still needs, as `bots/_formula.py` estimates."""
+
+    shape: Shape
+    rules: Rules
+    coming: Cards  # the number cards that the mover holds or may soon draw
+
+    def takes(self, row: Row) -> Cards:
+        rules, cards = self.rules, row & self.shape.numbers
+        end = cards.bit_length()
+        half = 0 if cards == row else matching_half(rules, end, highest(row))
+        return as_bitboard(rules.numbers_from[end], row) & as_bitboard(rules.unforbidden[half], row)
+
+    def opposition(self, display: Cards) -> float:
+        return 0.0
+
+    def own_score(self, rows: Rows, needed: int, hand: Cards, owed: int, growing: bool) -> float:
+        shape, numbers = self.shape, hand & self.shape.numbers
+        saved = TUNED.choice * growing + TUNED.unseen * owed
+        saved += TUNED.blocker * (hand ^ numbers).bit_count()
+        works, used, fits, close = _NO_WORKS, 0, shape.nothing, shape.nothing
+        for row in rows:
+            if row:
+                facts = row_work(TUNED, self.rules, row, takes(self, row), self.coming)
+                works, used = with_item(works, used, facts.work), used + 1
+                fits, close = fits | facts.takes, close | facts.close
+                saved += TUNED.finishing * _has_group(shape, numbers & facts.takes, facts.missing)
+        saved += TUNED.close * (numbers & close).bit_count()
+
+        slots, cards = needed + shape.spare_slots, numbers
+        homeless = TUNED.homeless if used < slots else 0.0
+        while cards:
+            group = lowest_group(shape, cards)
+            fitting = (group & fits).bit_count()
+            if fitting:
+                saved += TUNED.single + TUNED.further * (fitting - 1)
+            saved += homeless * TUNED.further * (group.bit_count() - max(fitting, 1))
+            cards ^= group
+
+        for slot in range(used, slots):
+            works = with_item(works, slot, float(shape.row_length))
+        work: float = TUNED.row * needed + _counted_work(works, slots, needed)
+        left = work * work / (4 * saved) if 2 * saved > work > 0 else work - saved
+        pace: float = TUNED.pace_per_card * (1 - 1 / shape.colour_size) / self.rules.colours
+        return -left / (TUNED.pace + pace * (numbers.bit_count() + owed))
+
+
+@compiled
+def _has_group(shape: Shape, cards: Cards, count: int) -> bool:
+    """Whether so many of the cards have one colour."""
+    while cards.bit_count() >= count:
+        group = lowest_group(shape, cards)
+        if group.bit_count() >= count:
+            return True
+        cards ^= group
+    return False
+
+
+@compiled
+def _counted_work(works: tuple[float, ...], slots: int, needed: int) -> float:
+    """The work of the easiest rows that are needed, and a share of the others'."""
+    total = 0.0
+    for slot in range(slots):
+        rank = 0
+        for other in range(slots):
+            rank += (works[other], other) < (works[slot], slot)
+        total += works[slot] if rank < needed else TUNED.spare * works[slot] / (rank - needed + 1)
+    return total
+
+
+@entry_point("threex8.bots")
+def choose(
+    rules: Array, games: Array, masks: Array, slots: tuple[int, ...], indices: Array, out: Array
+) -> None:
+    """Write the numbers of each mover's next action into its row of ``out``, and then NO_NUMBER.
+
+    Only the length of ``slots`` matters: see `empty_bitboards`.
+    """
+    for place, index in enumerate(indices):
+        _choose(rules[0], games[index], masks[index], empty_bitboards(slots), out[place])
+
+
+@compiled
+def _choose(rules: Rules, game: Game, mask: Array, empty: Rows, out: Array) -> None:
+    shape, first = _shape(rules, empty[0]), rules.numbers
+    judge = _Judge(shape, rules, shape.numbers & ~_out_of_reach(rules, game, shape.nothing))
+    start, display = _position(judge, game, np.int64(game.current), empty), shape.nothing
+    for place in range(game.display_size):
+        display |= _single(shape.nothing, game.display[place])
+
+    if game.phase == DRAWING:
+        card = next_draw(judge, start, display)
+        out[0] = (
+            first.draw if not card and mask[first.draw] else first.take + lowest(card or display)
+        )
+        return
+    for number in range(len(mask)):  # with nothing to plan, it discards a row or passes
+        if mask[number]:
+            out[0] = number
+    played_to = np.int64(game.played_to) if game.phase == SHIFTING else NO_SLOT
+    least, routes = math.inf, best_routes(judge, start, played_to, display)
+    for cost, route in routes:
+        if cost < least:
+            least = cost
+            _write_route(rules, game, start, route, out)
+    if game.phase == SHIFTING:
+        return
+    cost, blocker, number = _best_block(judge, game, start, empty, display)
+    if cost < least:
+        least, out[0], out[1], out[2] = cost, blocker, number, records.NO_NUMBER
+    growing = -own_score(judge, start.rows, start.needed, start.hand, np.int64(1), np.bool_(True))
+    if mask[first.grow_hand] and growing < least:
+        out[0], out[1] = first.grow_hand, records.NO_NUMBER
+
+
+@compiled
+def _single(nothing: Cards, card: int) -> Cards:
+    return (nothing | 1) << card
+
+
+@compiled
+def _shape(rules: Rules, nothing: Cards) -> Shape:
+    numbers: Cards = as_bitboard(rules.numbers_from[0], nothing)
+    spare_slots = np.int64(rules.row_slots - rules.rows_to_win)
+    return Shape(
+        nothing, numbers, np.int64(rules.cards_per_colour), np.int64(rules.row_length), spare_slots
+    )
+
+
+@compiled
+def _out_of_reach(rules: Rules, game: Game, nothing: Cards) -> Cards:
+    """The cards that the mover knows it will not draw soon."""
+    gone: Cards = as_bitboard(game.known, nothing) & ~as_bitboard(game.hands[game.current], nothing)
+    for seat in range(rules.players):
+        for slot in range(rules.row_slots):
+            gone |= _cards_of(game, game.rows[seat, slot], nothing)
+    if records.MAX_CARDS - game.top >= LOW_PILE * rules.players:
+        for place in range(game.discard_size):
+            gone |= _single(nothing, game.piles[place])
+    return gone
+
+
+@compiled
+def _cards_of(game: Game, row: records.Row, nothing: Cards) -> Cards:
+    """The number cards that lie in a slot."""
+    if row.end == COMPLETED:
+        return _single(nothing, row.kept)
+    cards, end = nothing, row.end
+    while end:
+        cards |= _single(nothing, np.uint8(end - 1))
+        end = game.before[end - 1]
+    return cards
+
+
+@outlined
+def _position(judge: _Judge, game: Game, seat: int, rows: Rows) -> Plan:
+    """A seat as the mover sees it. The hidden cards of another's hand count as still owed."""
+    rules, nothing, needed = judge.rules, judge.shape.nothing, np.int64(judge.rules.rows_to_win)
+    for slot in range(rules.row_slots):
+        row = game.rows[seat, slot]
+        needed -= row.end == COMPLETED
+        if row.size:
+            blocker = _single(nothing, np.uint8(blocker_on(rules, row))) if row.half else nothing
+            rows = with_item(rows, slot, _cards_of(game, row, nothing) | blocker)
+    hand: Cards = as_bitboard(game.hands[seat], nothing)
+    owed = np.int64(game.owed) if game.phase in (SHIFTING, DRAWING) else 0
+    if seat != game.current:
+        hand &= as_bitboard(game.known, nothing)
+        owed = size(game.hands[seat]) - hand.bit_count()
+    return Plan(0.0, rows, needed, hand, owed, nothing)
+
+
+@compiled
+def _best_block(
+    judge: _Judge, game: Game, start: Plan, empty: Rows, display: Cards
+) -> tuple[float, int, int]:
+    """Its cost less the harm that it does, its blocker, and the number of its target."""
+    rules, best, blockers = judge.rules, (math.inf, 0, 0), start.hand & ~judge.shape.numbers
+    while blockers:
+        card, blocker = blockers & -blockers, lowest(blockers)
+        blockers ^= card
+        after = planned(judge, start, start.hand ^ card, np.int64(rules.block_draws), 0.0)
+        for target in range((rules.players - 1) * rules.row_slots):
+            seat = seat_after(rules, game.current, target // rules.row_slots + 1)
+            slot = target % rules.row_slots
+            if contains(fitting_blockers(rules, game.rows[seat, slot]), blocker):
+                other = _position(judge, game, seat, empty)
+                rows = with_item(other.rows, slot, other.rows[slot] | card)
+                facts = other.needed, other.hand, other.owed, np.bool_(False)
+                harm = own_score(judge, other.rows, *facts) - own_score(judge, rows, *facts)
+                cost = with_takes(judge, after, display).cost - harm / (rules.players - 1)
+                if cost < best[0]:
+                    best = cost, blocker, rules.numbers.block + target
+    return best
+
+
+@compiled
+def _write_route(rules: Rules, game: Game, start: Plan, route: Route, out: Array) -> None:
+    """The numbers of a route's first action. The rest is planned again when its turn comes."""
+    first, count = rules.numbers, 0
+    slot = route.target if game.phase == SHIFTING else route.slot
+    if not start.rows[slot]:  # the planning cannot tell an empty slot from a completed row
+        for each in range(rules.row_slots):
+            slot = each if game.rows[game.current, each].end == 0 else slot
+    if game.phase == SHIFTING:
+        shift = first.shift + (route.shifted - 1) * rules.row_slots + slot
+        out[0] = shift if route.shifted else first.skip_shift
+    elif route.discard != NO_SLOT:
+        out[0] = first.discard + route.discard
+    else:
+        cards = start.hand ^ route.plan.hand
+        while cards:
+            out[count], cards, count = lowest(cards), cards & (cards - 1), count + 1
+        out[count] = first.play + slot
+    out[count + 1] = records.NO_NUMBER
