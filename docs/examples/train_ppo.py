@@ -1,12 +1,10 @@
-"""Train an agent for the standard game: first by imitation, then with masked PPO in self-play.
+"""Train an agent for the standard game: by imitation, then by PPO against the compiled opponent.
 
 pip install ".[batch,gymnasium]" sb3-contrib
 python docs/examples/train_ppo.py
 """
 
 import argparse
-import random
-import time
 
 import numpy as np
 import torch
@@ -18,9 +16,11 @@ from torch import nn
 
 import threex8 as tx
 from threex8 import arena, bots
-from threex8.adapters.gymnasium import Environment, VectorEnvironment
+from threex8.adapters.gymnasium import VectorEnvironment
 
 from choices import CHOICES, ENCODING, FEATURES, describe  # isort: skip
+
+STEPS_IN_A_GAME = 170
 
 
 class Scorer(nn.Module):
@@ -66,7 +66,7 @@ class Games(VecEnv):
         super().__init__(games.num_envs, space, spaces.Discrete(CHOICES))
 
     def reset(self):
-        observations, info = self.games.reset(seed=random.getrandbits(64))
+        observations, info = self.games.reset(seed=self._seeds[0])
         self.choices, self.numbers = describe(observations, info["action_mask"])
         return self.choices
 
@@ -95,48 +95,33 @@ class Games(VecEnv):
         self.games.close()
 
 
-class Agent:
-    """The network as a batched policy, and as a bot like any other."""
-
-    stateless = True  # so that the arena does not copy it for each game
-
-    def __init__(self, scorer=None):
-        self.scorer = scorer
+def as_bot(scorer):
+    """The network as a bot like any other."""
 
     @torch.no_grad()
-    def best_numbers(self, observations, masks):
-        choices, numbers = describe(observations, masks)
-        places = self.scorer.forward_actor(torch.from_numpy(choices)).argmax(dim=1)
-        return numbers[np.arange(len(numbers)), places.numpy()]
+    def policy(observation, mask):
+        choices, numbers = describe(observation[None], mask[None])
+        return numbers[0, scorer.forward_actor(torch.from_numpy(choices)).argmax()]
 
-    def __call__(self, view, rng):
-        def policy(observation, mask):
-            return self.best_numbers(observation[None], mask[None])[0]
-
-        return ENCODING.decide(view, policy)
+    return lambda view, rng: ENCODING.decide(view, policy)
 
 
-def demonstrations(count):
-    """Steps of HeuristicBot against itself: the choices, and the place of the one that it took."""
-    teacher, rng = bots.HeuristicBot(), random.Random(random.random())
-    game, examples = Environment(opponent=teacher), []
-    while sum(len(places) for _, places in examples) < count:
-        observation, info = game.reset(seed=rng.getrandbits(64))
-        steps, ended = [], False
-        while not ended:
-            view = tx.view(game.game_state, info["seat"])
-            for number in ENCODING.encode(view, teacher(view, rng)):
-                steps.append((observation, info["action_mask"], number))
-                observation, _, terminated, truncated, info = game.step(number)
-            ended = terminated or truncated
-        observations, masks, taken = map(np.array, zip(*steps, strict=True))
-        choices, numbers = describe(observations, masks)
-        examples.append((choices, (numbers == taken[:, None]).argmax(axis=1)))
-    return [torch.from_numpy(np.concatenate(part)) for part in zip(*examples, strict=True)]
+def demonstration(seed):
+    """A game between two HeuristicBots: each step's choices, and the place of the one taken."""
+    game, steps = arena.play_game(["heuristic"] * 2, seed=seed), []
+    for state, action in zip(game.states, game.actions, strict=False):
+        view = tx.view(state, state.current)
+        numbers = ENCODING.encode(view, action)
+        for count, number in enumerate(numbers):
+            pending = numbers[:count]
+            steps.append((ENCODING.observe(view, pending), ENCODING.mask(view, pending), number))
+    observations, masks, taken = map(np.array, zip(*steps, strict=True))
+    choices, numbers = describe(observations, masks)
+    return torch.from_numpy(choices), torch.from_numpy((numbers == taken[:, None]).argmax(axis=1))
 
 
-def imitate(scorer, count, epochs=10):
-    choices, places = demonstrations(count)
+def imitate(scorer, seeds, epochs=10):
+    choices, places = map(torch.cat, zip(*map(demonstration, seeds), strict=True))
     optimizer = torch.optim.Adam(scorer.parameters(), 5e-3)
     for _ in range(epochs):
         for rows in torch.randperm(len(places)).split(256):
@@ -146,38 +131,22 @@ def imitate(scorer, count, epochs=10):
             optimizer.step()
 
 
-def report(stage, agent, opponents, games):
-    """Play deals that training has not seen, in each seat in turn."""
-    for opponent in opponents:
-        result = arena.run({"agent": agent, opponent: opponent}, games=games, workers=1)
-        [own] = [standing for standing in result.standings if standing.name == "agent"]
-        rate = own.win_rate
-        print(
-            f"{stage}, against {opponent}: won {own.wins} of {result.games}, {rate.value:.1%} "
-            f"({rate.low:.1%} to {rate.high:.1%})",
-            flush=True,
-        )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--examples", type=int, default=30_000, help="steps to imitate")
+    parser.add_argument("--examples", type=int, default=30_000, help="steps to imitate, roughly")
     parser.add_argument("--steps", type=int, default=3_000_000, help="steps of PPO")
-    parser.add_argument("--against", nargs="*", default=["random", "heuristic"], metavar="BOT")
+    parser.add_argument("--against", nargs="*", default=["heuristic"], metavar="BOT")
     parser.add_argument("--games", type=int, default=400, help="against each of them")
     parser.add_argument("--save", metavar="FILE", help="keeps the network's weights")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    for name in arguments.against:  # a wrong name should not wait for the end of training
-        bots.named(name, allow_import=True)
+    opponents = {name: bots.named(name, allow_import=True) for name in arguments.against}
 
     torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)  # they only cost time
-    agent = Agent()
-    games = VectorEnvironment(1024, opponent=agent.best_numbers, max_turns=100, row_reward=0.5)
     model = MaskablePPO(
         Policy,
-        Games(games),
+        Games(VectorEnvironment(1024, opponent="compiled", row_reward=0.5)),
         learning_rate=lambda left: 3e-3 * left,
         n_steps=48,
         batch_size=2048,
@@ -187,20 +156,19 @@ def main():
         seed=arguments.seed,
         device="cpu",
     )
-    agent.scorer = model.policy.mlp_extractor
+    scorer = model.policy.mlp_extractor
 
-    stages = {
-        "after imitation": lambda: imitate(agent.scorer, arguments.examples),
-        "after PPO": lambda: model.learn(arguments.steps),
-    }
-    for stage, train in stages.items():
-        cpu, wall = time.process_time(), time.perf_counter()
-        train()
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-        print(f"{stage}, which took {cpu:.0f} s of CPU and {wall:.0f} s by the clock", flush=True)
+    def report(stage):
         if arguments.save:
-            torch.save(agent.scorer.state_dict(), arguments.save)
-        report(stage, agent, arguments.against, arguments.games)
+            torch.save(scorer.state_dict(), arguments.save)
+        for name, opponent in opponents.items():  # on deals that training has not seen
+            players = {stage: as_bot(scorer), name: opponent}
+            print(arena.run(players, games=arguments.games, workers=1), end="\n\n", flush=True)
+
+    imitate(scorer, np.random.randint(2**31, size=1 + arguments.examples // STEPS_IN_A_GAME))
+    report("after imitation")
+    model.learn(arguments.steps)
+    report("after PPO")
 
 
 if __name__ == "__main__":

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import attrs
 import pytest
-from core.test_steering import RARE, rare_things
 from support.lockstep import Lockstep
 from support.play import steered_game
+from support.port_vectors import VECTORS, changed, read
+from support.rare import RARE, rare_things
 from support.row_builder import RowBuilder
 from support.tiny import SMALL, tiny
-from vectors.test_vectors import VECTORS, changed, read
 
 import threex8 as tx
 from threex8._core.deal import shuffled

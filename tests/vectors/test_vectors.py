@@ -1,39 +1,19 @@
 """The vectors, read as a port would read them: from the JSON and the manual's description alone."""
 
-import copy
 import functools
 import hashlib
 import itertools
-import json
 import struct
 import typing
 
 import pytest
+from support.port_vectors import VECTORS, changed, read
 from vectors import generate
 
 import threex8 as tx
-from threex8 import codec
 from threex8.verify._oracle import Oracle
 
-VECTORS = json.loads(generate.FILE.read_text(encoding="ascii"))
 each_position = pytest.mark.parametrize("vector", VECTORS["positions"], ids=lambda v: v["name"])
-
-
-def read(data):
-    if data["type"] == "State":
-        data = {**data, "rules": VECTORS["rules"][data["rules"]]}
-    return codec.from_data({"version": 1, **data})
-
-
-def changed(state, changes):
-    state = copy.deepcopy(state)
-    for pointer, value in changes.items():
-        *way, last = (int(key) if key.isdigit() else key for key in pointer.split("/")[1:])
-        target = state
-        for key in way:
-            target = target[key]
-        target[last] = value
-    return state
 
 
 def count_moves(state, depth):

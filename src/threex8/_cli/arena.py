@@ -14,7 +14,7 @@ from pathlib import Path
 import threex8 as tx
 from threex8 import arena
 from threex8._cli import FAILED, INTERRUPTED
-from threex8._cli.options import BOT_HELP, add_rules_option, load_bot, load_rules
+from threex8._cli.options import BOT_HELP, add_rules_option, allow_working_folder, load_rules
 from threex8._util.errors import needs_extra
 from threex8._util.text import one_line
 from threex8.arena._schedule import record_name
@@ -89,7 +89,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         with _as_ctrl_c() as signals, _prints_to_stderr(), _progress_bar() as progress:
             for bot in dict.fromkeys(bots):
-                load_bot(bot)
+                allow_working_folder(bot)
             result = arena.run(
                 bots + bots[-1:] * (players - len(bots)),
                 games=arguments.games,

@@ -76,15 +76,19 @@ BOT_HELP = (
 
 
 def load_bot(name: str) -> bots.Bot:
-    """The bot of that name. Its module may lie in the working folder, as for ``python -m``."""
-    try:
-        return bots.named(name)
-    except tx.InvalidValueError:
-        pass
-    folder = str(Path.cwd())
-    if not sys.flags.safe_path and folder not in sys.path:
-        sys.path.insert(0, folder)
+    """The bot of that name."""
+    allow_working_folder(name)
     return bots.named(name, allow_import=True)
+
+
+def allow_working_folder(name: str) -> None:
+    """Unless a bot is built in, let its module lie in the working folder, as for ``python -m``."""
+    try:
+        bots.named(name)
+    except tx.InvalidValueError:
+        folder = str(Path.cwd())
+        if not sys.flags.safe_path and folder not in sys.path:
+            sys.path.insert(0, folder)
 
 
 def user_language() -> str:

@@ -1,11 +1,16 @@
 """The file from which a stopped match goes on."""
 
+import contextlib
+import functools
 import hashlib
+import inspect
 import json
 import math
 import time
 from collections import Counter
-from pathlib import Path
+from collections.abc import Mapping
+from enum import Enum
+from pathlib import Path, PurePath
 from typing import Any
 
 import attrs
@@ -13,13 +18,16 @@ import attrs
 import threex8 as tx
 from threex8 import codec
 from threex8._util import files
+from threex8.arena._game import Entrant
 from threex8.arena._results import Failure
 from threex8.arena._schedule import Match
 from threex8.arena._tally import Tally
+from threex8.bots import named
 
 _FORMAT, _VERSION = "threex8 arena checkpoint", 1
 _MAX_CHARACTERS = 200_000_000
 _SAVE_SECONDS = 1.0
+_DEEPEST = 5  # levels of a bot's settings
 
 
 class Checkpoint:
@@ -27,13 +35,13 @@ class Checkpoint:
 
     def __init__(self, path: Path, match: Match) -> None:
         """Read the file if there is one. Nothing is written unless it is of this match."""
-        self._path = path
+        self._path, self._settings = path, _settings(match)
         try:
             text = files.read_bytes(path, limit=_MAX_CHARACTERS).decode(errors="replace")
         except FileNotFoundError:
             text = ""
         self.is_new = not text
-        self.tally = _loads(text, match, path) if text else Tally(match)
+        self.tally = _loads(text, match, self._settings, path) if text else Tally(match)
         self._saved_at = -math.inf
 
     def update(self, tally: Tally) -> None:
@@ -44,13 +52,14 @@ class Checkpoint:
 
     def save(self) -> None:
         """Write the file now."""
-        files.write_text(self._path, _dumps(self.tally))
+        files.write_text(self._path, _dumps(self.tally, self._settings))
         self._saved_at = time.monotonic()
 
 
 def _settings(match: Match) -> dict[str, Any]:
     """All that decides the games, apart from the bots' code."""
     return {
+        "entrants": [_identity(entrant) for entrant in match.entrants],
         "bots": list(match.names),
         "seed": str(match.seed),
         "rules": codec.to_data(match.rules),
@@ -59,11 +68,11 @@ def _settings(match: Match) -> dict[str, Any]:
     }
 
 
-def _dumps(tally: Tally) -> str:
+def _dumps(tally: Tally, settings: dict[str, Any]) -> str:
     data = {
         "format": _FORMAT,
         "version": _VERSION,
-        "match": _settings(tally.match),
+        "match": settings,
         "deals_before": tally.deals_before,
         "later_deals": sorted(tally.later_deals),
         "counts": list(tally.counts.items()),
@@ -72,7 +81,7 @@ def _dumps(tally: Tally) -> str:
     return json.dumps({**data, "sha256": _digest(data)}) + "\n"
 
 
-def _loads(text: str, match: Match, path: Path) -> Tally:
+def _loads(text: str, match: Match, settings: dict[str, Any], path: Path) -> Tally:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
@@ -84,7 +93,8 @@ def _loads(text: str, match: Match, path: Path) -> Tally:
     if data.pop("sha256", None) != _digest(data):
         raise tx.FormatError(f"{path} is damaged or was edited: its checksum does not fit")
     stored = {**data["match"], "rules": codec.to_data(codec.from_data(data["match"]["rules"]))}
-    if differing := [name for name, value in _settings(match).items() if stored[name] != value]:
+    stored.setdefault("entrants", settings["entrants"])  # threex8 1.1 kept only the names
+    if differing := [name for name, value in settings.items() if stored[name] != value]:
         details = [
             name if name == "rules" else f"{name} {json.dumps(stored[name])}" for name in differing
         ]
@@ -100,9 +110,67 @@ def _loads(text: str, match: Match, path: Path) -> Tally:
     return Tally(match, counts, failures, data["deals_before"], frozenset(data["later_deals"]))
 
 
-def _digest(data: dict[str, Any]) -> str:
+def _digest(data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
 def _as_tuple(key: Any) -> Any:
     return tuple(map(_as_tuple, key)) if isinstance(key, list) else key
+
+
+def _identity(entrant: Entrant) -> str:
+    """Which bot this is, in words that are the same in every run, as ``SearchBot(samples=4)``."""
+    if isinstance(entrant, str):
+        with contextlib.suppress(tx.InvalidValueError):  # only a built-in bot has several names
+            return _described(named(entrant))
+        return entrant
+    return _described(entrant)
+
+
+def _described(value: Any, depth: int = 0) -> str:
+    """A value's origin and settings. Text may be secret and data long, so those get a digest."""
+    part = functools.partial(_described, depth=depth + 1)
+    if value is None or isinstance(value, int | float | Enum):
+        return repr(value)
+    if depth > _DEEPEST:
+        return "..."
+    if isinstance(value, str | bytes | PurePath):
+        return _digest(str(value))[:12]
+    if isinstance(value, list | tuple):
+        return _digest([part(item) for item in value])[:12]
+    if isinstance(value, Mapping | set | frozenset):
+        return _digest(sorted(map(part, value.items() if isinstance(value, Mapping) else value)))[
+            :12
+        ]
+    if hasattr(type(value), "tobytes"):  # an array
+        return hashlib.sha256(value.tobytes()).hexdigest()[:12]
+    source = value if inspect.isroutine(value) or isinstance(value, type) else type(value)
+    module, name = str(getattr(source, "__module__", "")), getattr(source, "__qualname__", "")
+    origin = name if module.startswith("threex8.") else f"{module}:{name}"
+    settings = ", ".join(f"{key}={part(each)}" for key, each in _settings_of(value).items())
+    return f"{origin}({settings})" if settings else origin
+
+
+def _settings_of(value: Any) -> dict[str, Any]:
+    """What a bot was made with. Its other attributes may be notes, which differ from run to run."""
+    if isinstance(value, functools.partial):
+        return {"func": value.func, "args": value.args, "keywords": value.keywords}
+    if inspect.ismethod(value):
+        return {"self": value.__self__}
+    found: dict[str, Any] = {}
+    if inspect.isfunction(value):
+        code = value.__code__
+        with contextlib.suppress(ValueError):  # a variable of the closure has no value yet
+            found |= inspect.getclosurevars(value).nonlocals
+        found |= {f"default {n}": each for n, each in enumerate(value.__defaults__ or ())}
+        if code.co_name == "<lambda>":  # no name tells it from another
+            found["code"] = code.co_names, code.co_consts
+        return {key: each for key, each in found.items() if not isinstance(each, list | dict | set)}
+    with contextlib.suppress(ValueError, TypeError):  # a built-in type may have no signature
+        for name, parameter in inspect.signature(type(value)).parameters.items():
+            each = getattr(value, name, getattr(value, f"_{name}", parameter.default))
+            if not (
+                isinstance(each, int | float | str | type | None) and each == parameter.default
+            ):
+                found[name] = each
+    return found

@@ -1,13 +1,15 @@
-"""One game between bots, and the fresh bots that play it."""
+"""One game between bots: the fresh bots that play it, and the journal that outlives their crash."""
 
 import contextlib
 import copy
 import hashlib
+import io
 import math
+import pickle
 import random
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
 import attrs
@@ -16,10 +18,13 @@ import threex8 as tx
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, seat_label
 from threex8._util.arguments import instances, integer_in, items, require, wrong_type
 from threex8._util.text import error_text, one_line
-from threex8.arena._journal import Journal
 from threex8.bots import Bot, named
 
 Entrant: TypeAlias = Bot | type[Bot] | str
+
+TURNS_PER_PLAYER = 200  # the default cap
+MAX_COUNT = 10**9
+MAX_SEED = 2**128 - 1
 
 
 class BotFactory:
@@ -29,28 +34,30 @@ class BotFactory:
         self._entrant = entrant
         self.stateless_bot: Bot | None = None
 
-    def __call__(self) -> Bot:
+    def make(self) -> Bot:
+        """The bot that the entrant is, names or makes. A stateless one is made only once."""
         if self.stateless_bot is not None:
             return self.stateless_bot
         bot = resolve(self._entrant)
         owner = getattr(bot, "__self__", bot)  # a bound method is copied with its object
         if any(getattr(part, "stateless", False) is True for part in (bot, owner)):
             self.stateless_bot = bot
-            return bot
+        return bot
+
+    def __call__(self) -> Bot:
+        bot = self.make()
         try:
-            return copy.deepcopy(bot)
+            return bot if bot is self.stateless_bot else copy.deepcopy(bot)
         except Exception:  # it holds something like a lock or a connection, so games must share it
             return bot
 
 
-def check_entrants(
+def name_entrants(
     bots: Iterable[Entrant] | Mapping[str, Entrant],
 ) -> tuple[tuple[str, ...], tuple[Entrant, ...]]:
-    """Distinct names, and the entrants, each of which has been tried for giving a bot."""
+    """Distinct names, and the entrants."""
     entrants = items(bots.values() if isinstance(bots, Mapping) else bots, "bots")
     integer_in(len(entrants), MIN_PLAYERS, MAX_PLAYERS, "the number of bots")
-    for entrant in entrants:
-        resolve(entrant)
     if isinstance(bots, Mapping):
         return instances(bots.keys(), str, "the names of bots"), entrants
     names = [_name(entrant) for entrant in entrants]
@@ -84,9 +91,70 @@ def _name(entrant: Entrant) -> str:
     return getattr(entrant, "__name__", type(entrant).__name__)
 
 
-TURNS_PER_PLAYER = 200  # the default cap
-MAX_COUNT = 10**9
-MAX_SEED = 2**128 - 1
+JOURNAL_SIZE = 1 << 16  # bytes, which hold about 800 actions
+DECIDING, LOADING = -1, -2  # a worker's tasks, besides making the bot with an index
+_STEP, _TASK, _USED = range(3)
+_HEADER = 24  # bytes: those three, as 64-bit integers
+
+
+class Journal:
+    """A worker's actions so far in its game, and the task that it is at, in shared memory.
+
+    Sending each action through a pipe would wake the parent for every decision. Shared memory costs
+    the parent nothing until it has to look. When it is full, its content goes to ``overflow``.
+    """
+
+    def __init__(self, memory: Any, overflow: Callable[[bytes], object] = len) -> None:
+        whole = memoryview(memory).cast("B")
+        self._header, self._entries = whole[:_HEADER].cast("q"), whole[_HEADER:]
+        self._overflow = overflow
+        self._steps = 0
+
+    @property
+    def step(self) -> int:
+        """A number that is new for each task, or 0 while no bot's code is running."""
+        return self._header[_STEP]
+
+    @property
+    def task(self) -> int:
+        """The task of the latest step."""
+        return self._header[_TASK]
+
+    @property
+    def content(self) -> bytes:
+        """The entries since the last overflow, for `journal_entries`."""
+        return bytes(self._entries[: self._header[_USED]])
+
+    @contextlib.contextmanager
+    def doing(self, task: int) -> Iterator[None]:
+        """Wrap the call of a bot's code."""
+        self._steps += 1
+        self._header[_TASK], self._header[_STEP] = task, self._steps
+        try:
+            yield
+        finally:
+            self._header[_STEP] = 0
+
+    def add(self, action: tx.Action, nanoseconds: int) -> None:
+        """Note a legal action and the time that it took to choose."""
+        entry, used = pickle.dumps((action, nanoseconds)), self._header[_USED]
+        if used + len(entry) > len(self._entries):
+            self._overflow(self.content + entry)
+            self.clear()
+        else:
+            self._entries[used : used + len(entry)] = entry
+            self._header[_USED] = used + len(entry)
+
+    def clear(self) -> None:
+        """Forget the entries."""
+        self._header[_USED] = 0
+
+
+def journal_entries(content: bytes) -> Iterator[tuple[tx.Action, int]]:
+    """The actions and their times."""
+    stream = io.BytesIO(content)
+    while stream.tell() < len(content):
+        yield pickle.load(stream)
 
 
 class BotError(tx.Threex8Error, RuntimeError):
@@ -162,7 +230,7 @@ def play_game(
         the rules do not fit ``start``.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    names, entrants = check_entrants(bots)
+    names, entrants = name_entrants(bots)
     require(start, tx.State | None, "start")
     require(rules, tx.Rules, "rules")
     if start is None:
@@ -219,7 +287,7 @@ def play_out(
         seat = state.current
         view, began = tx.view(state, seat), time.perf_counter_ns()
         try:
-            with journal or contextlib.nullcontext():
+            with journal.doing(DECIDING) if journal else contextlib.nullcontext():
                 action = bots[seat](view, rngs[seat])
         except KeyboardInterrupt:
             raise

@@ -1,4 +1,4 @@
-"""A match."""
+"""`run`, which checks the arguments of a match, has it played, and counts the results."""
 
 import contextlib
 import math
@@ -16,12 +16,12 @@ from threex8._util import files
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8._util.text import error_text
 from threex8.arena._checkpoint import Checkpoint
-from threex8.arena._game import MAX_COUNT, MAX_SEED, Entrant, check_entrants, turn_cap
-from threex8.arena._pool import play_by, play_here, play_in_workers
+from threex8.arena._game import MAX_COUNT, MAX_SEED, Entrant, name_entrants, turn_cap
+from threex8.arena._pool import play_by, play_here, play_in_workers, try_bots
 from threex8.arena._results import Result
 from threex8.arena._schedule import Match, record_name
 from threex8.arena._tally import Tally
-from threex8.arena._worker import WorkerError
+from threex8.arena._worker import NoWorkersError, WorkerError
 
 _MAX_WORKERS = 100_000
 
@@ -87,18 +87,19 @@ def run(
         each deal.
     :param time_limit: the seconds by the clock that one decision may take, or ``math.inf``. A bot
         that takes longer fails that game. The arena's own workers are killed at the limit; with an
-        executor, a late answer is refused when it comes.
+        executor, a late answer is refused when it comes. The arena's own workers also stop the
+        match if loading, making or copying a bot takes 30 seconds longer than the limit.
     :param resume: a file that keeps the match's progress. If it exists, the match goes on from
         there, to the same result as if it had not stopped. ``games`` may be raised.
     :returns: the result.
-    :raises InvalidValueError: if a bot cannot be found, an argument is out of range, or the folder
-        or the file to resume is that of another match.
+    :raises InvalidValueError: if a bot cannot be found or made, an argument is out of range, or
+        the folder or the file to resume is that of another match.
     :raises FormatError: if the file to resume is damaged, or is something else.
     :raises WrongTypeError: if an argument has the wrong type.
     :raises OSError: if the folder or that file cannot be written to.
     :raises StoppedError: if something other than a bot's decision fails during the match.
     """
-    names, entrants = check_entrants(bots)
+    names, entrants = name_entrants(bots)
     players = len(names)
     deals = -(-integer_in(games, 1, MAX_COUNT, "games") // players)
     seed = integer_in(seed, 0, MAX_SEED, "seed")
@@ -109,6 +110,7 @@ def run(
     require(executor, Executor | None, "executor")
     if progress is not None and not callable(progress):
         raise wrong_type("progress", "a callable", progress)
+    try_bots(match, has_pool=executor is None)
     checkpoint = None if resume is None else Checkpoint(_path(resume, "resume", "file"), match)
     tally = checkpoint.tally if checkpoint else Tally(match)
     if tally.deals_needed > deals:
@@ -155,7 +157,7 @@ def run(
 def _reason(error: Exception) -> str:
     if isinstance(error, BrokenExecutor):
         return "a worker died"
-    return str(error) if isinstance(error, WorkerError) else error_text(error)
+    return str(error) if isinstance(error, WorkerError | NoWorkersError) else error_text(error)
 
 
 def _seconds(time_limit: float | None) -> float:

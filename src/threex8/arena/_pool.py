@@ -4,6 +4,7 @@ The pools of ``concurrent.futures`` and loky break as a whole when one worker di
 one task. The arena's knows which bot each worker is waiting for, and replaces just that worker.
 """
 
+import contextlib
 import itertools
 import math
 import os
@@ -18,10 +19,16 @@ from multiprocessing import connection
 from types import ModuleType
 from typing import Self, TypeAlias
 
-from threex8._util.errors import install_command
+from threex8._util.errors import InvalidValueError, install_command
 from threex8._util.text import error_text
 from threex8.arena._schedule import GameResult, Match, Referee
-from threex8.arena._worker import NoWorkersError, UnloadableError, Worker
+from threex8.arena._worker import (
+    NoWorkersError,
+    UnloadableError,
+    Worker,
+    WorkerError,
+    would_fork_threads,
+)
 
 _QUEUED_PER_WORKER = 2  # games, so that a worker need not wait for its next one
 _POLL_SECONDS = 0.05
@@ -36,7 +43,7 @@ class Pool:
         self._match = match
         self._workers: list[Worker] = []
         self._pickled = b""
-        self._with_stdin = False
+        self._with_stdin = self._avoids_fork = False
 
     def __enter__(self) -> Self:
         return self
@@ -57,16 +64,12 @@ class Pool:
         self._with_stdin = with_stdin
         size = min(size, _MAX_ON_WINDOWS) if sys.platform == "win32" else size
         try:
-            self._start(size, pickle)
-        except UnloadableError as error:
-            # pickle refers to a function or class by its module, which a notebook or a lambda
-            # lacks. cloudpickle sends the code itself.
-            try:
-                import cloudpickle
-            except ImportError:
-                remedy = f"With {install_command('arena')}, any function or class can be sent"
-                raise NoWorkersError(f"{error}. {remedy}") from None
-            self._start(size, cloudpickle)
+            self._start_first()  # alone, so that a mistake shows just once
+            for _ in range(size - 1):
+                self._add_worker()
+        except NoWorkersError:
+            self._kill_all()
+            raise
 
     def play(self, deals: Iterator[int]) -> Iterator[list[GameResult]]:
         """The games of each deal, once all of them have ended."""
@@ -83,7 +86,10 @@ class Pool:
                 if worker.is_dead:
                     waiting.extendleft(reversed(worker.games))
                     self._workers.remove(worker)
-                    self._add_worker().send(self._pickled)
+                    if not self._avoids_fork and would_fork_threads():  # they started meanwhile
+                        self._start_first()
+                    else:
+                        self._add_worker()
 
     def _hand_out(self, waiting: deque[int], deals: Iterator[int]) -> bool:
         """Fill the workers' queues, the shortest first. Whether any game is left to wait for."""
@@ -95,25 +101,38 @@ class Pool:
                     worker.assign(waiting.popleft())
         return any(worker.games for worker in self._workers)
 
-    def _start(self, size: int, pickler: ModuleType) -> None:
+    def _start_first(self) -> None:
+        """Find a way in which a worker gets the bots."""
+        self._avoids_fork = would_fork_threads()
+        try:
+            self._start_with(pickle)
+        except UnloadableError as error:
+            # pickle refers to a function or class by its module, which a worker may not have, as
+            # for a notebook, a script or a lambda. cloudpickle sends the code itself.
+            try:
+                import cloudpickle
+            except ImportError:
+                remedy = f"With {install_command('arena')}, any function or class can be sent"
+                raise NoWorkersError(f"{error}. {remedy}") from None
+            self._start_with(cloudpickle)
+
+    def _start_with(self, pickler: ModuleType) -> None:
         try:
             self._pickled = pickler.dumps(self._match)
         except Exception as error:
             raise UnloadableError(error_text(error)) from error
         try:
-            first = self._add_worker()  # alone, so that a mistake shows just once
-            first.send(self._pickled)
-            first.wait_until_ready()
-            for worker in [self._add_worker() for _ in range(size - 1)]:
-                worker.send(self._pickled)
-        except NoWorkersError:
-            self._kill_all()
+            self._add_worker().wait_until_ready()
+        except UnloadableError:
+            self._workers[-1].kill()
+            self._workers.pop().close()
             raise
 
     def _add_worker(self) -> Worker:
         worker = Worker(self._match)
         self._workers.append(worker)  # before it starts, so that Ctrl-C cannot lose track of it
-        worker.start(with_stdin=self._with_stdin)
+        worker.start(with_stdin=self._with_stdin, avoids_fork=self._avoids_fork)
+        worker.send(self._pickled)
         return worker
 
     def _kill_all(self) -> None:
@@ -135,6 +154,21 @@ def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def try_bots(match: Match, *, has_pool: bool) -> None:
+    """Refuse a bot that cannot be made. With a time limit a worker tries, since it may hang."""
+    runs_code = any(
+        isinstance(each, type) or (isinstance(each, str) and ":" in each) for each in match.entrants
+    )
+    if has_pool and runs_code and math.isfinite(match.time_limit):
+        try:
+            with contextlib.suppress(NoWorkersError), Pool(match) as pool:
+                pool.start(1, with_stdin=False)
+                return
+        except WorkerError as error:
+            raise InvalidValueError(str(error)) from None
+    Referee(match).try_bots()
 
 
 def play_here(match: Match, deals: Iterator[int]) -> Deals:

@@ -3,6 +3,7 @@
 Games are numbered from 1 and deals from 0. A game depends on nothing but the match and its number.
 """
 
+import contextlib
 import itertools
 import time
 import traceback
@@ -14,8 +15,7 @@ import attrs
 import threex8 as tx
 from threex8 import records
 from threex8._util.text import one_line
-from threex8.arena._game import BotFactory, Entrant, Playout, derived_seed, play_out
-from threex8.arena._journal import Journal
+from threex8.arena._game import BotFactory, Entrant, Journal, Playout, derived_seed, play_out
 from threex8.arena._results import Failure
 
 
@@ -83,12 +83,19 @@ class Referee:
         self._match, self._journal = match, journal
         self._factories = [BotFactory(entrant) for entrant in match.entrants]
 
+    def try_bots(self) -> None:
+        """Make each bot once, to raise the error of one that cannot be made."""
+        for bot, factory in enumerate(self._factories):
+            with self._making(bot):
+                factory.make()
+
     def play(self, number: int) -> GameResult:
         """One game."""
         match, bots, setup = self._match, [], {}
         for seat, bot in enumerate(match.seating(number)):
             factory, began = self._factories[bot], time.process_time_ns()
-            bots.append(factory())
+            with self._making(bot):
+                bots.append(factory())
             if factory.stateless_bot is None:
                 setup[seat] = time.process_time_ns() - began
         game = match.start(number)
@@ -105,6 +112,9 @@ class Referee:
     def play_deal(self, deal: int) -> list[GameResult]:
         """A deal, from every seat."""
         return [self.play(number) for number in self._match.games_of(deal)]
+
+    def _making(self, bot: int) -> contextlib.AbstractContextManager[None]:
+        return self._journal.doing(bot) if self._journal else contextlib.nullcontext()
 
 
 def seatings(players: int, deal: int) -> list[tuple[int, ...]]:

@@ -1,21 +1,43 @@
-"""A worker process, as the arena sees it. `_serving` is the other end."""
+"""A worker process: how the arena starts and watches it, and what runs inside it.
+
+The worker greets, and gets the pickled match. It answers that it is ready, and then answers each
+game's number with the game's result, until it gets None.
+"""
 
 import contextlib
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
+import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from multiprocessing import connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
-from threex8._util.text import error_text
-from threex8.arena import _journal, _serving
-from threex8.arena._game import Playout, timeout_fault
-from threex8.arena._schedule import GameResult, Match
+import attrs
 
+from threex8._util.text import error_text, one_line
+from threex8.arena._game import (
+    DECIDING,
+    JOURNAL_SIZE,
+    LOADING,
+    Journal,
+    Playout,
+    journal_entries,
+    timeout_fault,
+)
+from threex8.arena._schedule import GameResult, Match, Referee
+
+_GREETING, _READY = "here", "ready"
 _POLL_SECONDS = 0.1
+_SETUP_SECONDS = 30.0  # beyond the time limit, for loading, making or copying a bot
 _GUARD = (
     "workers start by importing the main script, and did not get through it. "
     'Put the call under `if __name__ == "__main__":`, or pass workers=1'
@@ -37,7 +59,15 @@ class UnloadableError(NoWorkersError):
 
 
 class WorkerError(Exception):
-    """A worker failed while no bot was deciding, so that none can be blamed."""
+    """A worker failed while no bot was deciding, so that no game is lost by it."""
+
+
+@attrs.frozen
+class _Stopped:
+    """A worker's last message, after an error that is no bot's decision."""
+
+    reason: str
+    is_interrupt: bool
 
 
 class Worker:
@@ -47,25 +77,26 @@ class Worker:
         self.games: deque[int] = deque()  # assigned, and not ended yet
         self.is_dead = False
         self._match = match
-        self._process: multiprocessing.Process | None = None
+        self._process: BaseProcess | None = None
+        self._unsent: list[object] | None = []  # None once the worker has greeted
         self._overflow = b""  # of the current game's journal
-        self._watched = (0, 0.0)  # a decision, and since when it has been seen going on
+        self._watched = (0, 0.0)  # a step of the journal, and since when it has been seen going on
 
-    def start(self, *, with_stdin: bool) -> None:
-        """Start the process in the platform's or the program's chosen way."""
+    def start(self, *, with_stdin: bool, avoids_fork: bool) -> None:
+        """Start the process as `multiprocessing` would, or else without the main script."""
         # multiprocessing sets this while a new process imports the main script. Getting here then
         # means that the script has no guard, which the parent will say in one line.
         if getattr(multiprocessing.current_process(), "_inheriting", False):
             os._exit(1)
         if _imports_main() and getattr(sys.modules["__main__"], "__file__", "") == "<stdin>":
             raise NoWorkersError("workers cannot import a script from standard input. Use a file")
+        context: Any = multiprocessing.get_context("spawn" if avoids_fork else None)
         try:
-            memory = multiprocessing.RawArray("B", _journal.SIZE)
-            self._journal = _journal.Journal(memory)
-            self.pipe, far_end = multiprocessing.Pipe()
-            with far_end:
-                arguments = (far_end, memory, with_stdin)
-                self._process = multiprocessing.Process(target=_serving.serve, args=arguments)
+            memory = context.RawArray("B", JOURNAL_SIZE)
+            self._journal = Journal(memory)
+            self.pipe, far_end = context.Pipe()
+            with far_end, _main_script_hidden() if avoids_fork else contextlib.nullcontext():
+                self._process = context.Process(target=_serve, args=(far_end, memory, with_stdin))
                 self._process.start()
         except (EOFError, ConnectionError) as error:  # the fork server died importing the script
             raise NoWorkersError(_GUARD) from error
@@ -75,16 +106,28 @@ class Worker:
     def wait_until_ready(self) -> None:
         """Wait for the answer to the pickled match."""
         assert self._process is not None
-        while not self.pipe.poll(_POLL_SECONDS) and self._process.is_alive():
-            pass
-        for message in self._messages():
-            if isinstance(message, _serving.Stopped):
-                raise UnloadableError(message.reason)
-            return
-        raise NoWorkersError(_GUARD if _imports_main() else "a worker died loading the bots")
+        is_alive = True
+        while is_alive:
+            connection.wait([self.pipe, self._process.sentinel], _POLL_SECONDS)
+            is_alive = self._process.is_alive()
+            for message in self._messages():
+                if isinstance(message, _Stopped):
+                    raise UnloadableError(message.reason)
+                return
+            if self._overdue_step():
+                raise self._setup_error()
+        is_unguarded = _imports_main() and self._unsent is not None
+        raise NoWorkersError(_GUARD if is_unguarded else "a worker died loading the bots")
 
-    def send(self, message: bytes | int | None) -> None:
-        """The pickled match, a game's number, or None to exit."""
+    def send(self, message: object) -> None:
+        """The pickled match, a game's number, or None to exit.
+
+        Nothing is written before the greeting: on Windows, a large write to a worker that died as
+        it started would block for ever.
+        """
+        if self._unsent is not None:
+            self._unsent.append(message)
+            return
         with contextlib.suppress(ConnectionError):  # `poll` will find that it has died
             self.pipe.send(message)
 
@@ -96,16 +139,12 @@ class Worker:
     def poll(self) -> Iterator[GameResult]:
         """The games that have ended. If a bot has crashed or is overdue, its game is the last."""
         assert self._process is not None
-        decision, now = self._journal.decision, time.monotonic()
-        if decision != self._watched[0]:
-            self._watched = (decision, now)
-        is_overdue = decision != 0 and now - self._watched[1] > self._match.time_limit
-        has_died = not self._process.is_alive()
-        if has_died or is_overdue:
+        overdue, has_died = self._overdue_step(), not self._process.is_alive()
+        if has_died or overdue:
             self.kill()
             self._process.join()
         yield from self._results()
-        if not (has_died or is_overdue):
+        if not (has_died or overdue):
             return
         status, self.is_dead = self._process.exitcode or 0, True
         self.close()
@@ -113,17 +152,20 @@ class Worker:
         # has that status too.
         if has_died and status == -signal.SIGTERM:
             raise KeyboardInterrupt
-        if has_died and not self._journal.decision:
+        was_deciding = self._journal.step and self._journal.task == DECIDING
+        if has_died and not was_deciding:
             raise WorkerError(f"a worker died between decisions, {_cause_of_death(status)}")
         if has_died:
             yield self._failed_game(f"ended its process {_cause_of_death(status)}")
-        elif self._journal.decision == decision:  # or else it had moved on, and is played again
+        elif self._journal.step == overdue:  # or else it had moved on, and is played again
+            if not was_deciding:
+                raise self._setup_error()
             yield self._failed_game(timeout_fault(self._match.time_limit))
 
     def wait_for_exit(self, seconds: float) -> None:
-        """Wait until the process has ended, but no longer than that."""
-        assert self._process is not None
-        connection.wait([self._process.sentinel], max(seconds, 0))
+        """Wait until a process that has been at work has ended, but no longer than that."""
+        if self._process is not None and self._unsent is None:
+            connection.wait([self._process.sentinel], max(seconds, 0))
 
     def kill(self) -> None:
         """Kill the process and, where there are process groups, all that its bots have started."""
@@ -142,10 +184,31 @@ class Worker:
             if process.pid is not None:
                 process.join()
 
+    def _overdue_step(self) -> int:
+        """The journal's step if it has taken too long, or else 0."""
+        step, now = self._journal.step, time.monotonic()
+        if step != self._watched[0]:
+            self._watched = (step, now)
+        limit = self._match.time_limit + (0 if self._journal.task == DECIDING else _SETUP_SECONDS)
+        return step if now - self._watched[1] > limit else 0
+
+    def _setup_error(self) -> WorkerError:
+        task, limit = self._journal.task, self._match.time_limit + _SETUP_SECONDS
+        name = "a bot" if task < 0 else one_line(self._match.names[task])
+        return WorkerError(
+            f"{name} took more than {limit:g} s to be loaded, made or copied, "
+            f"which is the time limit and {_SETUP_SECONDS:g} s more"
+        )
+
     def _messages(self) -> Iterator[object]:
         with contextlib.suppress(EOFError, OSError):  # it has died, perhaps within a message
             while self.pipe.poll():
-                yield self.pipe.recv()
+                if (message := self.pipe.recv()) != _GREETING:
+                    yield message
+                    continue
+                unsent, self._unsent = self._unsent or [], None
+                for each in unsent:
+                    self.send(each)
 
     def _results(self) -> Iterator[GameResult]:
         for message in self._messages():
@@ -155,16 +218,56 @@ class Worker:
                 yield message
             elif isinstance(message, bytes):
                 self._overflow += message
-            elif isinstance(message, _serving.Stopped):
+            elif isinstance(message, _Stopped):
                 raise KeyboardInterrupt if message.is_interrupt else WorkerError(message.reason)
 
     def _failed_game(self, fault: str) -> GameResult:
         number = self.games.popleft()
         played = Playout(self._match.start(number))
-        for action, nanoseconds in _journal.entries(self._overflow + self._journal.content):
+        for action, nanoseconds in journal_entries(self._overflow + self._journal.content):
             played.play(action, nanoseconds)
         played.fault = fault
         return self._match.result(number, played, setup={})
+
+
+def would_fork_threads() -> bool:
+    """Whether workers start by a fork, while this process has other threads.
+
+    A fork copies the threads' locks but not the threads, so the worker could wait for ever.
+    """
+    if _imports_main():
+        return False
+    if threading.active_count() > 1:
+        return True
+    if _has_native_threads():
+        # Some libraries, such as NumPy's OpenBLAS, end their threads before any fork, which makes
+        # it safe. A trial fork shows which threads stay.
+        with warnings.catch_warnings(action="ignore"), contextlib.suppress(OSError):
+            if not (child := os.fork()):
+                os._exit(0)
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+    return _has_native_threads()
+
+
+def _has_native_threads() -> bool:
+    return len(list(Path("/proc/self/task").glob("*"))) > 1
+
+
+_MAIN_LOCK = threading.Lock()
+
+
+@contextlib.contextmanager
+def _main_script_hidden() -> Iterator[None]:
+    """A new interpreter would run the main script again, which may have no guard against that."""
+    with _MAIN_LOCK:
+        main, stand_in = sys.modules["__main__"], ModuleType("__main__")
+        vars(stand_in).update(vars(main), __file__=None, __spec__=None)
+        sys.modules["__main__"] = stand_in
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
 
 
 def _imports_main() -> bool:
@@ -176,3 +279,63 @@ def _cause_of_death(status: int) -> str:
         return f"with exit status {status}"
     names = {int(known): known.name for known in signal.Signals}
     return f"with signal {names.get(-status, -status)}"
+
+
+def _serve(pipe: "connection.Connection", memory: Any, with_stdin: bool) -> None:
+    """What runs inside the worker."""
+    _detach(with_stdin=with_stdin)
+    _die_with_parent()
+    try:
+        journal = Journal(memory, overflow=pipe.send)
+        pipe.send(_GREETING)
+        pickled = pipe.recv()
+        with journal.doing(LOADING):
+            referee = Referee(pickle.loads(pickled), journal)
+        referee.try_bots()
+        pipe.send(_READY)
+        for number in iter(pipe.recv, None):
+            journal.clear()
+            pipe.send(referee.play(number))
+    except BaseException as error:
+        with contextlib.suppress(OSError):  # the parent has gone
+            pipe.send(_Stopped(error_text(error), isinstance(error, KeyboardInterrupt)))
+
+
+def _detach(*, with_stdin: bool) -> None:
+    """Leave Ctrl-C to the parent, and lead a process group, so that one kill reaches children."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork inherits the parent's handler
+    if with_stdin:  # for a debugger; multiprocessing has replaced it with an empty one
+        with contextlib.suppress(OSError):
+            sys.stdin = os.fdopen(0, closefd=False)
+    if sys.platform == "win32":
+        return
+    if with_stdin:
+        os.setsid()  # within the parent's session, only the foreground group may read the terminal
+    else:
+        os.setpgid(0, 0)
+        for number in (signal.SIGTTIN, signal.SIGTTOU):  # using the terminal must not suspend it
+            signal.signal(number, signal.SIG_IGN)
+
+
+def _die_with_parent() -> None:
+    """Leave no worker behind, even if the parent is killed and cannot clean up."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    if sys.platform == "linux":
+        import fcntl
+
+        # The kernel kills this process group as soon as the parent's end of the pipe closes.
+        # Unlike the thread below, that works while a bot's C code holds the interpreter lock.
+        with contextlib.suppress(OSError):  # some sandboxes lack it
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, -os.getpid())
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETSIG, signal.SIGKILL)
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+
+    def watch() -> None:
+        connection.wait([parent.sentinel])
+        if sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -77,7 +77,7 @@ class _Judge(NamedTuple):
 
         for slot in range(used, slots):
             works = with_item(works, slot, float(shape.row_length))
-        work: float = TUNED.row * needed + _counted_work(works, slots, needed)
+        work: float = TUNED.row * needed + _counted_work(works, shape.spare_slots)
         left = work * work / (4 * saved) if 2 * saved > work > 0 else work - saved
         pace: float = TUNED.pace_per_card * (1 - 1 / shape.colour_size) / self.rules.colours
         return -left / (TUNED.pace + pace * (numbers.bit_count() + owed))
@@ -95,14 +95,16 @@ def _has_group(shape: Shape, cards: Cards, count: int) -> bool:
 
 
 @compiled
-def _counted_work(works: tuple[float, ...], slots: int, needed: int) -> float:
-    """The work of the easiest rows that are needed, and a share of the others'."""
-    total = 0.0
-    for slot in range(slots):
-        rank = 0
-        for other in range(slots):
-            rank += (works[other], other) < (works[slot], slot)
-        total += works[slot] if rank < needed else TUNED.spare * works[slot] / (rank - needed + 1)
+def _counted_work(works: tuple[float, ...], spare_slots: int) -> float:
+    """The work of all slots, of which the hardest are spare and count only in part."""
+    total = sum(works)
+    for rank in range(spare_slots, 0, -1):
+        hardest, most = 0, 0.0
+        for slot, work in enumerate(works):
+            if work > most:
+                hardest, most = slot, work
+        total -= most - TUNED.spare * most / rank
+        works = with_item(works, hardest, 0.0)
     return total
 
 
@@ -218,6 +220,7 @@ def _best_block(
         card, blocker = blockers & -blockers, lowest(blockers)
         blockers ^= card
         after = planned(judge, start, start.hand ^ card, np.int64(rules.block_draws), 0.0)
+        own_cost = with_takes(judge, after, display).cost
         for target in range((rules.players - 1) * rules.row_slots):
             seat = seat_after(rules, game.current, target // rules.row_slots + 1)
             slot = target % rules.row_slots
@@ -226,7 +229,7 @@ def _best_block(
                 rows = with_item(other.rows, slot, other.rows[slot] | card)
                 facts = other.needed, other.hand, other.owed, np.bool_(False)
                 harm = own_score(judge, other.rows, *facts) - own_score(judge, rows, *facts)
-                cost = with_takes(judge, after, display).cost - harm / (rules.players - 1)
+                cost = own_cost - harm / (rules.players - 1)
                 if cost < best[0]:
                     best = cost, blocker, rules.numbers.block + target
     return best

@@ -136,7 +136,7 @@ def best_routes(judge: Judge, start: Plan, played_to: int, display: Cards) -> li
         _add_shifts(judge, routes, routes.pop(), np.bool_(False), against)
     else:
         _add_plays(judge, routes, routes.pop().plan, NO_SLOT, against)
-        if _empty_slot(judge, start) == NO_SLOT:
+        if _empty_slot(judge, start) < 0:
             weakest, plan = _without_weakest(judge, start, against)
             _add_plays(judge, routes, plan, weakest, against)
     found, limit = [], math.inf
@@ -168,14 +168,14 @@ def _without_weakest(judge: Judge, start: Plan, against: float) -> tuple[int, Pl
 
 @compiled
 def _empty_slot(judge: Judge, plan: Plan) -> int:
-    """The place of a 0 among the rows if a slot is empty, or else NO_SLOT."""
-    slot, used = NO_SLOT, 0
+    """The place of a 0 among the rows if a slot is empty, or else -1."""
+    slot, used = -1, 0
     for index, row in enumerate(plan.rows):
         if row:
             used += 1
         else:
             slot = index
-    return slot if used < plan.needed + judge.shape.spare_slots else NO_SLOT
+    return slot if used < plan.needed + judge.shape.spare_slots else -1
 
 
 @outlined
@@ -205,7 +205,7 @@ def _add_plays(
 @compiled
 def lowest_group(shape: Shape, cards: Cards) -> Cards:
     """Those of some number cards that have the lowest card's colour."""
-    end = (lowest(cards) // shape.colour_size + 1) * shape.colour_size
+    end = np.int64(np.uint8(lowest(cards)) // np.uint8(shape.colour_size) + 1) * shape.colour_size
     return cards ^ (cards >> end << end)
 
 
