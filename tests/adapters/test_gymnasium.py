@@ -117,6 +117,8 @@ def started(**options):
         (lambda: Environment(opponent=HeuristicBot), TypeError, "such as HeuristicBot"),
         (lambda: Environment(on_illegal="skip"), ValueError, "'lose' or 'raise'"),
         (lambda: Environment(render_mode="rgb_array"), ValueError, "'ansi', 'human' or None"),
+        (lambda: Environment(render_mode="rgb_array"), TypeError, "'ansi'"),  # for SB3's fallback
+        (lambda: Environment(opponent="heuristik"), ValueError, 'did you mean "heuristic"'),
         (lambda: Environment().step(GROW), ValueError, "call reset"),
         (lambda: Environment().action_masks(), ValueError, "call reset"),
         (lambda: Environment().reset(seed=-1), ValueError, "seed must be from 0"),

@@ -2,11 +2,13 @@
 
 import functools
 import math
+import multiprocessing
 import os
 import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import attrs
 import pytest
@@ -14,8 +16,10 @@ from support import contestants
 from support.contestants import SHORT, first, staller
 from support.processes import survivors
 
+import threex8 as tx
 from threex8 import arena, records
-from threex8.arena import _journal
+from threex8._cli import main
+from threex8.arena import _worker
 
 
 def run(bot, **options):
@@ -51,7 +55,7 @@ def test_a_crash_counts_exactly_as_an_exception_would(ending, fault):
 
 
 def test_the_record_of_a_crash_is_whole_however_long_the_game(monkeypatch, tmp_path):
-    monkeypatch.setattr(_journal, "SIZE", 4096)
+    monkeypatch.setattr(_worker, "JOURNAL_SIZE", 4096)
     bots = {"a": contestants.stalls_and_dies, "b": staller}
     result = arena.run(bots, games=2, max_turns=100, workers=1, time_limit=math.inf, save=tmp_path)
     for failure in result.failures:
@@ -87,3 +91,50 @@ def test_an_executor_refuses_a_late_answer():
 def test_a_death_between_decisions_stops_the_match():
     with pytest.raises(arena.StoppedError, match="died between decisions, with exit status 5"):
         run(contestants.DiesWhenCopied(), workers=2)
+
+
+@pytest.fixture
+def little_patience(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(_worker, "_SETUP_SECONDS", 2)
+    yield
+    survivors(tmp_path)  # which kills them
+
+
+@pytest.mark.usefixtures("little_patience")
+@pytest.mark.parametrize(
+    ("bot", "error", "name"),
+    [
+        pytest.param(
+            contestants.HangsWhenMade, tx.InvalidValueError, "shaky", marks=pytest.mark.slow
+        ),
+        (contestants.HangsWhenCopied(), arena.StoppedError, "shaky"),
+        pytest.param(
+            contestants.HangsWhenLoaded(), arena.StoppedError, "a bot", marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_the_time_limit_covers_a_bot_that_is_made_or_copied(bot, error, name):
+    with pytest.raises(error, match=f"{name} took more than 2.5 s to be loaded, made or copied"):
+        run(bot, workers=1, time_limit=0.5)
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.usefixtures("little_patience")
+@pytest.mark.slow
+def test_the_command_does_not_wait_for_a_module_that_hangs(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    Path("stuck.py").write_text("from support.contestants import spin\nbot = spin()")
+    assert main(["arena", "stuck:bot", "random", "--time-limit", "0.5"]) == 1
+    assert "stuck:bot took more than 2.5 s" in capsys.readouterr().err
+
+
+def test_making_a_bot_may_take_longer_than_a_decision():
+    result = run(contestants.SlowToCopy(), games=2, workers=1, time_limit=0.8, max_turns=2)
+    assert (result.complete, result.failed) == (True, 0)
+
+
+def test_with_a_time_limit_a_wrong_bot_is_refused_as_without(tmp_path):
+    with pytest.raises(tx.InvalidValueError, match="No module named"):
+        run("no_such_module:bot", time_limit=5, resume=tmp_path / "match.json")
+    assert not any(tmp_path.iterdir())

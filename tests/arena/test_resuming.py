@@ -3,13 +3,16 @@
 import json
 import shutil
 from concurrent.futures import Executor, Future
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support.contestants import SHORT, first, fussy
+from support.contestants import SHORT, Tunable, fails_by, first, fussy
 
 import threex8 as tx
 from threex8 import arena
+from threex8.bots import HeuristicBot, SearchBot
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "arena-checkpoint-v1.json"
 BOTS = {"first": first, "fussy": fussy}
@@ -108,6 +111,62 @@ def test_the_file_of_another_match_is_refused_and_kept(file, change, words):
     with pytest.raises(tx.InvalidValueError, match=f"another match.* {words}:"):
         run(resume=file, **change)
     assert file.read_bytes() == before
+
+
+def closure(share):
+    return lambda view, rng: first(view, share)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("heuristic", "random"),
+        (SearchBot(samples=0), SearchBot(samples=4)),
+        ("search:0", "search:1"),
+        (first, fussy),
+        (Tunable([0.5]), Tunable([0.6])),
+        (Tunable({"gap": 1}), Tunable({"gap": 2})),
+        (Tunable(np.zeros(3)), Tunable(np.ones(3))),
+        (Tunable(model="a.pt"), Tunable(model="b.pt")),
+        (Tunable(model=Tunable([1])).play, Tunable(model=Tunable([2])).play),
+        (partial(fails_by, int), partial(fails_by, float)),
+        (closure(0.1), closure(0.2)),
+        (lambda view, rng: first(view, rng), lambda view, rng: fussy(view, rng)),
+    ],
+)
+def test_another_bot_under_the_same_name_is_refused(file, before, after):
+    options = {"resume": file, "games": 2, "max_turns": 1}
+    run({"A": before, "B": after}, **options)
+    assert run({"A": before, "B": after}, **options).complete
+    for bots in {"A": after, "B": before}, {"A": after, "B": after}:
+        with pytest.raises(tx.InvalidValueError, match="another match, which had its own entrants"):
+            run(bots, **options)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("heuristic", "MEDIUM"),
+        ("heuristic", HeuristicBot()),
+        ("support.contestants:first", first),
+        (Tunable({"a": 1, "b": 2}, model="a.pt"), Tunable({"b": 2, "a": 1}, model="a.pt")),
+    ],
+)
+def test_the_same_bot_in_another_form_is_accepted(file, before, after):
+    options = {"resume": file, "games": 2, "max_turns": 1}
+    assert run({"A": before, "B": first}, **options) == run({"A": after, "B": first}, **options)
+
+
+def test_a_bots_text_stays_out_of_the_file(file):
+    run([Tunable(model="a secret key"), first], resume=file, games=2)
+    assert "secret" not in file.read_text()
+
+
+def test_a_file_that_identifies_its_bots_still_resumes(file):
+    """This sample freezes how bots are described. It was written in another process."""
+    shutil.copy(SAMPLE.with_name("arena-checkpoint-v1-entrants.json"), file)
+    bots = [Tunable({"a", "b", 0.5}, model=SearchBot(samples=3)), partial(fails_by, int)]
+    assert run(bots, resume=file, progress=stop_at(0)).games == 4
 
 
 def test_resuming_overwrites_no_records_of_another_match(file, tmp_path):

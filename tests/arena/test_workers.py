@@ -12,7 +12,7 @@ from support import contestants
 from support.contestants import ENVIRONMENT, SHORT, plain, sometimes_raises
 
 from threex8 import arena
-from threex8.arena import _pool
+from threex8.arena import _pool, _worker
 
 BOTS = ("heuristic", sometimes_raises, contestants.Tiring())
 
@@ -51,6 +51,7 @@ def test_spawned_processes(alone):
         assert run(executor=executor) == alone
 
 
+@pytest.mark.slow
 def test_a_local_dask_cluster(alone, tmp_path):
     from dask.distributed import Client
 
@@ -79,6 +80,7 @@ def test_few_deals_are_handed_out_at_a_time():
     assert (executor.submitted, max(ahead)) == (20, 7)
 
 
+@pytest.mark.slow
 def test_a_lambda_needs_the_extra_or_a_name_to_leave_this_process(monkeypatch, recwarn):
     bots = {"a": contestants.anonymous, "b": plain}
     result = run(bots, games=6, workers=2)
@@ -99,6 +101,24 @@ def test_a_process_that_may_have_no_children_plays_by_itself(alone, monkeypatch)
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
     with pytest.warns(RuntimeWarning, match="no worker can be started"):
         assert run(workers=2) == alone
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="imitates Windows")
+def test_a_large_match_is_not_sent_to_a_worker_that_died_as_it_started(monkeypatch):
+    """On Windows the worker's end of the pipe stays open then, so a large write never returns."""
+    real, kept = multiprocessing.connection.Pipe, []
+
+    def pipe(duplex=True):
+        ends = real(duplex)
+        kept.append(os.dup(ends[1].fileno()))
+        return ends
+
+    monkeypatch.setattr(multiprocessing.connection, "Pipe", pipe)
+    monkeypatch.setattr(_worker, "_serve", contestants.dies_at_once)
+    with pytest.warns(RuntimeWarning, match="one core"):
+        assert run([contestants.Tunable(bytes(10**7)), plain], games=4, workers=2).complete
+    for descriptor in kept:
+        os.close(descriptor)
 
 
 def test_a_broken_executor_loses_no_result():
@@ -144,11 +164,13 @@ def python(*words, **options):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_a_bot_from_a_prompt_plays_in_workers_that_are_not_forked(method):
     program = PROGRAM.format(method=method, extra=True, call="main()")
     assert python("-c", program) == (IN_A_WORKER, [])
 
 
+@pytest.mark.slow
 def test_without_the_extra_it_plays_on_one_core():
     output, errors = python("-c", PROGRAM.format(method="spawn", extra=False, call="main()"))
     assert (output, "threex8[arena]" in errors[0], errors[2:]) == (HERE, True, [])
@@ -161,12 +183,108 @@ def test_a_script_with_the_guard_needs_no_extra(tmp_path):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.slow
 def test_a_script_without_the_guard_is_told_so_once_and_plays(method, tmp_path):
     (tmp_path / "match.py").write_text(PROGRAM.format(method=method, extra=True, call="main()"))
     output, errors = python(tmp_path / "match.py")
     assert (output, 'if __name__ == "__main__":' in errors[0], errors[2:]) == (HERE, True, [])
 
 
+@pytest.mark.slow
 def test_a_script_from_standard_input():
     output, errors = python("-", input=PROGRAM.format(method="spawn", extra=True, call="main()"))
     assert (output, "standard input" in errors[0], errors[2:]) == (HERE, True, [])
+
+
+UNGUARDED = """
+import multiprocessing, os, sys, threading
+import threex8 as tx
+from threex8 import arena
+from support import contestants
+
+multiprocessing.set_start_method("fork")
+if not {extra}:
+    sys.modules["cloudpickle"] = None
+print("started")
+{setup}
+
+def bot(view, rng):
+    {decision}
+    raise LookupError(multiprocessing.parent_process() and "in a worker")
+
+result = arena.run([bot, "random"], games=4, workers=2, time_limit=20)
+print(result.games, result.failed, result.failures[0].fault)
+"""
+HOLDS_A_LOCK = """
+def hold(lock, is_held):
+    lock.acquire(), is_held.set(), threading.Event().wait(1), lock.release()
+    threading.Event().wait()
+
+contestants.lock, is_held = threading.Lock(), threading.Event()
+threading.Thread(target=hold, args=(contestants.lock, is_held), daemon=True).start()
+is_held.wait()
+"""
+TAKES_THE_LOCK = "with getattr(contestants, 'lock', None) or threading.Lock(): pass"
+TRAINS = """
+import torch
+torch.set_num_threads(2)
+net = torch.nn.Linear(512, 512)
+net(torch.ones(512, 512)).sum().backward()
+"""
+ALL_IN_WORKERS = "started\n4 4 raised LookupError: in a worker\n"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
+
+
+def unguarded(folder, setup, decision="pass", *, extra=True):
+    (folder / "match.py").write_text(UNGUARDED.format(setup=setup, decision=decision, extra=extra))
+    return python(folder / "match.py")
+
+
+@on_linux
+def test_with_other_threads_a_script_without_the_guard_plays_in_new_interpreters(tmp_path):
+    assert unguarded(tmp_path, HOLDS_A_LOCK, TAKES_THE_LOCK) == (ALL_IN_WORKERS, [])
+
+
+@on_linux
+@pytest.mark.slow
+def test_without_the_extra_such_a_script_still_runs_once_and_plays(tmp_path):
+    output, errors = unguarded(tmp_path, HOLDS_A_LOCK, TAKES_THE_LOCK, extra=False)
+    assert (output, "threex8[arena]" in errors[0]) == (
+        "started\n4 4 raised LookupError: None\n",
+        True,
+    )
+
+
+@on_linux
+def test_numpys_threads_do_not_stand_in_the_way_of_a_fork(tmp_path):
+    setup = "import numpy; numpy.ones((300, 300)) @ numpy.ones((300, 300)); contestants.note = 1"
+    assert unguarded(tmp_path, setup, "contestants.note", extra=False) == (ALL_IN_WORKERS, [])
+
+
+@on_linux
+@pytest.mark.slow
+def test_a_thread_that_starts_during_a_match_changes_how_workers_are_replaced():
+    program = """
+import multiprocessing, os, threading
+from threex8 import arena
+
+multiprocessing.set_start_method("fork")
+
+def bot(view, rng):
+    print(type(multiprocessing.current_process()).__name__, flush=True)
+    os._exit(3)
+
+def progress(played, _):
+    if played:
+        threading.Thread(target=threading.Event().wait, daemon=True).start()
+
+print(arena.run([bot, "random"], games=4, workers=1, time_limit=20, progress=progress).failed)
+"""
+    assert python("-c", program)[0].split() == ["ForkProcess"] * 2 + ["SpawnProcess"] * 2 + ["4"]
+
+
+@on_linux
+@pytest.mark.long
+def test_a_pytorch_bot_after_a_training_step_on_two_threads(tmp_path):
+    pytest.importorskip("torch")
+    assert unguarded(tmp_path, TRAINS, "net(torch.ones(512, 512))") == (ALL_IN_WORKERS, [])

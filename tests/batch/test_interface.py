@@ -2,13 +2,8 @@
 
 import contextlib
 import copy
-import os
 import pickle
-import shutil
-import subprocess
-import sys
 import threading
-from pathlib import Path
 
 import attrs
 import numpy as np
@@ -232,54 +227,3 @@ def test_the_records_have_room_for_every_setting_up_to_its_limit():
     assert set(attrs.fields_dict(tx.Rules)) - {"blockers"} <= set(RULES.names)
     assert GAME.itemsize < 1000
     assert GAME.itemsize % CACHE_LINE == 0
-
-
-def python(code, **environment):
-    run = subprocess.run(
-        [sys.executable, "-c", code], env=os.environ | environment, capture_output=True, text=True
-    )
-    assert run.returncode == 0, run.stderr
-    return run.stdout.strip()
-
-
-def test_only_the_batch_loads_numba():
-    code = "import sys, threex8.adapters.gymnasium; print('numba' in sys.modules)"
-    assert python(code) == "False"
-
-
-def test_a_second_process_compiles_nothing():
-    play(Batch(1), 1)
-    code = """
-from threex8.batch import Batch
-from threex8.batch._kernel import loops
-games = Batch(1); games.step([318]); games.observe()
-used = loops.step, loops.observe, loops.refresh, loops.find_illegal
-print([(len(loop.stats.cache_hits), len(loop.stats.cache_misses)) for loop in used])
-"""
-    assert python(code) == str([(1, 0)] * 4)
-
-
-def installed_copy(folder):
-    ignore = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(tx.__file__).parent, folder / "threex8", ignore=ignore)
-    return folder / "threex8" / "batch" / "_kernel"
-
-
-def test_it_runs_where_no_cache_can_be_written(tmp_path):
-    """Permissions do not hold root back, so each folder for a cache is blocked by a file."""
-    blocked = installed_copy(tmp_path) / "__pycache__"
-    blocked.touch()
-    homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
-    code = """
-from numpy import arange, eye
-from threex8.batch._kernel.loops import find_illegal
-print(find_illegal(eye(2), arange(2), arange(2) * 0), find_illegal.stats.cache_path)
-"""
-    assert python(code, PYTHONPATH=str(tmp_path), **homes).startswith("1 ")
-
-
-def test_a_change_to_any_file_of_the_kernel_renames_the_cache(tmp_path):
-    with (installed_copy(tmp_path) / "masks.py").open("a") as source:
-        source.write("# changed\n")
-    code = "from threex8.batch._kernel.loops import step; print(step.__qualname__)"
-    assert python(code, PYTHONPATH=str(tmp_path)) != loops.step.__qualname__

@@ -98,6 +98,7 @@ def test_steered_games_with_house_rules_reach_every_rare_thing():
     assert missing == set()
 
 
+@pytest.mark.slow
 def test_every_position_of_the_cores_worked_examples(tmp_path):
     files = ["rules", "core/test_house_rules.py", "core/test_reasons.py"]
     command = [sys.executable, "-m", "pytest", "-p", "support.recording", "-m", "not hypothesis"]

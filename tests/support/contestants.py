@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import threex8 as tx
@@ -119,6 +120,43 @@ class HeavyAndStateless(Heavy):
 class DiesWhenCopied(Heavy):
     def __deepcopy__(self, memo):
         os._exit(5)
+
+
+class HangsWhenMade(Heavy):
+    def __init__(self):
+        spin()
+
+
+class HangsWhenCopied(Heavy):
+    def __deepcopy__(self, memo):
+        spin()
+
+
+class HangsWhenLoaded(Heavy):
+    def __reduce__(self):
+        return spin, ()
+
+
+class SlowToCopy(Heavy):
+    def __deepcopy__(self, memo):
+        time.sleep(1)
+        return self
+
+
+class Tunable:
+    """Its settings are what it was made with. Its other attributes differ in every run."""
+
+    def __init__(self, weights=(), *, model=None):
+        self.weights, self._model, self.made_at = weights, model, os.urandom(8)
+
+    def __call__(self, view, rng):
+        return first(view, rng)
+
+    play = __call__
+
+
+def dies_at_once(*_):
+    os._exit(1)
 
 
 class Tiring:

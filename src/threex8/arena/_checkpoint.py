@@ -166,7 +166,7 @@ def _settings_of(value: Any) -> dict[str, Any]:
         if code.co_name == "<lambda>":  # no name tells it from another
             found["code"] = code.co_names, code.co_consts
         return {key: each for key, each in found.items() if not isinstance(each, list | dict | set)}
-    with contextlib.suppress(ValueError, TypeError):  # a built-in type may have no signature
+    with contextlib.suppress(Exception):  # a type may have no signature, and a property may raise
         for name, parameter in inspect.signature(type(value)).parameters.items():
             each = getattr(value, name, getattr(value, f"_{name}", parameter.default))
             if not (

@@ -12,8 +12,7 @@ from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._util.arguments import require
 from threex8.adapters.encoding import Encoding
 from threex8.adapters.openspiel._node import Node
-from threex8.adapters.openspiel._observer import Observer
-from threex8.adapters.openspiel._state import State, action_name
+from threex8.adapters.openspiel._state import Observer, State, action_name
 
 _NAMED_BLOCKERS = {"standard": tx.STANDARD.blockers, "none": ()}
 # OpenSpiel splits a game's string at commas, brackets and equals signs, so a half has none.

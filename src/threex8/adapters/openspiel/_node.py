@@ -3,6 +3,8 @@
 The draw pile has no order here. It is kept sorted, and each card is the outcome of a chance node.
 """
 
+import random
+from collections import defaultdict
 from typing import NamedTuple, Self
 
 import attrs
@@ -13,6 +15,7 @@ from threex8._core.table import Table
 from threex8._core.transitions import perform
 from threex8._encoding.numbering import NO_CHOICE, PartialAction
 from threex8._encoding.settings import Settings
+from threex8._game.hidden import HiddenCards
 
 
 class ChanceEvent(NamedTuple):
@@ -174,3 +177,48 @@ class Node(NamedTuple):
             return self._replace(partial=NO_CHOICE, chance=reached, piles=piles)
         partial = self.settings.partial(reached)
         return self._replace(state=reached, partial=partial, action=None, outcomes=(), chance=None)
+
+
+def resample(node: Node, seat: int, rng: random.Random) -> list[int]:
+    """The numbers of a random history, uniform among those that look the same to the seat.
+
+    The seat has missed which cards the others drew. `HiddenCards` works out which cards of each
+    draw pile can be in which hand, and this decides with which draw each of them came. It reads no
+    card that is hidden from the seat.
+    """
+    hidden = HiddenCards.in_one_pile(node.piles[0], [0] * node.settings.players)
+    cards: dict[int, int] = {}  # by time, which is a place in the log
+    unfilled: dict[tuple[int, int], list[int]] = defaultdict(list)  # times, by pile and seat
+
+    def fill(pile: int, holder: int, card: int) -> None:
+        # Any earlier draw will do. Each leaves as many for the later cards, so none is favoured.
+        times = unfilled[pile, holder]
+        cards[times.pop(rng.randrange(len(times)))] = card
+
+    for time, entry in enumerate(node.log):
+        if isinstance(entry, DealtCard):
+            if entry.shuffles > hidden.piles[-1].number:
+                hidden = hidden.after_reshuffling(node.piles[entry.shuffles])
+            if entry.seat is None or entry.seat == seat:
+                cards[time] = entry.card
+                hidden = hidden.after_showing(entry.card)
+            else:
+                unfilled[entry.shuffles, entry.seat].append(time)
+                hidden = hidden.after_drawing(entry.seat)
+        elif entry.seat != seat:
+            for card in entry.revealed:
+                source = hidden.pile_of(card)
+                assert source is not None
+                fill(source.number, entry.seat, card)
+                hidden = hidden.after_laying(entry.seat, card)
+            if entry.position is not None:
+                hidden = hidden.after_passing(entry.position)
+    for pile in hidden.piles:
+        for holder, hand in enumerate(pile.deal(rng)[:-1]):
+            for card in hand:
+                fill(pile.number, holder, card)
+
+    numbers: list[int] = []
+    for time, entry in enumerate(node.log):
+        numbers += [cards[time]] if isinstance(entry, DealtCard) else entry.numbers
+    return [*numbers, *node.pending(seat)]
