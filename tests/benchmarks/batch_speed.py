@@ -155,7 +155,8 @@ def measure(replays, rounds, clock):
 
 def compare(rates, ours, theirs, target=None):
     ratios = [a / b for a, b in zip(rates[ours], rates[theirs], strict=True)]
-    ratio, goal = statistics.median(ratios), f", target {target}" if target else ""
+    ratio = statistics.median(rates[ours]) / statistics.median(rates[theirs])
+    goal = f", target {target}" if target else ""
     print(f"{ours} / {theirs}: {ratio:.2f} ({min(ratios):.2f} to {max(ratios):.2f}){goal}")
     return target is None or ratio >= target
 
@@ -246,13 +247,16 @@ def threads(rounds):
 
 
 def first(rounds):
-    code = (
-        "import time; from threex8.batch import Batch; games = Batch(1024); games.observe();"
-        "games.step(games.mask.argmax(axis=1)); print(f'{time.process_time():.1f} s of CPU')"
-    )
+    code = """
+import time
+from threex8.adapters.gymnasium import VectorEnvironment
+for opponent in None, "compiled":
+    VectorEnvironment(8, opponent=opponent).reset()
+    print(f"with opponent={opponent!r}: {time.process_time():.1f} s of CPU so far")
+"""
     with tempfile.TemporaryDirectory() as cache:
         for label in ("compiling", "from the cache"):
-            print(label, end=": ", flush=True)
+            print(label, flush=True)
             environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
             subprocess.run([sys.executable, "-c", code], env=environment, check=True)
     return True

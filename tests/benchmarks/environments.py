@@ -71,8 +71,8 @@ def pettingzoo(rounds):
 
 
 def learning(opponent, steps):
-    """Yields the rate of each round of steps in 256 games. The learner's own time is left out."""
-    games = VectorEnvironment(256, opponent=opponent)
+    """Yields the rate of each round of steps in 1,024 games. The learner's own time is left out."""
+    games = VectorEnvironment(1024, opponent=opponent)
     learner, (observations, info) = RowBuilder(games.encoding), games.reset(seed=0)
     while True:
         seconds = 0

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 from training import learner, self_play, simulation
 
-from threex8.bots import _weights as weights
+from threex8.bots import _weights
 
 UNITS = 96, 32  # of the own and the public layer
 WINDOW = 25  # the most rounds that are trained on
@@ -61,15 +61,15 @@ def fit(rounds, games, seed):
 def dumps(layers, provenance):
     """The bytes of a weights file."""
     header = {
-        "format": weights.FORMAT,
-        "features": weights.fingerprint(),
+        "format": _weights.FORMAT,
+        "features": _weights.fingerprint(),
         "units": [each.shape[1] for each in layers],
-        "scale": weights.SCALE,
+        "scale": _weights.SCALE,
         **provenance,
     }
     data = b""
     for each in layers:
-        stored = np.rint(each.ravel() * weights.SCALE).astype(int) + weights.ZERO
+        stored = np.rint(each.ravel() * _weights.SCALE).astype(int) + _weights.ZERO
         if not 0 <= stored.min() <= stored.max() < 2**16:
             raise ValueError("a weight does not fit 16 bits")
         data += np.uint8(stored & 255).tobytes() + np.uint8(stored >> 8).tobytes()

@@ -14,8 +14,7 @@ from training.compiled import bitboard
 from training.simulation import Piles, Player
 
 import threex8 as tx
-from threex8.bots import HeuristicBot, RandomBot
-from threex8.bots import _weights as weights
+from threex8.bots import HeuristicBot, RandomBot, _weights
 from threex8.bots._bitboards import pack_row, unpack
 from threex8.bots._evaluator import WON, SearchContext
 from threex8.bots._network import Network
@@ -36,7 +35,7 @@ def as_floats(vectors, units):
     ones = sum(1 << 24 * unit for unit in range(units))
     data = b"".join((vector + (ones << 23)).to_bytes(3 * units, "little") for vector in vectors)
     lanes = np.frombuffer(data, np.uint8).reshape(-1, units, 3) @ [1, 2**8, 2**16]
-    return np.float32((lanes - 2**23) / weights.SCALE)
+    return np.float32((lanes - 2**23) / _weights.SCALE)
 
 
 @numba.njit
@@ -70,10 +69,10 @@ def test_a_tiny_fit_is_repeatable_and_its_compiled_bot_is_the_real_one(fitted, t
     fit_network.main([str(tmp_path / "again.bin"), *command[command.index("network.bin") + 1 :]])
     assert (tmp_path / "again.bin").read_bytes() == fitted
     untrained = next(fit_network.fit(rounds=1, games=1, seed=3))[0]
-    trained = as_floats(weights.loads(fitted).own.vectors, fit_network.UNITS[0])
-    assert 1 / weights.SCALE < abs(trained - untrained).max() < 0.5
+    trained = as_floats(_weights.loads(fitted).own.vectors, fit_network.UNITS[0])
+    assert 1 / _weights.SCALE < abs(trained - untrained).max() < 0.5
 
-    layers, compared = weights.fitted(), 0
+    layers, compared = _weights.fitted(), 0
     floats = [as_floats(each.vectors, n) for each, n in zip(layers, fit_network.UNITS, strict=True)]
     networks = simulation.new_networks(*floats)
     for seed in range(9):

@@ -15,7 +15,7 @@ import random
 from support import greedy
 
 from threex8 import arena
-from threex8.bots import _formula as formula
+from threex8.bots import _formula
 from threex8.bots._evaluator import SearchContext
 from threex8.bots._planning import options
 
@@ -24,7 +24,7 @@ NUDGE, RATE = 0.25, 0.006  # both in the logarithm of a weight
 
 
 def heuristic(weights):
-    return lambda view, rng: options(formula.Formula(SearchContext(view), weights))[0].actions[0]
+    return lambda view, rng: options(_formula.Formula(SearchContext(view), weights))[0].actions[0]
 
 
 def lead(bots, seed):
@@ -66,7 +66,7 @@ def main():
     parser.add_argument("--skip", type=int, default=0, help="deals that earlier runs have used")
     arguments = parser.parse_args()
     make, start = (
-        (heuristic, formula.TUNED)
+        (heuristic, _formula.TUNED)
         if arguments.bot == "heuristic"
         else (greedy.Greedy, greedy.TUNED)
     )

@@ -18,7 +18,7 @@ Indices: TypeAlias = NDArray[np.uint32]
 
 
 def integers(values: ArrayLike, games: Indices, name: str) -> NDArray[np.int64]:
-    """A new array with an integer for each of these games."""
+    """Check that there is an integer for each of these games, and return them as a new array."""
     if type(values) is np.ndarray and values.dtype == np.int64 and values.shape == games.shape:
         return values.copy()
     if isinstance(values, list | tuple):  # NumPy would turn True into 1, and not say which is wrong

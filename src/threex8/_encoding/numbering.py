@@ -22,7 +22,7 @@ def most_owed(rules: tx.Rules) -> int:
 
 
 class Numbering:
-    """A card of the hand is its own number, and the other ranges follow.
+    """The ranges of action numbers. The first is the picks, in which each card is its own number.
 
     The targets of a block come last, so that the player count moves no number.
     """
@@ -75,7 +75,7 @@ class Numbering:
                 assert_never(action)
 
     def numbers_at(self, place: int, actions: Sequence[tx.Action], mover: int) -> list[int]:
-        """Each action's number at one place. Plays, which can be thousands, take a shortcut."""
+        """Each action's number at one place of its sequence, with a shortcut for the many plays."""
         return [
             action.cards[place]
             if type(action) is tx.Play and place < len(action.cards)
@@ -97,7 +97,7 @@ class PartialAction(NamedTuple):
 
     @classmethod
     def of(cls, numbering: Numbering, position: tx.State | tx.View) -> "PartialAction":
-        """No number chosen yet, so every legal action of the position."""
+        """The choice before its first number, at which every legal action is still open."""
         actions, mover = tx.legal_actions(position), position.current
         return cls(mover, (), actions, numbering.numbers_at(0, actions, mover))
 

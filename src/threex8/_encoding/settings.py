@@ -14,7 +14,7 @@ _MOST_REWARD = 1_000_000
 
 
 class Settings:
-    """Checked once, and never changed."""
+    """The players, the rules, the turn cap and the rewards. They are checked once, here."""
 
     def __init__(
         self, players: SupportsIndex, rules: tx.Rules, max_turns: SupportsIndex, row_reward: float
@@ -49,7 +49,7 @@ class Settings:
             )
 
     def is_capped(self, state: tx.State) -> bool:
-        """D6: whether the game stops unfinished. The winning turn never counts as ended."""
+        """D6: whether the game stops unfinished. A won game does not count its last turn."""
         return state.turn >= self.max_turns
 
     def has_stopped(self, state: tx.State) -> bool:

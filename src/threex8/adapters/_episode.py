@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import SupportsIndex, cast
 
 import threex8 as tx
+from threex8._encoding.encoding import Encoding
 from threex8._encoding.layout import Mask, Observation, as_mask
 from threex8._encoding.numbering import NO_CHOICE, PartialAction
 from threex8._encoding.settings import Settings
@@ -13,7 +14,7 @@ from threex8.bots import Bot, named
 
 
 class Episode:
-    """The bots move as soon as it is their turn. The seed decides their random choices."""
+    """One game. The bots move as soon as it is their turn, and the seed decides their chance."""
 
     def __init__(
         self, settings: Settings, bots: Mapping[int, Bot], start: tx.State, seed: int
@@ -56,6 +57,45 @@ class Episode:
         self.state, self.partial = state, self.settings.partial(state)
         before, self._returns = self._returns, self.settings.returns(state)
         self.rewards = [now - then for now, then in zip(self._returns, before, strict=True)]
+
+
+class SingleGame:
+    """What the environments of one game show of it."""
+
+    _settings: Settings
+    _episode: Episode | None = None
+
+    @property
+    def encoding(self) -> Encoding:
+        """The action numbers and the layout of the observation."""
+        return self._settings.encoding
+
+    @property
+    def game_state(self) -> tx.State:
+        """The whole state, hidden cards included.
+
+        :raises InvalidValueError: before the first ``reset``.
+        """
+        return self._require_game().state
+
+    def history(self) -> tx.Game:
+        """The game so far, with the bots' actions and every hidden card.
+
+        :returns: the game from its deal, or from the state that ``reset`` was given.
+        :raises InvalidValueError: before the first ``reset``.
+        """
+        episode = self._require_game()
+        return tx.Game(episode.start, episode.actions)
+
+    def _require_game(self) -> Episode:
+        if self._episode is None:
+            raise no_game()
+        return self._episode
+
+
+def no_game() -> tx.InvalidValueError:
+    """The error for a call that needs a game in progress."""
+    return tx.InvalidValueError("no game is in progress: call reset() first")
 
 
 def given_state(settings: Settings, options: object) -> tx.State | None:

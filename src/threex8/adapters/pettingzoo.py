@@ -11,8 +11,14 @@ from threex8._encoding.layout import Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8._util.errors import needs_extra
-from threex8.adapters._episode import Episode, check_render_mode, given_state, opposing_bot, shown
-from threex8.adapters.encoding import Encoding
+from threex8.adapters._episode import (
+    Episode,
+    SingleGame,
+    check_render_mode,
+    given_state,
+    opposing_bot,
+    shown,
+)
 from threex8.bots import Bot
 
 with needs_extra("pettingzoo"):
@@ -24,7 +30,7 @@ with needs_extra("pettingzoo"):
 __all__ = ["Environment", "env"]
 
 
-class Environment(AECEnv):  # type: ignore[misc]
+class Environment(SingleGame, AECEnv):  # type: ignore[misc]
     """A game whose agents are ``player_0``, ``player_1`` and so on, by seat.
 
     One step is one number of the :class:`~threex8.adapters.encoding.Encoding`, so an agent takes
@@ -84,29 +90,6 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
         hidden = self._settings.players * len(rules.cards) + 1
         self.state_space = spaces.Box(0, 1, (size + hidden,), np.float32)
-        self._episode: Episode | None = None
-
-    @property
-    def encoding(self) -> Encoding:
-        """The action numbers and the layout of the observation."""
-        return self._settings.encoding
-
-    @property
-    def game_state(self) -> tx.State:
-        """The whole state, hidden cards included.
-
-        :raises InvalidValueError: before the first :meth:`reset`.
-        """
-        return self._require_game().state
-
-    def history(self) -> tx.Game:
-        """The game so far, with the bots' actions, for example to save as a record.
-
-        :returns: the game from its deal, or from the state that :meth:`reset` was given.
-        :raises InvalidValueError: before the first :meth:`reset`.
-        """
-        episode = self._require_game()
-        return tx.Game(episode.start, episode.actions)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """The space of an agent's observations.
@@ -240,11 +223,6 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __copy__(self) -> Self:
         """Copy deeply, so that stepping the copy leaves the original as it is."""
         return copy.deepcopy(self)
-
-    def _require_game(self) -> Episode:
-        if self._episode is None:
-            raise tx.InvalidValueError("there is no game yet: call reset() first")
-        return self._episode
 
     def _seat(self, agent: str) -> int:
         require(agent, str, "agent")

@@ -34,6 +34,11 @@ _QUEUED_PER_WORKER = 2  # games, so that a worker need not wait for its next one
 _POLL_SECONDS = 0.05
 _EXIT_SECONDS = 2.0  # for idle workers to flush what their bots wrote
 _MAX_ON_WINDOWS = 61  # it cannot wait for more handles at once
+_SUBMITTED_PER_WORKER = 4  # deals; with no more, memory stays flat
+_PRESUMED_WORKERS = 64  # an executor does not say how many it has
+
+Deals: TypeAlias = Generator[list[GameResult], None, None]
+"""The games of each deal, in the order in which the deals finish. Closing it stops the work."""
 
 
 class Pool:
@@ -92,7 +97,7 @@ class Pool:
                         self._add_worker()
 
     def _hand_out(self, waiting: deque[int], deals: Iterator[int]) -> bool:
-        """Fill the workers' queues, the shortest first. Whether any game is left to wait for."""
+        """Fill the workers' queues, the shortest first, and say whether any game is in progress."""
         for length in range(_QUEUED_PER_WORKER):
             for worker in self._workers:
                 if not waiting and (deal := next(deals, None)) is not None:
@@ -142,13 +147,6 @@ class Pool:
             self._workers.pop().close()
 
 
-Deals: TypeAlias = Generator[list[GameResult], None, None]
-"""The games of each deal, in the order in which the deals finish. Closing it stops the work."""
-
-_SUBMITTED_PER_WORKER = 4  # deals; with no more, memory stays flat
-_PRESUMED_WORKERS = 64  # an executor does not say how many it has
-
-
 def cores() -> int:
     """How many cores this process may use."""
     if hasattr(os, "sched_getaffinity"):
@@ -172,13 +170,13 @@ def try_bots(match: Match, *, has_pool: bool) -> None:
 
 
 def play_here(match: Match, deals: Iterator[int]) -> Deals:
-    """In this process."""
+    """Play the deals in this process."""
     referee = Referee(match)
     return (referee.play_deal(deal) for deal in deals)
 
 
 def play_in_workers(match: Match, deals: Iterator[int], workers: int | None) -> Deals:
-    """In processes of the arena's own or, where they cannot be had, in this one."""
+    """Play the deals in the arena's own workers or, if those cannot be used, in this process."""
     size = workers or cores()
     first = list(itertools.islice(deals, size))  # to start no more workers than there is work for
     if not first:
@@ -199,7 +197,7 @@ def play_in_workers(match: Match, deals: Iterator[int], workers: int | None) -> 
 
 
 def play_by(executor: Executor, match: Match, deals: Iterator[int], workers: int | None) -> Deals:
-    """As one task for each deal."""
+    """Have an executor play the deals, as one task each."""
     most_running = _SUBMITTED_PER_WORKER * (workers or _PRESUMED_WORKERS)
     running: set[Future[list[GameResult]]] = set()
     try:

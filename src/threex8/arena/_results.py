@@ -11,34 +11,6 @@ from threex8 import codec
 from threex8._core.rules import seat_label
 from threex8._util.text import one_line
 
-
-def aligned(rows: list[tuple[str, ...]]) -> list[str]:
-    """A line for each row, with the first column flush left and the others flush right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in rows
-    ]
-
-
-def as_html(rows: list[tuple[str, ...]], notes: list[str]) -> str:
-    """The table with lines of text below it. The classes keep MathJax off a name with a ``$``."""
-
-    def line(row: tuple[str, ...], tag: str) -> str:
-        cells = [
-            f'<{tag} style="text-align: {"right" if column else "left"}">{escape(cell)}</{tag}>'
-            for column, cell in enumerate(row)
-        ]
-        return f"<tr>{''.join(cells)}</tr>"
-
-    body = "".join(line(row, "td") for row in rows[1:])
-    return (
-        '<div class="tex2jax_ignore mathjax_ignore">'
-        f"<table><thead>{line(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"
-        f"<p>{'<br>'.join(map(escape, notes))}</p></div>"
-    )
-
-
 _VERSION = 1
 _FAILURES_SHOWN = 5
 _SLOW_COPY_SECONDS = 0.01
@@ -68,7 +40,7 @@ class Standing:
     Attributes:
         name: The bot's name.
         wins: How many games it won.
-        win_rate: Its share of all games, of which the unfinished and the failed ones are nobody's.
+        win_rate: Its wins as a share of all games, the unfinished and the failed ones included.
         failures: How many games it ended by a :class:`Failure`.
         decisions: How many actions it chose.
         seconds_per_decision: The mean time by the clock. Results that differ only in this are
@@ -159,12 +131,12 @@ class Result:
     def __str__(self) -> str:
         if not self.games:
             return "The match was stopped before any deal was played out."
-        return "\n".join([*aligned(_rows(self)), "", *_summary(self), *_failures(self)])
+        return "\n".join([*_aligned(_rows(self)), "", *_summary(self), *_failures(self)])
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         bundle = {"text/plain": str(self)}
         if self.games:
-            bundle["text/html"] = as_html(_rows(self), [*_summary(self), *_failures(self)])
+            bundle["text/html"] = _as_html(_rows(self), [*_summary(self), *_failures(self)])
         return bundle
 
 
@@ -213,3 +185,30 @@ def _failures(result: Result) -> list[str]:
     if result.failed > len(lines):
         lines.append(f"... and {result.failed - len(lines)} more.")
     return ["", *lines] if lines else []
+
+
+def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
+    """A line for each row, with the first column flush left and the others flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
+        for name, *cells in rows
+    ]
+
+
+def _as_html(rows: list[tuple[str, ...]], notes: list[str]) -> str:
+    """The table with lines of text below it. The classes keep MathJax off a name with a ``$``."""
+
+    def line(row: tuple[str, ...], tag: str) -> str:
+        cells = [
+            f'<{tag} style="text-align: {"right" if column else "left"}">{escape(cell)}</{tag}>'
+            for column, cell in enumerate(row)
+        ]
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join(line(row, "td") for row in rows[1:])
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"<table><thead>{line(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"
+        f"<p>{'<br>'.join(map(escape, notes))}</p></div>"
+    )

@@ -14,6 +14,7 @@ from threex8.arena._results import Estimate, Failure, Result, Standing
 from threex8.arena._schedule import GameResult, Match
 
 _Z = 1.959964
+_FAILURES_KEPT = 10  # for each bot
 
 
 def share(deals: Mapping[int, int], games_each: int) -> Estimate:
@@ -63,12 +64,9 @@ def _t_quantile(df: int) -> float:
     return _Z + 2.3723 / df + 2.8225 / df**2 + 2.5558 / df**3 + 1.5895 / df**4
 
 
-_FAILURES_KEPT = 10  # for each bot
-
-
 @attrs.frozen
 class Tally:
-    """Whole numbers only, so that the order of adding cannot matter.
+    """The counts of a match. They are whole numbers, so the order of the deals cannot matter.
 
     It is immutable, so that Ctrl-C cannot leave half a deal counted.
     """

@@ -59,7 +59,7 @@ class UnloadableError(NoWorkersError):
 
 
 class WorkerError(Exception):
-    """A worker failed while no bot was deciding, so that no game is lost by it."""
+    """A worker failed while no bot was deciding, so the match stops."""
 
 
 @attrs.frozen
@@ -83,7 +83,7 @@ class Worker:
         self._watched = (0, 0.0)  # a step of the journal, and since when it has been seen going on
 
     def start(self, *, with_stdin: bool, avoids_fork: bool) -> None:
-        """Start the process as `multiprocessing` would, or else without the main script."""
+        """Start the process as `multiprocessing` would, or spawn it without the main script."""
         # multiprocessing sets this while a new process imports the main script. Getting here then
         # means that the script has no guard, which the parent will say in one line.
         if getattr(multiprocessing.current_process(), "_inheriting", False):

@@ -23,13 +23,15 @@ from threex8.batch._packing import check_state, pack_rules, pack_state, seed_wor
 
 _T = TypeVar("_T")
 
+_MAX_SIZE = 2**24
+_MAX_THREADS = 256
 _FEWEST_ROWS = 1024  # for each thread: waking one takes as long as stepping hundreds of games
 
 
 def run(
     loop: Callable[..., _T], shared: tuple[Any, ...], by_row: tuple[Any, ...], threads: int
 ) -> list[_T]:
-    """``loop(*shared, *by_row)`` for consecutive parts of the rows. This thread takes the first."""
+    """Split the rows among the threads, and call ``loop(*shared, *by_row)`` for each part."""
     rows = len(by_row[0])
     if threads == 1 or (parts := min(threads, rows // _FEWEST_ROWS)) <= 1:
         return [loop(*shared, *by_row)]
@@ -48,10 +50,6 @@ def run(
 def _pool(workers: int, process: int) -> ThreadPoolExecutor:
     """Threads do not survive a fork, so each process has its own pool."""
     return ThreadPoolExecutor(workers, thread_name_prefix="threex8")
-
-
-_MAX_SIZE = 2**24
-_MAX_THREADS = 256
 
 
 @final
@@ -292,7 +290,7 @@ class Batch:
         return self._mask
 
     def _masks_to_rewrite(self, indices: Array) -> Array:
-        """A new array, in which the rows of the other games are right."""
+        """A new array of masks, in which only the rows at these indices remain to be written."""
         kept = self._masks().copy() if len(indices) < len(self._all) else None
         self._mask = None  # first, so that its memory is used again unless the caller holds it
         return np.empty(self._mask_shape, np.int8) if kept is None else kept

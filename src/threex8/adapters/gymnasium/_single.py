@@ -8,11 +8,18 @@ from gymnasium import spaces
 
 import threex8 as tx
 from threex8._core.deal import SEED_BITS
-from threex8._encoding.encoding import Encoding
 from threex8._encoding.layout import Mask, Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._util.arguments import integer_in, require
-from threex8.adapters._episode import Episode, check_render_mode, given_state, opposing_bot, shown
+from threex8.adapters._episode import (
+    Episode,
+    SingleGame,
+    check_render_mode,
+    given_state,
+    no_game,
+    opposing_bot,
+    shown,
+)
 from threex8.bots import Bot, RandomBot
 
 OnIllegal: TypeAlias = Literal["lose", "raise"]
@@ -39,19 +46,14 @@ class Learner:
 
 
 def never_moves() -> tx.InvalidValueError:
-    """Under very short rules an opponent may always win before the learner's first step."""
+    """The error for rules so short that an opponent always wins before the learner's first step."""
     return tx.InvalidValueError(
         f"{MAX_DEALS} games in a row ended before the learner's first step: "
         "make the rules longer, or pass seat=0"
     )
 
 
-def no_game() -> tx.InvalidValueError:
-    """For a call that needs a game in progress."""
-    return tx.InvalidValueError("no game is in progress: call reset()")
-
-
-class Environment(gymnasium.Env[Observation, Any]):
+class Environment(SingleGame, gymnasium.Env[Observation, Any]):
     """A game in which the learner has one seat, and a bot plays all the others.
 
     A step is one number of the :class:`~threex8.adapters.encoding.Encoding`, and the bot moves
@@ -100,21 +102,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         self.render_mode = render_mode
         self.observation_space = self._learner.observation_space
         self.action_space = self._learner.action_space
-        self._episode: Episode | None = None
         self._seat, self._ended = 0, True
-
-    @property
-    def encoding(self) -> Encoding:
-        """The action numbers and the layout of the observation."""
-        return self._settings.encoding
-
-    @property
-    def game_state(self) -> tx.State:
-        """The whole state, hidden cards included.
-
-        :raises InvalidValueError: before the first :meth:`reset`.
-        """
-        return self._require_game().state
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -180,15 +168,6 @@ class Environment(gymnasium.Env[Observation, Any]):
         """
         return self._require_game().mask(self._seat)
 
-    def history(self) -> tx.Game:
-        """The game so far, with the bot's actions and every hidden card.
-
-        :returns: the game, for example to save as a record.
-        :raises InvalidValueError: before the first :meth:`reset`.
-        """
-        episode = self._require_game()
-        return tx.Game(episode.start, episode.actions)
-
     def render(self) -> Any:
         """Show the table as the learner sees it.
 
@@ -205,11 +184,6 @@ class Environment(gymnasium.Env[Observation, Any]):
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self.action_masks(), "seat": self._seat}
-
-    def _require_game(self) -> Episode:
-        if self._episode is None:
-            raise no_game()
-        return self._episode
 
     def _show(self) -> None:
         if self.render_mode == "human":

@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 
 import threex8 as tx
 from threex8._core.deal import SEED_BITS
-from threex8._encoding.encoding import Encoding, integers, selected
+from threex8._encoding.encoding import Encoding, Indices, integers, selected
 from threex8._encoding.layout import Mask, Observation
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings
 from threex8._util.arguments import require
-from threex8.adapters._episode import check_render_mode, shown
+from threex8.adapters._episode import check_render_mode, no_game, shown
 from threex8.adapters.gymnasium._opponents import Flags, Opponents, Policy
 from threex8.adapters.gymnasium._single import (
     MAX_DEALS,
@@ -24,7 +24,6 @@ from threex8.adapters.gymnasium._single import (
     Learner,
     OnIllegal,
     never_moves,
-    no_game,
 )
 from threex8.bots import Bot
 
@@ -171,7 +170,8 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
             raise no_game()
         if self._held and self._autoreset is AutoresetMode.DISABLED:
             raise tx.InvalidValueError(f"game {min(self._held)} has ended: call reset()")
-        numbers, transition = integers(actions, self._all, "actions"), _Transition(self.num_envs)
+        numbers = integers(actions, self._all, "actions")
+        transition = _Transition(self.num_envs, keeps_states=self.render_mode is not None)
         playing, illegal = np.ones(self.num_envs, bool), np.zeros(self.num_envs, bool)
         playing[list(self._held)] = False
         if self._learner.loses_on_illegal:  # a number that does not exist is the batch's to refuse
@@ -182,9 +182,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         if illegal.any():
             transition.rewards[illegal], transition.terminated[illegal] = self._settings.loss, True
             observations, masks = self._batch.observe(only=illegal), self._batch.mask[illegal]
-            self._note_endings(
-                transition, self._all[illegal], observations, masks, self._batch.state
-            )
+            transition.end(self._all[illegal], observations, masks, self._batch.state)
             self._batch.redeal(only=illegal)
         self._let_opponents_move(transition)
         self._in_progress = True
@@ -276,22 +274,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
             transition.truncated[games[running & truncated]] = True
             observations = self._batch.observe_final(seats[ended])
             masks = np.zeros((len(observations), len(self.encoding.names)), np.int8)
-            self._note_endings(
-                transition, games[ended], observations, masks, self._batch.final_state
-            )
-
-    def _note_endings(
-        self,
-        transition: "_Transition",
-        games: NDArray[np.uint32],
-        observations: Observation,
-        masks: Mask,
-        state_of: Callable[[int], tx.State],
-    ) -> None:
-        transition.counts[games] += 1
-        for game, observation, mask in zip(games.tolist(), observations, masks, strict=True):
-            state = state_of(game) if self.render_mode else None
-            transition.endings.setdefault(game, _Ending(observation, mask, state))
+            transition.end(games[ended], observations, masks, self._batch.final_state)
 
 
 class _Ending(NamedTuple):
@@ -305,11 +288,20 @@ class _Ending(NamedTuple):
 class _Transition:
     """What one step brings the learner. Only a game's first ending within the step counts."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, *, keeps_states: bool = False) -> None:
+        self._keeps_states = keeps_states
         self.rewards = np.zeros(size, np.float32)
         self.terminated, self.truncated = np.zeros(size, bool), np.zeros(size, bool)
         self.counts = np.zeros(size, np.int64)  # how often each game has ended
         self.endings: dict[int, _Ending] = {}
+
+    def end(
+        self, games: Indices, seen: Observation, masks: Mask, state_of: Callable[[int], tx.State]
+    ) -> None:
+        self.counts[games] += 1
+        for game, observation, mask in zip(games.tolist(), seen, masks, strict=True):
+            state = state_of(game) if self._keeps_states else None
+            self.endings.setdefault(game, _Ending(observation, mask, state))
 
 
 def _info(games: Flags, **values: Any) -> dict[str, Any]:

@@ -72,7 +72,7 @@ DEFAULTS = parameters_of(Settings(2, tx.STANDARD, DEFAULT_MAX_TURNS, 0.0))
 
 
 def game_type(row_reward: float) -> pyspiel.GameType:
-    """A reward for rows comes during the game, and at nobody's cost."""
+    """With a reward for rows, rewards come before the end and the game is not zero-sum."""
     kind = pyspiel.GameType
     return kind(
         short_name="threex8",
@@ -175,12 +175,12 @@ class Game(pyspiel.Game):  # type: ignore[misc]
 
 
 def _most_numbers_in_a_turn(rules: tx.Rules) -> int:
-    """Every slot can be discarded, and so can the rows that a play and its shift then start."""
+    """A bound: a turn may also discard every row, and the two that a play and its shift start."""
     play = rules.cards_per_colour + 1 + 1 + rules.cards_per_colour  # picks, row, shift, draws
     block = 2 + rules.block_draws
     return rules.row_slots + max(play + 2, block)
 
 
 def _most_cards_in_a_turn(rules: tx.Rules) -> int:
-    """Growing the hand can refill the display twice."""
+    """A bound on the cards that leave the draw pile. Growing the hand refills the display twice."""
     return max(rules.cards_per_colour, rules.block_draws) + 2 * rules.display_size

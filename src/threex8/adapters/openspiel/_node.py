@@ -103,7 +103,7 @@ class DealtCard(NamedTuple):
 
 
 class Node(NamedTuple):
-    """Immutable, so that OpenSpiel's clones can share it."""
+    """A node of the game tree. It is immutable, so that OpenSpiel's clones can share it."""
 
     settings: Settings
     dealer: Dealer

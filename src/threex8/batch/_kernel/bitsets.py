@@ -56,7 +56,7 @@ def size(cards: CardSet) -> int:
 
 @compiled
 def mark_bytes(cards: CardSet, out: Array, limit: int) -> None:
-    """Like `mark` from 0 for cards below a limit, with no branch that depends on the cards."""
+    """Set ``out[card]`` to 1 for each card, all being below the limit. Faster than `mark`."""
     words = (limit + 63) >> 6
     if 64 * words > len(out):
         mark(cards, out, np.uint64(0))
@@ -139,14 +139,6 @@ _define(cgutils.is_null, operator.not_, arity=1, result=types.boolean)
 
 
 @extending.intrinsic
-def _bit_count(typing_context: Any, cards: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.trunc(builder.ctpop(arguments[0]), ir.IntType(64))
-
-    return types.int64(cards), emit
-
-
-@extending.intrinsic
 def _bit_length(typing_context: Any, cards: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         zeros = builder.trunc(builder.ctlz(arguments[0], cgutils.false_bit), ir.IntType(64))
@@ -156,7 +148,7 @@ def _bit_length(typing_context: Any, cards: Any) -> Any:
 
 
 _INLINED = {"jit_options": {"forceinline": True, "no_cfunc_wrapper": True}}
-extending.overload_method(Bitboard, "bit_count", **_INLINED)(lambda a: lambda a: _bit_count(a))
+extending.overload_method(Bitboard, "bit_count", **_INLINED)(lambda a: lambda a: count_ones(a))
 extending.overload_method(Bitboard, "bit_length", **_INLINED)(lambda a: lambda a: _bit_length(a))
 
 

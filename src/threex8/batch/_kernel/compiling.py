@@ -36,7 +36,7 @@ def outlined(function: _F) -> _F:
 
 
 def inlined(function: _F) -> _F:
-    """A one-line function, which would take longer to compile by itself for each kind of caller."""
+    """A one-line function that Numba pastes into its callers, which saves compiling it alone."""
     return cast("_F", numba.njit(inline="always")(function))
 
 
@@ -136,12 +136,12 @@ def trailing_zeros(typing_context: Any, word: Any) -> Any:
 
 @intrinsic
 def count_ones(typing_context: Any, word: Any) -> Any:
-    """How many bits of a word are set."""
+    """How many bits of a word or a bitboard are set."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
+        return builder.trunc(builder.ctpop(arguments[0]), ir.IntType(64))
 
-    return types.int64(types.uint64), emit
+    return types.int64(word), emit
 
 
 @intrinsic
@@ -161,7 +161,7 @@ def spread(typing_context: Any, word: Any, array: Any, start: Any) -> Any:
 
 @intrinsic
 def borrowed(typing_context: Any, array: Any) -> Any:
-    """An argument's array without its reference count, which each view would change atomically."""
+    """The array without its reference count, so that slicing it costs no atomic instruction."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         view = context.make_array(array)(context, builder, arguments[0])

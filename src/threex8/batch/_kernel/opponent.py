@@ -214,7 +214,7 @@ def _position(judge: _Judge, game: Game, seat: int, rows: Rows) -> Plan:
 def _best_block(
     judge: _Judge, game: Game, start: Plan, empty: Rows, display: Cards
 ) -> tuple[float, int, int]:
-    """Its cost less the harm that it does, its blocker, and the number of its target."""
+    """The best block: its cost less its harm to the opponent, its blocker, and its last number."""
     rules, best, blockers = judge.rules, (math.inf, 0, 0), start.hand & ~judge.shape.numbers
     while blockers:
         card, blocker = blockers & -blockers, lowest(blockers)

@@ -62,7 +62,7 @@ class Plan(NamedTuple):
 
     cost: float
     rows: Rows
-    needed: int  # rows, to win
+    needed: int  # the rows still to complete
     hand: Cards
     owed: int
     discarded: Cards
@@ -112,7 +112,7 @@ def with_takes(judge: Judge, plan: Plan, display: Cards) -> Plan:
 
 @outlined
 def next_draw(judge: Judge, plan: Plan, display: Cards) -> Cards:
-    """The card to take, or no card for a draw from the pile. If both are wanted, that is first."""
+    """The card to take, or no card to draw from the pile. If it wants both, it draws first."""
     best = planned(judge, plan, plan.hand, plan.owed, opposition(judge, display))
     nothing: Cards = judge.shape.nothing
     choice, cards = nothing, display

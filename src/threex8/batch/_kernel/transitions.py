@@ -119,7 +119,7 @@ def _refill_display(rules: Rules, game: Game) -> None:
 
 @compiled
 def _top_card(game: Game) -> int:
-    """D3: only when a card is needed from an empty draw pile, the discard pile becomes one."""
+    """Take the draw pile's top card. D3: if that pile is empty, the discard pile becomes it."""
     if game.top == MAX_CARDS:
         game.shuffles += 1
         shuffle_discard_pile(game)
@@ -157,14 +157,14 @@ def deal(rules: Rules, game: Game) -> None:
 
 @compiled
 def _give_up(game: Game, card: int) -> None:
-    """Out of the mover's hand."""
+    """Take a card out of the mover's hand."""
     bitsets.remove(game.hands[game.current], card)
     bitsets.remove(game.known, card)
 
 
 @compiled
 def _lay_picks(game: Game, row: Row) -> None:
-    """From the mover's hand to the end of a row."""
+    """Move the picked cards from the mover's hand to the end of a row."""
     for place in range(game.pick_count):
         card = game.picks[place]
         _give_up(game, card)
@@ -174,7 +174,7 @@ def _lay_picks(game: Game, row: Row) -> None:
 
 @compiled
 def _shift(game: Game, count: int, source: Row, target: Row) -> None:
-    """From the end of one row to the end of another."""
+    """Move cards from the end of one row to the end of another."""
     lowest = source.end - 1
     for _ in range(count - 1):
         lowest = game.before[lowest] - 1
@@ -185,14 +185,14 @@ def _shift(game: Game, count: int, source: Row, target: Row) -> None:
 
 @compiled
 def _discard(game: Game, card: int) -> None:
-    """Onto the discard pile."""
+    """Put a card on the discard pile."""
     game.piles[game.discard_size] = card
     game.discard_size += 1
 
 
 @compiled
 def _discard_last(game: Game, row: Row, count: int) -> None:
-    """From the end of a row to the discard pile, lowest first."""
+    """Move a row's last cards to the discard pile, lowest first."""
     for place in range(count):
         game.piles[game.discard_size + count - 1 - place] = row.end - 1
         row.end = game.before[row.end - 1]
@@ -202,7 +202,7 @@ def _discard_last(game: Game, row: Row, count: int) -> None:
 
 @compiled
 def _discard_row(rules: Rules, game: Game, row: Row) -> None:
-    """A row and its blocker to the discard pile."""
+    """Move a row and its blocker to the discard pile."""
     _discard_last(game, row, np.int64(row.size))
     if row.half:
         _discard(game, np.uint8(blocker_on(rules, row)))
@@ -211,14 +211,14 @@ def _discard_row(rules: Rules, game: Game, row: Row) -> None:
 
 @compiled
 def _complete_row(game: Game, row: Row) -> None:
-    """All of a row but its lowest card to the discard pile."""
+    """Move all of a row but its lowest card to the discard pile."""
     _discard_last(game, row, row.size - 1)
     row.size, row.end, row.kept = 0, COMPLETED, row.end - 1
 
 
 @compiled
 def _take(game: Game, card: int) -> None:
-    """From the display to the mover's hand, where it stays known (V2)."""
+    """Move a card from the display to the mover's hand, where it stays known (V2)."""
     kept = 0
     for place in range(game.display_size):
         game.display[kept] = game.display[place]

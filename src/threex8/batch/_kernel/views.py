@@ -56,14 +56,14 @@ def matching_half(rules: Rules, end: int, blocker: int) -> int:
 
 @compiled
 def blocker_on(rules: Rules, row: Row) -> int:
-    """The card whose half lies on a blocked row."""
+    """The blocker card that lies on a blocked row."""
     card: int = rules.number_cards + (row.half - 1) // 2
     return card
 
 
 @compiled
 def seat_after(rules: Rules, seat: int, places: int) -> int:
-    """U1: play goes up through the seats. This is less than a round, so it needs no division."""
+    """U1: the seat so many places on. That is less than a round, so it needs no division."""
     later = np.int64(seat) + places
     return later - rules.players if later >= rules.players else later
 
@@ -82,7 +82,7 @@ def any_card_to_draw(game: Game) -> bool:
 
 @compiled
 def write_mask(rules: Rules, game: Game, mask: Array) -> None:
-    """1 for each number that leads on to a legal action, in a game that is not over."""
+    """Write 1 for each number that leads on to a legal action. The game must not be over."""
     for number in range(len(mask)):
         mask[number] = 0
     rows = game.rows[game.current]
