@@ -36,6 +36,7 @@ def test_a_missing_extra_is_named(module, extra):
     assert f"threex8[{extra}]" in complaint(module, "numpy", *LIBRARIES)
 
 
+@pytest.mark.slow
 def test_no_adapter_needs_anothers_libraries():
     assert not complaint("adapters.pettingzoo", "pyspiel", "numba")
     assert not complaint("adapters.gymnasium", *LIBRARIES - {"gymnasium"})

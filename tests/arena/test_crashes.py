@@ -38,11 +38,18 @@ def without_faults(result):
     ("ending", "fault"),
     [
         (functools.partial(os._exit, 3), "ended its process with exit status 3"),
-        (functools.partial(os._exit, 0), "ended its process with exit status 0"),
+        pytest.param(
+            functools.partial(os._exit, 0),
+            "ended its process with exit status 0",
+            marks=pytest.mark.slow,
+        ),
         pytest.param(
             functools.partial(signal.raise_signal, 9),  # as when memory runs out
             "ended its process with signal SIGKILL",
-            marks=pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL"),
+            marks=[
+                pytest.mark.slow,
+                pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL"),
+            ],
         ),
     ],
 )

@@ -176,6 +176,7 @@ def test_without_the_extra_it_plays_on_one_core():
     assert (output, "threex8[arena]" in errors[0], errors[2:]) == (HERE, True, [])
 
 
+@pytest.mark.slow
 def test_a_script_with_the_guard_needs_no_extra(tmp_path):
     call = 'if __name__ == "__main__": main()'
     (tmp_path / "match.py").write_text(PROGRAM.format(method="spawn", extra=False, call=call))
@@ -256,6 +257,7 @@ def test_without_the_extra_such_a_script_still_runs_once_and_plays(tmp_path):
 
 
 @on_linux
+@pytest.mark.slow
 def test_numpys_threads_do_not_stand_in_the_way_of_a_fork(tmp_path):
     setup = "import numpy; numpy.ones((300, 300)) @ numpy.ones((300, 300)); contestants.note = 1"
     assert unguarded(tmp_path, setup, "contestants.note", extra=False) == (ALL_IN_WORKERS, [])

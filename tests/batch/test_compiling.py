@@ -6,10 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 
 import threex8 as tx
 from threex8.batch import Batch
+from threex8.batch._kernel.compiling import entry_point
 
 # The smallest entry point stands for all. It prints its result, and how often it was compiled.
 SMALLEST = """
@@ -67,17 +69,23 @@ def test_it_runs_where_no_cache_can_be_written(library):
     assert python(SMALLEST, PYTHONPATH=library.parent, **homes) == COMPILED
 
 
-def test_a_damaged_file_is_compiled_again_and_replaced(tmp_path):
-    assert python(SMALLEST, NUMBA_CACHE_DIR=tmp_path) == COMPILED
+def test_a_damaged_file_is_compiled_again_and_replaced(tmp_path, monkeypatch):
+    def compilations():
+        entry = entry_point()(lambda number: number + 1)
+        assert entry(1) == 2
+        return len(entry.stats.cache_misses)
+
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    assert (compilations(), compilations()) == (1, 0)
     [file] = tmp_path.rglob("*.nb*")
     whole = file.read_bytes()
-    for content in b"", whole[:2000] + bytes(500) + whole[2500:]:
+    for content in b"", whole[:2000], whole[:2000] + b"?" * 500 + whole[2500:]:
         file.write_bytes(content)
-        assert python(SMALLEST, NUMBA_CACHE_DIR=tmp_path) == COMPILED
-    assert python(SMALLEST, NUMBA_CACHE_DIR=tmp_path) == CACHED
+        assert (compilations(), compilations()) == (1, 0)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+@pytest.mark.slow
 def test_a_full_disk_costs_only_the_cache(tmp_path):
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
     settings = {"NUMBA_CACHE_DIR": tmp_path, "PYTHONDONTWRITEBYTECODE": 1}

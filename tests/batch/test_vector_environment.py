@@ -126,11 +126,10 @@ def plain(info):
     [
         wrappers.NormalizeObservation,
         wrappers.FlattenObservation,
-        lambda games: wrappers.DtypeObservation(games, np.float64),
+        lambda games: wrappers.DtypeObservation(games, np.float16),
         lambda games: wrappers.TransformObservation(games, np.square),
     ],
 )
-@pytest.mark.filterwarnings("ignore:overflow encountered in cast")  # in Gymnasium's own Box
 def test_gymnasiums_wrappers_for_observations_take_it_with_next_step(wrap):
     options = {"seat": 0, "max_turns": 2, "autoreset_mode": AutoresetMode.NEXT_STEP}
     games = RecordEpisodeStatistics(wrap(gymnasium.make_vec("threex8-v1", 2, **options)))

@@ -53,7 +53,7 @@ class RowWork(NamedTuple):
 
     work: float
     missing: int
-    takes: Cards
+    fits: Cards
     close: Cards
 
 
@@ -134,8 +134,8 @@ class Formula:
                 saved += weights.single + weights.further * (fitting - 1)
             saved += homeless * weights.further * (group.bit_count() - (fitting or 1))
         for row in layout.rows:
-            if (numbers & row.takes).bit_count() >= row.missing and any(
-                (group & row.takes).bit_count() >= row.missing for group in groups
+            if (numbers & row.fits).bit_count() >= row.missing and any(
+                (group & row.fits).bit_count() >= row.missing for group in groups
             ):
                 saved += weights.finishing
         saved += weights.close * (numbers & layout.close).bit_count() + weights.unseen * owed
@@ -157,7 +157,7 @@ class Formula:
                 self._rows[row] = facts
             works.append(facts.work)
             open_rows.append(facts)
-            fits, close = fits | facts.takes, close | facts.close
+            fits, close = fits | facts.fits, close | facts.close
         work = weights.row * needed + (0.0 if EMPTY in rows else weights.empty)
         for rank, each in enumerate(sorted(works)):
             work += each if rank < needed else weights.spare * each / (rank - needed + 1)

@@ -61,8 +61,8 @@ class _Judge(NamedTuple):
             if row:
                 facts = row_work(TUNED, self.rules, row, takes(self, row), self.coming)
                 works, used = with_item(works, used, facts.work), used + 1
-                fits, close = fits | facts.takes, close | facts.close
-                saved += TUNED.finishing * _has_group(shape, numbers & facts.takes, facts.missing)
+                fits, close = fits | facts.fits, close | facts.close
+                saved += TUNED.finishing * _has_group(shape, numbers & facts.fits, facts.missing)
         saved += TUNED.close * (numbers & close).bit_count()
 
         slots, cards = needed + shape.spare_slots, numbers
