@@ -126,13 +126,14 @@ def plain(info):
     [
         wrappers.NormalizeObservation,
         wrappers.FlattenObservation,
-        lambda games: wrappers.DtypeObservation(games, np.float16),
+        lambda games: wrappers.DtypeObservation(games, np.float64),
         lambda games: wrappers.TransformObservation(games, np.square),
     ],
 )
 def test_gymnasiums_wrappers_for_observations_take_it_with_next_step(wrap):
     options = {"seat": 0, "max_turns": 2, "autoreset_mode": AutoresetMode.NEXT_STEP}
-    games = RecordEpisodeStatistics(wrap(gymnasium.make_vec("threex8-v1", 2, **options)))
+    with np.errstate(over="ignore"):  # Gymnasium's Box overflows when it checks a wider type
+        games = RecordEpisodeStatistics(wrap(gymnasium.make_vec("threex8-v1", 2, **options)))
     games.reset(seed=0)
     for _ in range(3):
         games.step(np.array([GROW, GROW]))

@@ -29,6 +29,8 @@ from threex8.bots import Bot
 
 if TYPE_CHECKING:
     from threex8.batch import Batch
+else:
+    Batch = Any  # so that the type hints can be read without loading Numba
 
 
 class VectorEnvironment(VectorEnv[Any, Any, Any]):
@@ -114,9 +116,10 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
 
     @property
     def batch(self) -> "Batch":
-        """The games, for example to read a state. A :meth:`reset` with a seed makes a new batch.
+        """The :class:`~threex8.batch.Batch`, for example to read a state.
 
-        In every ``autoreset_mode``, the batch holds the next deal as soon as a game has ended.
+        A :meth:`reset` with a seed makes a new one. In every ``autoreset_mode``, it holds the next
+        deal as soon as a game has ended.
         """
         return self._batch
 
