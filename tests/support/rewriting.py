@@ -19,5 +19,10 @@ def compiled(source, scope):
 def rewrite(monkeypatch, function, right, wrong):
     source = textwrap.dedent(inspect.getsource(function))
     assert source.count(right) == 1, f"{function.__name__} has changed"
-    new = compiled(source.replace(right, wrong), function.__globals__)[function.__name__]
+    source, name = source.replace(right, wrong), function.__name__
+    if function.__closure__:  # it calls super(), which needs a class around it
+        source = f"class Around:\n{textwrap.indent(source, '    ')}"
+        new = getattr(compiled(source, function.__globals__)["Around"], name)
+    else:
+        new = compiled(source, function.__globals__)[name]
     monkeypatch.setattr(function, "__code__", new.__code__)

@@ -46,9 +46,10 @@ def test_house_rules_are_proved_compared_searched_and_exported(run, tmp_path):
     assert out.startswith("House rules: 3 cards, 2 players\n")
     assert re.search(r"Every card is in exactly one place +8 proved\n", out)
     assert "the engine agrees with the model on 200 transitions" in out
-    assert re.search(r"apply reaches the model's next state +18 proved\n", out)
+    assert re.search(r"apply reaches the model's next state +20 proved\n", out)
     assert "Search, 2 players: no fault in all 414 states" in out
     assert "A win stays reachable from every state." in out
+    assert "Only tested, and not by this command: follow, advance, validate" in out
     assert re.search(r"\nVerified \(\d+ s\)\.\n$", out)
     assert err.startswith("Proving the model...\nProving the engine...\n")
     assert "\x1b" not in out + err

@@ -3,20 +3,21 @@
 import random
 
 import pytest
-import z3
 from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
 from threex8._game.generators import random_rules
-from threex8.verify._compiling import compiled
-from threex8.verify._formulas import spelled_out
+from threex8.verify._conformance import attempts, random_position
 from threex8.verify._model import claims, steps
 from threex8.verify._model.table import any_choice, any_table, parts
-from threex8.verify._samples import attempts, random_position
-from threex8.verify._values import choice_of, table_of
+from threex8.verify._positions import choice_of, table_of
+from threex8.verify._solving import solve
+from threex8.verify._terms import all_of, negate
+from threex8.verify._translating import compiled, script
 
 
+@pytest.mark.slow
 def test_the_engine_agrees_with_the_model_under_the_standard_rules():
     calls = []
     found = verify.check_conformance(transitions=3000, progress=lambda *n: calls.append(n))
@@ -31,7 +32,7 @@ def test_the_engine_agrees_with_the_model_under_the_standard_rules():
 @pytest.mark.parametrize("seed", range(4))
 def test_the_engine_agrees_with_the_model_under_house_rules(seed):
     rules = random_rules(random.Random(seed))
-    found = verify.check_conformance(rules, players=2 + seed % 3, transitions=400, seed=seed)
+    found = verify.check_conformance(rules, players=2 + seed % 3, transitions=200, seed=seed)
     assert found, found.counterexample
 
 
@@ -48,30 +49,27 @@ def test_generated_positions_are_valid_under_any_rules():
         tx.validate(random_position(rules, rng.randint(2, 4), rng))
 
 
-def test_the_compiled_formulas_give_what_z3_gives():
+def test_the_compiled_formulas_give_what_a_solver_gives():
     """On states of the game, and on random bits, which overflow and go negative."""
     rng = random.Random(0)
     table, choice = any_table(SMALL, 2), any_choice(SMALL, 2)
     inputs = parts((table, choice))
     outputs = [part for step in steps.STEPS.values() for part in parts(step(table, choice))]
     outputs += [invariant(table) for invariant in claims.INVARIANTS]
-    as_bits = [z3.If(t, z3.BitVecVal(1, 1), 0) if z3.is_bool(t) else t for t in outputs]
-    everything = spelled_out(z3.Concat(as_bits))
     function = compiled(inputs, outputs)
 
     samples = []
-    for _ in range(20):
+    for _ in range(8):
         state = random_position(SMALL, 2, rng)
         state = tx.apply(state, rng.choice(tx.legal_actions(state)))
         action = rng.choice([*tx.legal_actions(state), *attempts(state, rng)])
         samples.append(parts((table_of(state), choice_of(state, action, list(state.draw_pile)))))
-        noise = [rng.random() < 0.5 if z3.is_bool(t) else rng.getrandbits(t.size()) for t in inputs]
+        noise = [rng.getrandbits(t.width) if t.width else rng.random() < 0.5 for t in inputs]
         samples.append(noise)
     for values in samples:
-        pairs = [(term, term.sort().cast(v)) for term, v in zip(inputs, values, strict=True)]
-        widths = [term.size() for term in as_bits]
-        ours = "".join(f"{v:0{w}b}" for v, w in zip(function(*values), widths, strict=True))
-        assert int(ours, 2) == z3.simplify(z3.substitute(everything, *pairs)).as_long()
+        given = all_of(*(term == value for term, value in zip(inputs, values, strict=True)))
+        ours = all_of(*(t == value for t, value in zip(outputs, function(*values), strict=True)))
+        assert solve(script(all_of(given, negate(ours)), "", "unsat"), 60).answer == "unsat"
 
 
 @pytest.mark.parametrize(

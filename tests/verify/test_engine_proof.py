@@ -4,24 +4,36 @@ The quick tests have 11 cards. The long ones plant faults that only rare positio
 game show: pytest -m long -s tests/verify/test_engine_proof.py
 """
 
+import contextlib
 import functools
+import itertools
 import re
 
+import attrs
 import pytest
-from support.rewriting import rewrite
+from support.rewriting import compiled, rewrite
 from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8._core import legality, speed, table, transitions
+from threex8._core import legality, rules, speed, table, transitions
 from threex8._core.table import Table
+from threex8._game.stepping import ReportingTable
 from threex8.verify import _proof
-from threex8.verify._engine import applying, deciding
-from threex8.verify._engine import listing as of_listing
-from threex8.verify._engine.deciding import Prover
-from threex8.verify._engine.questions import STATEMENTS, Scene
+from threex8.verify._deciding import Obligation, Prover
+from threex8.verify._engine import applying, scenes, showing
+from threex8.verify._model import seen
+from threex8.verify._results import ENGINE_STATEMENTS
+from threex8.verify._symbolic.machine import Machine
+from threex8.verify._terms import unknown
 
 one_prover = functools.cache(Prover)
+TOPICS = {
+    "list": showing.of_legal_actions,
+    "view": showing.of_view,
+    "redact": showing.of_redact,
+    "classes": applying.of_other_classes,
+}
 
 
 @pytest.fixture
@@ -33,19 +45,20 @@ def plant(monkeypatch):
     speed._cached_choices.cache_clear()
 
 
-def first_failure(action):
-    """Of the questions about one action, or about the list, with 11 cards."""
-    scene, prover = Scene(SMALL, 2, 1), one_prover(300)
-    asked = of_listing.questions(scene) if action == "list" else applying.of_action(scene, action)
-    *_, (_, last) = prover.results(asked)
-    return None if last.outcome is verify.Outcome.PROVED else last
+def first_failure(topic, players=2, mover=0, *, rules=SMALL):
+    """Of the obligations about an action, or about one of the other topics."""
+    scene = scenes.Scene(scenes.evaluator(rules), rules, players, mover, {})
+    asked = TOPICS[topic](scene) if topic in TOPICS else applying.of_action(scene, topic)
+    asked = itertools.chain(asked, (scene.no_path_lost() for _ in range(1)))
+    with contextlib.closing(one_prover(300).results(asked)) as results:
+        return next((r for _, r in results if r.outcome is not verify.Outcome.PROVED), None)
 
 
 def test_every_claim_is_proved_for_every_seat(plant):
     calls = []
     proof = verify.prove_engine(tiny(), progress=lambda *counts: calls.append(counts))
     assert proof, proof.failures[0]
-    assert {result.claim for result in proof.results} == set(STATEMENTS)
+    assert {result.claim for result in proof.results} == set(ENGINE_STATEMENTS)
     seats = {
         (r.players, r.step) for r in proof.results if r.claim == "next_state" and "Draw" in r.step
     }
@@ -90,9 +103,65 @@ HARMLESS = {
         "list",
         (legality.list_discards, "row.cards and not row.completed", "row.is_open"),
     ),
+    "slices for a list": (
+        "DiscardRow",
+        (
+            table._replaced,
+            "    changed = list(rows)\n",
+            "    return rows[:slot] + (row,) + rows[slot + 1 :]\n",
+        ),
+    ),
+    "any over the display": (
+        "Take",
+        (
+            legality._while_drawing,
+            "action.card in seen.display",
+            "any(c == action.card for c in seen.display)",
+        ),
+    ),
+    "all over a play": (
+        "Play",
+        (
+            legality.check_play,
+            "if missing := distinct.difference(hand):\n",
+            "if not all(card in hand for card in cards):\n"
+            "        missing = distinct - frozenset(hand)\n",
+        ),
+    ),
+    "next over the halves": (
+        "Block",
+        (
+            rules.forbidden_after,
+            "    for half in",
+            "    halves = rules.blockers[blocker - rules.number_cards].halves\n"
+            "    return next((h.forbids for h in halves if h.background == colour), ())\n"
+            "    for half in",
+        ),
+    ),
+    "sum over the rows": (
+        "SkipShift",
+        (
+            transitions._finish_play,
+            "if completed >=",
+            "if sum(1 for r in table.rows if r.completed) >=",
+        ),
+    ),
+    "divmod for a colour": (
+        "Play",
+        (
+            rules.colour_of,
+            "number // rules.cards_per_colour",
+            "divmod(number, rules.cards_per_colour)[0]",
+        ),
+    ),
+    "a frozenset of colours": (
+        "Play",
+        (legality.joinable, "not in forbidden]", "not in frozenset(forbidden)]"),
+    ),
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HARMLESS)
 def test_a_harmless_rewrite_still_verifies(name, plant):
     action, edit = HARMLESS[name]
@@ -120,7 +189,7 @@ def test_a_crash_is_found_with_its_line(plant):
 
 
 def test_a_wrong_shuffle_is_confirmed_even_if_the_first_example_has_one_card(plant, monkeypatch):
-    monkeypatch.setattr(deciding, "is_tidy", lambda table: table.discard == 1)
+    monkeypatch.setattr(scenes, "is_tidy", lambda table: table.discard == 1)
     plant((Table.reshuffle, "self.before.seed,", "self.before.seed + (self.before.seed == 7),"))
     failure = first_failure("Draw")
     assert (failure.outcome, failure.claim) == (verify.Outcome.FAILED, "reshuffles")
@@ -137,12 +206,82 @@ def test_code_that_the_evaluator_cannot_follow_is_no_pass(plant):
     )
 
 
+def test_a_lost_path_is_no_pass(plant):
+    """Here the evaluator has a fault: it forgets where it was when it meets an error of its own."""
+    plant((Machine.guarded, "        self.path = path\n", ""))
+    scene = scenes.Scene(scenes.evaluator(SMALL), SMALL, 2, 0, {})
+    scene.m.known[hash] = lambda m, value: 1 / 0
+    scene.m.run(
+        compiled("def f(cards):\n    return hash(1) if cards else 0", {})["f"], scene.extras.display
+    )
+    ((_, result),) = Prover(300).results([scene.no_path_lost()])
+    assert result.outcome is verify.Outcome.UNKNOWN
+    assert "an input for which it found no outcome" in result.detail
+
+
+def test_what_needed_one_tables_invariants_is_asked_again_for_another():
+    goal = unknown("holds for two players")
+    options = {"claim": "accepts", "step": None, "needed": True, "goal": goal}
+    options |= {"judge": lambda solution: (verify.Outcome.FAILED, ""), "wishes": lambda: [True]}
+    two, three = (Obligation(players=n, premises=n > 2 or goal, **options) for n in (2, 3))
+    prover = Prover(300)
+    outcomes = [result.outcome.value for _, result in prover.results([two, three, two])]
+    outcomes += [result.outcome.value for _, result in prover.results([three])]
+    assert outcomes == ["proved", "failed", "proved", "failed"]
+
+
+@attrs.frozen
+class Resign:
+    pass
+
+
+def test_a_tenth_class_of_action_may_not_be_accepted(monkeypatch):
+    monkeypatch.setattr(legality, "_KINDS_OF_ACTION", legality._KINDS_OF_ACTION | {Resign})
+    failure = first_failure("classes")
+    assert failure.outcome is verify.Outcome.FAILED
+    assert "apply takes Resign for an action" in failure.detail
+
+
+def test_a_tenth_class_of_action_may_not_be_listed(plant, monkeypatch):
+    monkeypatch.setattr(legality, "Resign", Resign, raising=False)
+    monkeypatch.setattr(tx, "Action", tx.Action | Resign)
+    plant(
+        (legality.list_actions, "(speed.GROW_HAND)", "(speed.GROW_HAND); actions.append(Resign())")
+    )
+    assert "lists Resign(). The model forbids it." in first_failure("list").detail
+
+
+FRONTEND = {
+    "view_hides": ("view", (tx.view, "state.ply,", "0,")),
+    "view_lists": ("list", (tx.legal_actions, "(state, state.hand)", "(state, state.hand[1:])")),
+    "view_explains": ("Block", (tx.why_illegal, "state, state.hand,", "state, (),")),
+    "explains": ("Pass", (tx.why_illegal, "action, seat)", "action, None)")),
+    "steps": (
+        "Take",
+        (ReportingTable.take, "super().take(card)", "super().take(card); self.turn = 0"),
+    ),
+    "events": ("Draw", (ReportingTable.draw, "pile[0]", "pile[0] if self.turn else 0")),
+    "events_account": ("Take", (seen._moves, '"CardTaken": (display,', '"CardTaken": (pile,')),
+    "redact_hides": ("redact", (tx.redact, "!= seat:", "!= seat and event.card != 9:")),
+}
+
+
+@pytest.mark.parametrize("claim", FRONTEND)
+def test_each_claim_about_what_a_frontend_calls_can_fail(claim, plant):
+    topic, edit = FRONTEND[claim]
+    plant(edit)
+    failure = first_failure(topic)
+    is_of_the_model = claim == "events_account"  # so the real engine has nothing to confirm
+    outcome = verify.Outcome.UNKNOWN if is_of_the_model else verify.Outcome.FAILED
+    assert (failure.claim, failure.outcome) == (claim, outcome), failure
+
+
 RESHUFFLE = "self.draw_pile = self.chance(self.discard, self.before.seed, self.shuffles)"
 LEAK = "len(each.hand), each.rows"
-# The number of players, and the edits.
+# What the fault is about, with the number of players and the mover if they matter, and the edits.
 RARE = {
     "four cards may differ in colour": (
-        2,
+        "Play",
         (
             legality.check_play,
             "if cards not in",
@@ -150,7 +289,7 @@ RARE = {
         ),
     ),
     "a late, large pile is not shuffled": (
-        2,
+        "Draw",
         (
             Table.reshuffle,
             RESHUFFLE,
@@ -160,7 +299,7 @@ RARE = {
         ),
     ),
     "the thousandth shuffle repeats the first": (
-        2,
+        "Draw",
         (
             Table.reshuffle,
             "seed, self.shuffles)",
@@ -168,7 +307,7 @@ RARE = {
         ),
     ),
     "one seed is not passed on": (
-        2,
+        "Draw",
         (
             Table.reshuffle,
             "self.before.seed,",
@@ -176,7 +315,7 @@ RARE = {
         ),
     ),
     "a late reshuffle is not counted": (
-        2,
+        "Draw",
         (
             Table.reshuffle,
             "self.discard = ()",
@@ -184,7 +323,7 @@ RARE = {
         ),
     ),
     "card 57 is not known once taken": (
-        2,
+        "Take",
         (
             Table.take,
             "_with(mover.known, card)",
@@ -192,7 +331,7 @@ RARE = {
         ),
     ),
     "card 83 stays known when played": (
-        2,
+        "Play",
         (
             Table.lay,
             "_without(mover.known, cards)",
@@ -200,7 +339,7 @@ RARE = {
         ),
     ),
     "card 0 may follow card 109": (
-        2,
+        "Play",
         (
             legality.joinable,
             "cards_above(cards, last)",
@@ -208,7 +347,7 @@ RARE = {
         ),
     ),
     "X7 lets 89 in": (
-        2,
+        "Play",
         (
             legality.joinable,
             "not in forbidden])",
@@ -216,7 +355,7 @@ RARE = {
         ),
     ),
     "X9 fits a row that ends in 100": (
-        2,
+        "Block",
         (
             legality._why_not_blockable,
             "if not forbidden_after(",
@@ -224,7 +363,7 @@ RARE = {
         ),
     ),
     "X3 goes to the discard pile": (
-        2,
+        "Play",
         (
             Table.lift_blocker,
             "self.removed += (blocker,)",
@@ -233,7 +372,7 @@ RARE = {
         ),
     ),
     "nine cards owe eight": (
-        2,
+        "Play",
         (
             transitions.perform,
             "len(action.cards))",
@@ -241,23 +380,23 @@ RARE = {
         ),
     ),
     "a row of 13 is not completed": (
-        2,
+        "SkipShift",
         (transitions._finish_play, "row_length:", "row_length and len(row.cards) != 13:"),
     ),
     "a shift of 11 cards is refused": (
-        2,
+        "Shift",
         (legality._movable, "if 1 <= count", "if count != 11 and 1 <= count"),
     ),
     "a shift of a million cards is taken": (
-        2,
+        "Shift",
         (legality._movable, "<= len(cards)", "<= len(cards) or count == 10**6"),
     ),
     "four completed rows do not win": (
-        2,
+        "Shift",
         (transitions._finish_play, "completed >= table", "completed == table"),
     ),
     "a hand of 40 cannot grow": (
-        2,
+        "GrowHand",
         (
             legality._while_choosing,
             "if any_card_to_draw(seen)",
@@ -265,7 +404,7 @@ RARE = {
         ),
     ),
     "a hand of over 60 draws twice": (
-        2,
+        "GrowHand",
         (
             transitions.perform,
             "_owe_draws(table, 1)",
@@ -273,7 +412,7 @@ RARE = {
         ),
     ),
     "one last discard cannot be drawn": (
-        2,
+        "Draw",
         (
             legality.piles_have_a_card,
             "seen.discard or",
@@ -281,7 +420,7 @@ RARE = {
         ),
     ),
     "a draw pile of 77 is cut": (
-        2,
+        "Draw",
         (
             Table.draw,
             "self.draw_pile = self.draw_pile[1:]",
@@ -290,7 +429,7 @@ RARE = {
         ),
     ),
     "a large discard pile is sorted": (
-        2,
+        "GrowHand",
         (
             Table.discard_display,
             "self.display = ()",
@@ -299,9 +438,9 @@ RARE = {
             "self.discard",
         ),
     ),
-    "turn 999 counts twice": (2, (Table.hand_over, "+= 1", "+= 1 + (self.turn == 999)")),
+    "turn 999 counts twice": ("Pass", (Table.hand_over, "+= 1", "+= 1 + (self.turn == 999)")),
     "ply wraps at 32 bits": (
-        2,
+        "Play",
         (
             Table.freeze,
             "self.before.ply + 1",
@@ -309,7 +448,7 @@ RARE = {
         ),
     ),
     "a play may repeat a card 50 times": (
-        2,
+        "Play",
         (
             legality.check_play,
             "if len(distinct) < len(cards):",
@@ -318,24 +457,24 @@ RARE = {
         ),
     ),
     "seat 77 may act": (
-        2,
+        "Take",
         (legality.find_violation, '"seat") != seen.current', '"seat") not in (77, seen.current)'),
     ),
     "a group of seven lacks its largest play": (
-        2,
+        "list",
         (speed._choices, "len(group) + 1)", "len(group) + (len(group) != 7))"),
     ),
     "card 101 is listed twice": (
-        2,
+        "list",
         (
             legality.list_actions,
-            "map(take, seen.display)",
-            "map(take, seen.display)\n"
-            "        actions += [take(101)] if 101 in seen.display else []",
+            "map(speed.take, seen.display)",
+            "map(speed.take, seen.display)\n"
+            "        actions += [speed.take(101)] if 101 in seen.display else []",
         ),
     ),
     "check and list both let 29 and 30 go together": (
-        2,
+        "Play",
         (
             legality._playable_groups,
             "groups[colour_of(rules, card)]",
@@ -343,7 +482,7 @@ RARE = {
         ),
     ),
     "check and list both keep seat 1 from discarding row D": (
-        2,
+        ("DiscardRow", 2, 1),
         (
             legality.list_discards,
             "and not row.completed",
@@ -351,7 +490,7 @@ RARE = {
         ),
     ),
     "seat 0 may not block seat 3's row C": (
-        4,
+        ("Block", 4, 0),
         (
             legality.check_block,
             "if why_not is None:",
@@ -360,7 +499,7 @@ RARE = {
         ),
     ),
     "seat 2 of three hands over to seat 1 in turn 50": (
-        3,
+        ("Take", 3, 2),
         (
             transitions._end_turn,
             "(table.current + 1)",
@@ -368,23 +507,144 @@ RARE = {
         ),
     ),
     "a view shows whether a hand has 42": (
-        2,
+        "view",
         (tx.view, LEAK, "len(each.hand) + (42 in each.hand and state.ply == 77), each.rows"),
     ),
     "a view shows a large seed": (
-        2,
+        "view",
         (tx.view, "state.turn,", "state.turn + (state.seed > 2**127 + 5),"),
     ),
-    "a drawn X9 is not redacted": (2, (tx.redact, "!= seat:", "!= seat and event.card != 119:")),
+    "a drawn X9 is not redacted": (
+        "redact",
+        (tx.redact, "!= seat:", "!= seat and event.card != 119:"),
+    ),
+    "a dead guard hides that nine cards owe eight": (
+        "SkipShift",
+        (
+            transitions._finish_play,
+            "_owe_draws(table, played)",
+            "most = played or sum([1 if row.cards else 0 for row in table.rows])\n"
+            "        _owe_draws(table, 8 if most == 9 else most)",
+        ),
+    ),
+    "a view has the wrong size of a pile of 33": (
+        "view",
+        (tx.view, "len(state.draw_pile),", "len(state.draw_pile) + (len(state.draw_pile) == 33),"),
+    ),
+    "a view lacks X4 among the removed": (
+        "view",
+        (tx.view, "state.removed,", "tuple([card for card in state.removed if card != 114]),"),
+    ),
+    "seat 2 of two gets a view in turn 7": (
+        "view",
+        (tx.view, "len(state.players) - 1", "len(state.players) - (state.turn != 7)"),
+    ),
+    "seat 2 sees seat 3's hand of one card": (
+        ("view", 4, 1),
+        (tx.view, "place == seat", "place == seat or (place, seat, len(each.hand)) == (3, 2, 1)"),
+    ),
+    "a view lists no play of 64": (
+        "list",
+        (
+            tx.legal_actions,
+            "(state, state.hand)",
+            "(state, tuple([c for c in state.hand if c != 64]))",
+        ),
+    ),
+    "a spectator gets a list at ply 12": (
+        "list",
+        (
+            tx.legal_actions,
+            "== state.current",
+            "== state.current or (state.seat, state.ply) == (None, 12)",
+        ),
+    ),
+    "a view is told that it may take 17": (
+        "Take",
+        (
+            tx.why_illegal,
+            "    return find_violation(state, state.hand,",
+            "    if action == Take(17) and state.turn == 40:\n        return None\n"
+            "    return find_violation(state, state.hand,",
+        ),
+    ),
+    "why_illegal lets a shift of 77 pass": (
+        "Shift",
+        (
+            tx.why_illegal,
+            "    if isinstance(state, State):",
+            "    if action == Shift(77, 1):\n        return None\n    if isinstance(state, State):",
+        ),
+    ),
+    "a refusal tells that 99 is in the draw pile": (
+        "Take",
+        (
+            legality._while_drawing,
+            "(action.card,))",
+            "() if isinstance(seen, State) and action.card == 99 and 99 in seen.draw_pile "
+            "else (action.card,))",
+        ),
+    ),
+    "step loses count of turn 300": (
+        "Pass",
+        (ReportingTable.hand_over, "    super()", "    self.turn -= self.turn == 300\n    super()"),
+    ),
+    "step lets seat 9 act": (
+        "Pass",
+        (tx.step, "action, seat)", "action, None if seat == 9 else seat)"),
+    ),
+    "a refill tells the next card of a pile of 50": (
+        "GrowHand",
+        (
+            ReportingTable.turn_up,
+            "pile[0]",
+            "pile[1] if len(self.draw_pile) == 50 else self.draw_pile[0]",
+        ),
+    ),
+    "an extra event tells that a hand has 21": (
+        "Take",
+        (
+            ReportingTable.take,
+            "    super()",
+            "    if self.turn == 5 and 21 in self.players[1].hand:\n"
+            "        self.events.append(ev.DrawsLapsed(self.current, 0))\n    super()",
+        ),
+    ),
+    "a completed row of 12 is told without its first card": (
+        "SkipShift",
+        (
+            ReportingTable.complete_row,
+            "self.rows[slot].cards",
+            "self.rows[slot].cards[1:] if len(self.rows[slot].cards) == 12 "
+            "else self.rows[slot].cards",
+        ),
+    ),
+    "the lifting of X2 is not told": (
+        "Play",
+        (
+            ReportingTable.lift_blocker,
+            "self.events.append(",
+            "blocker == 112 or self.events.append(",
+        ),
+    ),
+    "redact hides that card 3 is taken": (
+        "redact",
+        (
+            tx.redact,
+            "    return event\n",
+            "    return Passed(0) if event == CardTaken(1, 3) else event\n",
+        ),
+    ),
 }
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("name", RARE)
 def test_a_rare_fault_is_found_and_confirmed(name, plant):
-    """Without ``players`` the proof asks the same questions, and those of the other tables."""
-    players, *edits = RARE[name]
+    """`prove_engine` has the same obligations, among all the others."""
+    about, *edits = RARE[name]
     plant(*edits)
-    (failure,) = verify.prove_engine(players=players).failures
+    failure = first_failure(*([about] if isinstance(about, str) else about), rules=tx.STANDARD)
+    assert failure, "the fault was not found"
     print(f"\n{name}: {failure.claim}, {failure.step}: {failure.detail.splitlines()[0]}")
     assert failure.outcome is verify.Outcome.FAILED, failure

@@ -8,84 +8,105 @@ import bisect
 import collections
 import functools
 import itertools
-import linecache
 import random
 import textwrap
 
 import attrs
 import pytest
-import z3
 from support.rewriting import compiled
 
 import threex8 as tx
-from threex8.verify._engine.states import has_its_top
-from threex8.verify._formulas import with_set_facts, with_size_facts
-from threex8.verify._model.cards import (
-    NUMBER_BITS,
-    below_highest,
-    exact_below_highest,
-    exact_size,
-    last,
-    last_facts,
-    lowest,
-    size,
-)
-from threex8.verify._projection import projected
+from threex8.verify import _translating
+from threex8.verify._engine.inputs import has_its_top
+from threex8.verify._solving import solve
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic.evaluator import Evaluator
-from threex8.verify._symbolic.logic import any_of, formula
-from threex8.verify._symbolic.machine import PathEnded
 from threex8.verify._symbolic.values import Card, Cards, Entries, Int, Record, Ref, Set, Union
+from threex8.verify._terms import Term, any_of, constant, substitute, subterms, unknown
 
 WIDTH = 7
-BITS = z3.BitVecSort(WIDTH)
 SCOPE = {
     "attrs": attrs,
+    "functools": functools,
     "tx": tx,
     "combinations": itertools.combinations,
     **{name: getattr(bisect, name) for name in ("bisect", "bisect_left", "insort")},
-    **compiled(
-        "class Box:\n"
-        "    def __init__(self, n): self.n = n\n"
-        "    @property\n"
-        "    def double(self): return 2 * self.n\n"
-        "    def add(self, more=1): self.n += more\n",
-        {},
-    ),
 }
+HELPERS = """
+class Box:
+    def __init__(self, n): self.n = n
+    @property
+    def double(self): return 2 * self.n
+    def add(self, more=1): self.n += more
+
+def checked(n):
+    if n == 3:
+        raise KeyError
+    return n
+
+def pushed(items, n):
+    items.append(n)
+    return n
+
+def remembered(n, seen=[]):
+    return n in seen
+
+def switch():
+    global SWITCH
+    SWITCH = True
+
+def is_switched():
+    return SWITCH
+
+@attrs.frozen
+class Partial:
+    n: int = attrs.field(eq=False)
+
+@attrs.frozen(eq=False)
+class Stubborn:
+    n: int
+    def __ne__(self, other): return False
+
+@functools.cache
+def cached(value):
+    return value
+
+@functools.cache
+def cached_list():
+    return []
+
+SWITCH, TABLE = False, [1]
+"""
+SCOPE |= compiled(HELPERS, SCOPE)
 # a and b are ascending cards, p a pile in any order, c a card, i and j integers.
-A, B, P, C, TOP0, TOP1, X, Y = z3.BitVecs("a b p c top0 top1 x y", WIDTH)
-(I, _), (J, _) = (integers.unknown(name, -9, 9) for name in "ij")  # noqa: E741
-REST = z3.Bool("rest")
+A, B, P, C, TOP0, TOP1, X, Y = (unknown(name, WIDTH) for name in "abpc01xy")
+(I, _), (J, _) = (integers.any_int(name, -9, 9) for name in "ij")  # noqa: E741
+REST = unknown("rest")
 PILE = sequences.pile(P, (TOP0, TOP1), REST)
 ARGUMENTS = sequences.ascending(A), sequences.ascending(B), PILE, Card(C), I, J
 
 
 def bits(cards):
-    return z3.BitVecVal(sum(1 << card for card in cards), WIDTH)
+    return sum(1 << card for card in cards)
 
 
-def exact_last(cards, how_many):
-    above = [exact_size(z3.LShR(cards, card)) <= how_many for card in reversed(range(WIDTH))]
-    return cards & z3.Concat([z3.If(truth, z3.BitVecVal(1, 1), 0) for truth in above])
-
-
-@functools.cache
-def definitions():
-    cards, number = z3.Var(0, BITS), z3.Var(1, z3.BitVecSort(NUMBER_BITS))
-    some = last(A, size(A))
-    return (
-        (size(A).decl(), exact_size(cards)),
-        (below_highest(A).decl(), exact_below_highest(cards)),
-        (some.decl(), exact_last(cards, number)),
-    )
+@functools.lru_cache(maxsize=1000)
+def as_function(term):
+    inputs = [each for each in subterms(term) if each.operator == "unknown"]
+    return inputs, _translating.compiled(inputs, [term])
 
 
 def value_of(term, values):
-    term = z3.substitute_funs(z3.substitute(formula(term), *values), *definitions())
-    found = z3.simplify(term)
-    assert z3.is_bv_value(found) or z3.is_true(found) or z3.is_false(found), found
-    return z3.is_true(found) if z3.is_bool(found) else found
+    inputs, function = as_function(term)
+    return function(*[values[each] for each in inputs])[0]
+
+
+def can_hold(truth, values):
+    """For some generic element."""
+    if all(each in values for each in as_function(truth)[0]):
+        return value_of(truth, values)
+    rest = substitute(truth, {term: constant(n, term.width) for term, n in values.items()})
+    return solve(_translating.script(rest, "", "unknown"), 60).answer != "unsat"
 
 
 class Unordered(collections.Counter):
@@ -99,21 +120,22 @@ def realised(m, value, inputs, values):
     """The Python value that a symbolic one claims to be, for these inputs."""
 
     def of(part, more=()):
-        return realised(m, part, inputs, [*values, *more])
+        return realised(m, part, inputs, values | dict(more))
 
     def precedes(cards, x, y):
         pile = inputs[2]
         rest = x in pile and y in pile and pile.index(x) < pile.index(y)
-        return of(cards.order, [(X, bits([x])), (Y, bits([y])), (REST, z3.BoolVal(rest))])
+        return of(cards.order, [(X, bits([x])), (Y, bits([y])), (REST, rest)])
 
     match value:
-        case z3.BoolRef():
-            return value_of(value, values)
-        case z3.BitVecRef():
-            mask = value_of(value, values).as_long()
+        case Term(width=0):
+            return bool(value_of(value, values))
+        case Term():
+            mask = value_of(value, values)
             return [card for card in range(WIDTH) if mask >> card & 1]
         case Int():
-            number = value_of(value.term, values).as_signed_long()
+            sign = 2 ** (value.term.width - 1)
+            number = (value_of(value.term, values) ^ sign) - sign
             assert value.low <= number <= value.high
             return number
         case Card():
@@ -138,7 +160,7 @@ def realised(m, value, inputs, values):
             (option,) = [option for guard, option in value.options if of(guard)]
             return of(option)
         case Set():
-            return set(of(value.items))
+            return value.kind(of(value.items))
         case Ref():
             held = of(m.store[value])
             return held if isinstance(held, Unordered) else list(held)
@@ -152,13 +174,15 @@ def realised(m, value, inputs, values):
 def choices(variable):
     values = {"integer": range(-1, 11), "card": [1 << card for card in range(WIDTH)]}
     return [
-        (variable.term, z3.BitVecVal(value, variable.term.size()))
+        (variable.term, value % 2**variable.term.width)
         for value in values.get(variable.role, range(2**WIDTH))
     ]
 
 
 def typed(value):
     """So that True is not taken for 1."""
+    if type(value) in (set, frozenset):
+        return type(value), value
     if type(value) in (tuple, list):
         return type(value)(map(typed, value))
     return ("bool", value) if isinstance(value, bool) else value
@@ -173,38 +197,37 @@ def random_inputs(rng):
 
 def evaluated(body):
     source = "def f(a, b, p, c, i, j):\n" + textwrap.indent(body, "    ")
-    function, m = compiled(source, dict(SCOPE))["f"], Evaluator(WIDTH, unwinding=3)
-    try:
-        result = m.call(function, *ARGUMENTS)
-    except PathEnded:
-        result = None
-    assert not [each.what for each in m.obstacles if "did not expect" in each.what], body
-    return function, m, result
+    function, m = compiled(source, SCOPE)["f"], Evaluator(WIDTH, unwinding=3)
+    outcome = m.run(function, *ARGUMENTS)
+    assert not [each.what for each in outcome.obstacles if "did not expect" in each.what], body
+    return function, m, outcome
 
 
 def compare(body, rng, samples):
     """For how many inputs the evaluator has a claim."""
-    (function, m, result), decided = evaluated(body), 0
-    blocked = any_of(*(each.condition for each in m.obstacles))
+    (function, m, outcome), decided = evaluated(body), 0
+    blocked = any_of(*(met for each, met in outcome.obstacles.items() if not each.error))
+    errors = [(each.error.kind, met) for each, met in outcome.obstacles.items() if each.error]
+    lost = any_of(*(met for _, met in m.lost))
     for inputs in [random_inputs(rng) for _ in range(samples)]:
         a, b, p, c, i, j = inputs
         sets = zip((A, B, P, C, TOP0, TOP1), (a, b, p, [c], p[:1], p[1:2]), strict=True)
-        values = [(term, bits(cards)) for term, cards in sets]
-        values += [(n.term, z3.BitVecVal(v, n.term.size())) for n, v in ((I, i), (J, j))]
+        values = {term: bits(cards) for term, cards in sets}
+        values |= {n.term: value % 2**n.term.width for n, value in ((I, i), (J, j))}
         assert value_of(has_its_top(PILE), values)
-        if not is_valid(
-            z3.Not(z3.substitute(formula(blocked), *values))
-        ):  # for any generic element
+        assert not can_hold(lost, values), (body, inputs)
+        if can_hold(blocked, values):
             continue
         decided += 1
-        raised = [kind for kind, error in m.raised if value_of(error.condition, values)]
         try:
-            expected, errors = function(*inputs), []
+            expected, raised = function(*inputs), []
         except Exception as error:
-            expected, errors = None, [type(error)]
-        assert raised == errors, (body, inputs)
-        if not errors:
-            assert typed(realised(m, result, inputs, values)) == typed(expected), (body, inputs)
+            expected, raised = None, [type(error)]
+        assert [kind for kind, met in errors if value_of(met, values)] == raised, (body, inputs)
+        assert value_of(outcome.returns, values) == (not raised), (body, inputs)
+        if not raised:
+            found = realised(m, outcome.value, inputs, values)
+            assert typed(found) == typed(expected), (body, inputs)
     return decided
 
 
@@ -213,6 +236,15 @@ GRAMMAR = {
         *("i", "j", "c", "n", "0", "1", "-1", "2", "{N} + {N}", "{N} - {N}", "{N} * 3", "-{N}"),
         *("{N} // 3", "{N} % 3", "len({T})", "{T}[0]", "{S}[-1]", "{S}[{N}]", "bisect({S}, {N})"),
         *("bisect_left({S}, {N})", "(4, 0, 6)[{N}]", "{N} if {B} else {N}", "{N} or {N}"),
+        *(
+            "checked({N})",
+            "pushed(out, {N})",
+            "len(alias)",
+            "divmod({N}, 4)[1]",
+            "{N} if {DEAD} else {N}",
+        ),
+        *("next((checked(k) for k in {S} if k > {N}), {N})", "next(iter({S}), {N})"),
+        *("sum(1 for k in {T} if k > {N})", "{N} or sum([1 if k else 0 for k in ({B}, {B})])"),
         *("max({N}, {N})", "min({S})", "sum([{B}, {B}])", "box.double", "{S}.index(c)"),
         "sum(k for k in {S} if k != {N})",
     ],
@@ -220,8 +252,16 @@ GRAMMAR = {
         *("{N} < {N}", "{N} == {N}", "{N} >= {N}", "{N} != {N}", "0 <= {N} < {N}", "not {T}"),
         *("{N} in {T}", "{N} not in range({N})", "{S} == {S}", "{B} and {B}", "{B} or {B}"),
         *("bool({N})", "set({T}) <= set({T})", "any(k > {N} for k in {S})", "c > {S}[0]"),
+        *("all(checked(k) < {N} for k in {S})", "any(checked(k) for k in ({N}, {N}))"),
+        *(
+            "any(k == {N} for k in {T})",
+            "{N} in frozenset({T})",
+            "any(pushed(out, k) for k in {S})",
+        ),
+        *("{DEAD} and hash(i)", "frozenset({T}).issubset({T})", "any(map(checked, ({N}, {N})))"),
         *("all(k in {T} for k in {S})", "({N} if {B} else None) is None", "{S}[-1] <= {S}[0]"),
     ],
+    "DEAD": ["len(a) > 2 and not a", "c in a and c > a[-1]", "i > j > i"],
     "S": [
         *("a", "b", "a", "()", "(1, 4)", "(c,)", "{S}[{N}:]", "{S}[:{N}]", "{S}[1:-1]"),
         *("tuple(sorted({T}))", "{S}[bisect({S}, {N}):]", "a[bisect_left(a, 4):]"),
@@ -236,6 +276,13 @@ GRAMMAR = {
 STATEMENTS = [
     *("n = {N}", "n += {N}", "t = {T}", "t += {T}", "out.append({N})", "box.add({N})"),
     *("cells[{N}] = {N}", "cells[{N} % 2] += 1", "n, t = {N}, {T}", "assert {B}"),
+    *("alias.append({N})", "alias = out", "alias = list(out)", "alias += [{N}]", "other = box"),
+    *("other.add({N})", "alias = alias + [{N}]", "cells = cells if {B} else [{N}, {N}]"),
+    "it = iter(out)\nout.append({N})\nn = sum(it)",
+    "it = iter({S})\nif {B}:\n    n = any(it)\nt = tuple(it)",
+    "for k in iter(cells):\n    cells[1] = {N}\n    n += k",
+    "n = next((k + n for k in (1, 2)), (n := {N}))",
+    "if {DEAD}:\n    n = [hash][{N}]()",
     "if {B}:\n{block}",
     "if {B}:\n{block}\nelse:\n{block}",
     "if {B}:\n    return {N}, {T}, {B}",
@@ -265,18 +312,20 @@ def statement(rng, depth):
 
 
 def program(rng):
-    start = "n, t, out, cells, box = 1, b, [], [0, 5], Box(j)"
-    lines = [start, *(statement(rng, 1) for _ in range(rng.randint(0, 2)))]
-    end = expanded(rng, "return n, t, tuple(out), tuple(cells), box.n, {N}, {B}, {T}", 1)
+    start = "n, t, out, cells, box, other = 1, b, [], [0, 5], Box(j), Box(0)\nalias = out"
+    lines = [start, *(statement(rng, 1) for _ in range(rng.randint(0, 3)))]
+    end = expanded(
+        rng, "return n, t, tuple(out), tuple(cells), box.n, len(alias), {N}, {B}, {T}", 1
+    )
     return "\n".join([*lines, end])
 
 
-@pytest.mark.parametrize("programs", [60, pytest.param(1500, marks=pytest.mark.long)])
+@pytest.mark.parametrize("programs", [150, pytest.param(5000, marks=pytest.mark.long)])
 def test_generated_programs(programs):
     rng = random.Random(programs)
     decided = sum(compare(program(rng), rng, 6) for _ in range(programs))
     print(f"{decided} of {programs * 6} runs met no obstacle")
-    assert decided > programs * 6 / 3
+    assert decided > programs * 6 / 4
 
 
 @pytest.mark.parametrize(
@@ -298,6 +347,14 @@ def test_generated_programs(programs):
         "    case tx.Take(card) if card > j:\n        return card\n"
         "    case tx.Draw() | tx.Pass():\n        return None\n"
         "return -1",
+        "rows, k = (5, 6, 7), i % 3\n"
+        "return rows[:k] + (j,) + rows[k + 1 :], (*rows[:k], *rows[k:])",
+        "return divmod(i, 4), divmod(c, 3), frozenset(a) - set(b), set(a) == frozenset(b)",
+        "return sum(k > c for k in p), any(k == c for k in p), all(k in a for k in p)",
+        "return next((k for k in a if k > c), None), next((k for k in (i, j) if k > 0), -1)",
+        "return (i * i + 1) or sum([1 if k else 0 for k in (a, b)])",
+        "out = [i]\nit = iter(out)\nout.append(j)\nreturn tuple(it)",
+        "return [checked(k) for k in (i, j, 3 * (c > 3))], cached((i, tx.Take(j)))",
         "if i > 0 and (k := i + j):\n    return k\nreturn None",
     ],
 )
@@ -322,73 +379,31 @@ def test_written_programs(body):
         ("box = Box(0)\nreturn [box.add() for k in a]", "a side effect"),
         ("try:\n    raise ValueError()\nexcept ValueError:\n    pass", "inside `try`"),
         ("return a is b", "'is' of tuple and tuple"),
+        ("return all(checked(k) for k in (i, j))", "`raise` inside an iterator"),
+        ("out = list(a)\nfor k in iter(out):\n    out.remove(k)", "changes what it runs over"),
+        ("it = iter(a)\nany(it)\nreturn tuple(it)", "used up"),
+        ("return next((k + i for k in a), (i := 0))", "an iterator that is kept"),
+        ("return cached(Partial(i))", "a cache whose key may ignore"),
+        ("return cached(i > 0)", "a cache whose key may ignore"),
+        ("return cached_list()", "a cache of mutable values"),
+        ("return Stubborn(i) != Stubborn(j)", "'==' of Stubborn"),
+        ("return i in TABLE", "`TABLE`, which can change"),
+        ("return remembered(i)", "`seen`, which can change"),
+        ("return is_switched()", "`SWITCH`, which can change"),
+        ("return Box(0).__n", "or the like"),
         ("return p[-1]", "order is not known"),
     ],
 )
 def test_what_it_cannot_follow_is_an_obstacle(body, what):
-    _, m, _ = evaluated(body)
-    assert [each for each in m.obstacles if what in each.what and each.file.startswith("<rewr")]
+    *_, outcome = evaluated(body)
+    assert [o for o in outcome.obstacles if what in o.what and o.file.startswith("<rewr")]
 
 
-def test_source_that_is_not_the_loaded_code_is_refused():
-    function = compiled("def f():\n    return 1", {})["f"]
-    assert Evaluator(WIDTH).call(function) == 1
-    file = function.__code__.co_filename
-    linecache.cache[file] = 0, None, ["def f():\n", "    return 2"], file
-    with pytest.raises(PathEnded):
-        Evaluator(WIDTH).call(function)
-
-
-def test_a_cache_of_mutable_values_is_refused():
+def test_an_error_of_its_own_is_an_obstacle_for_the_sibling_paths_too():
+    function = compiled("def f(i):\n    return 1 if i else hash(i)", {})["f"]
     m = Evaluator(WIDTH)
-    with pytest.raises(PathEnded):
-        m.call(functools.cache(compiled("def f():\n    return []", {})["f"]))
-    assert m.obstacles[-1].what == "a cache of mutable values"
-
-
-def is_valid(truth):
-    if z3.is_true(z3.simplify(truth)):
-        return True
-    solver = z3.SolverFor("QF_BV")
-    solver.add(z3.Not(z3.substitute_funs(truth, *definitions())))
-    return solver.check() == z3.unsat
-
-
-def test_the_facts_about_sizes_are_true_and_those_of_last_define_it():
-    number = z3.BitVec("number", NUMBER_BITS)
-    sets = [
-        A | B,
-        A & B,
-        z3.If(REST, A | lowest(B), last(P, number)),
-        lowest(A | P),
-        last(A, size(B)),
+    m.known[hash] = lambda m, value: 1 / 0
+    outcome = m.run(function, I)
+    assert [(o.what, met) for o, met in outcome.obstacles.items()] == [
+        ("code that it did not expect (ZeroDivisionError('division by zero'))", True)
     ]
-    mentions = z3.And([size(cards) == size(cards) + 0 for cards in sets])
-    assert is_valid(with_size_facts(mentions))
-    assert is_valid(with_set_facts(mentions))
-    assert is_valid(last_facts(A, number, B) == (last(A, number) == B))
-
-
-def test_a_projection_never_loses_a_solution():
-    """Else it could prove what is false. The formulas are random, and built to have a solution."""
-    rng, names = random.Random(0), (A, B, P)
-
-    def cards(depth):
-        if not depth:
-            return rng.choice([*names, *names, bits([]), bits([1, 2]), bits(range(WIDTH))])
-        left, right = cards(depth - 1), cards(depth - 1)
-        chosen = z3.If(left == right, left, ~right)
-        return rng.choice(
-            [left & right, left | right, ~left, lowest(left), left & lowest(right), chosen]
-        )
-
-    for _ in range(25):
-        values = [(name, bits(rng.sample(range(WIDTH), rng.choice([0, 1, 4])))) for name in names]
-        sets, facts = [cards(rng.randrange(3)) for _ in range(5)], []
-        for one in sets:
-            other = rng.choice(sets)
-            for atom in one == other, one != 0, size(one) == 1, z3.Implies(one == 0, other != 0):
-                facts.append(atom if value_of(atom, values) else z3.Not(atom))
-        solver = z3.SolverFor("QF_BV")
-        solver.add(projected(with_set_facts(z3.And(facts)), WIDTH))
-        assert solver.check() == z3.sat

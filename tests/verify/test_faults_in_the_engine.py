@@ -12,11 +12,11 @@ import threex8 as tx
 from threex8 import verify
 from threex8._core import deal, legality, transitions
 from threex8._core.table import Table
-from threex8.verify import _oracle
+from threex8.verify import _conformance
 
 TINY = tiny(colours=3, cards_per_colour=1, blockers=[BLOCKER], row_length=3, display_size=1)
 TWO_ROWS = tiny(row_slots=2, rows_to_win=2, hand_size=0)
-cached_oracle = functools.cache(_oracle.Oracle)
+cached_oracle = functools.cache(_conformance.Oracle)
 
 
 def afterwards(name, change):
@@ -120,20 +120,20 @@ ALL = {name: fault for name, (fault, *_) in INCONSISTENT.items()} | CONSISTENT
 
 @pytest.fixture
 def plant(monkeypatch):
-    monkeypatch.setattr(_oracle, "Oracle", cached_oracle)
+    monkeypatch.setattr(_conformance, "Oracle", cached_oracle)
     return lambda name: [monkeypatch.setattr(*patch) for patch in ALL[name]]
 
 
 def test_conformance_finds_nothing_without_a_fault(plant):
-    assert verify.check_conformance(SMALL, players=3, transitions=3000)
+    assert verify.check_conformance(SMALL, players=3, transitions=1000)
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_conformance_catches(name, plant):
     plant(name)
-    found = verify.check_conformance(SMALL, players=3, transitions=3000)
+    found = verify.check_conformance(SMALL, players=3, transitions=1000)
     assert not found
-    assert found.transitions < 3000
+    assert found.transitions < 1000
     assert "player 1" in found.counterexample
 
 

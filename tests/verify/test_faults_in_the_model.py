@@ -9,9 +9,10 @@ from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8.verify._model import cards, effects, steps
-from threex8.verify._obligations import STATEMENTS, obligations
-from threex8.verify._proof import decided
+from threex8.verify._deciding import Prover
+from threex8.verify._model import cards, steps
+from threex8.verify._model.induction import obligations
+from threex8.verify._results import MODEL_STATEMENTS
 
 
 @pytest.fixture
@@ -21,38 +22,38 @@ def plant(monkeypatch):
 
 def outcome_of(claim, step, rules=SMALL):
     wanted = (o for o in obligations(rules, 2) if (o.claim, o.step) == (claim, step))
-    (result,) = decided(wanted, timeout=300)
+    ((_, result),) = Prover(timeout=300).results(wanted)
     return result
 
 
-ALWAYS, NEVER = "z3.BoolVal(True)", "z3.BoolVal(False)"
-ASCENDS = "z3.ULT(row.cards, lowest(cards))"
+ALWAYS, NEVER = "True", "False"
+ASCENDS = "unsigned_less(row.cards, lowest(cards))"
 
 # The obligation that must fail, and the function, its right text and the wrong text.
 BREAK_A_CLAIM = [
     ("one_place", "deal", steps.deal, "pile &= ~wish", "pass"),
-    ("one_place", "Play", effects.join, "table.removed | lifted", "table.removed"),
+    ("one_place", "Play", steps.join, "table.removed | lifted", "table.removed"),
     ("one_place", "Block", steps.block, "row.is_unblocked", "row.is_open"),
-    ("rows_ascend", "Play", effects.may_join, ASCENDS, "z3.ULT(row.cards, cards)"),
+    ("rows_ascend", "Play", steps.may_join, ASCENDS, "unsigned_less(row.cards, cards)"),
     ("no_full_row", "Shift", steps.shift, "finish_play(", "(lambda t, _: t.in_phase(DRAWING))("),
-    ("blockers_fit", "Play", effects.join, "blocker=these(table.rules), ", ""),
+    ("blockers_fit", "Play", steps.join, "blocker=these(table.rules), ", ""),
     ("removed_stay", "GrowHand", steps.grow_hand, "display=", "removed=table.display, display="),
-    ("completed_rows", "Play", effects.may_join, "z3.Not(row.completed)", ALWAYS),
+    ("completed_rows", "Play", steps.may_join, "negate(row.completed)", ALWAYS),
     ("completed_stay", "DiscardRow", steps.discard_row, "r.is_open", "r.cards != 0"),
-    ("over_when_won", "Shift", effects.finish_play, "completed_rows >=", "completed_rows =="),
+    ("over_when_won", "Shift", steps.finish_play, "completed_rows >=", "completed_rows =="),
     ("turns_end", "Take", steps.take, "table.owed - 1", "table.owed"),
-    ("numbers_stay", "Play", effects.join, "slot).blocker", "slot).cards"),
-    ("number_in_play", "Shift", effects.finish_play, "cards=lowest(row.cards), ", ""),
-    ("phase_fits", "Shift", effects.owe, "drawable(table) != 0", ALWAYS),
-    ("known_in_hand", "Play", effects.spend, "table.mover.known & ~cards", "table.mover.known"),
+    ("numbers_stay", "Play", steps.join, "slot).blocker", "slot).cards"),
+    ("number_in_play", "Shift", steps.finish_play, "cards=lowest(row.cards), ", ""),
+    ("phase_fits", "Shift", steps.owe, "drawable(table) != 0", ALWAYS),
+    ("known_in_hand", "Play", steps.spend, "table.mover.known & ~cards", "table.mover.known"),
     ("owed_fits", "Play", steps.play, "owed=size(cards)", "owed=size(cards) + 1"),
-    ("display_fits", "Draw", effects.refill, "table.display) <", "table.display) <="),
-    ("refilled_last", "Take", effects.owe, "refill(table, choice)", "table"),
+    ("display_fits", "Draw", steps.refill, "table.display) <", "table.display) <="),
+    ("refilled_last", "Take", steps.owe, "refill(table, choice)", "table"),
     ("one_colour", "Play", steps.play, "of_colours(rules, [colour])", "numbers(rules)"),
     (
         "blockers_block",
         "Shift",
-        effects.may_join,
+        steps.may_join,
         "cards & forbidden(table.rules, row) == 0",
         ALWAYS,
     ),
@@ -61,7 +62,7 @@ BREAK_A_CLAIM = [
     ("not_all_pass", None, steps.pass_turn, "hand & numbers(rules) == 0", ALWAYS),
     ("over_is_final", None, steps.is_deciding, "table.phase != OVER", ALWAYS),
     ("counting", None, cards.size_facts, "its_size >= 0", "its_size >= 1"),
-    ("not_vacuous", "Play", effects.may_join, ASCENDS, NEVER),
+    ("not_vacuous", "Play", steps.may_join, ASCENDS, NEVER),
 ]
 
 
@@ -75,18 +76,18 @@ def test_the_proof_catches(fault, plant):
 
 
 def test_every_claim_has_a_fault_that_breaks_it():
-    assert {claim for claim, *_ in BREAK_A_CLAIM} == set(STATEMENTS) - {"never_legal"}
+    assert {claim for claim, *_ in BREAK_A_CLAIM} == set(MODEL_STATEMENTS) - {"never_legal"}
 
 
 def test_the_proof_catches_an_action_that_should_be_ruled_out(plant):
     plant(steps.shift, "choice.slot != table.played", ALWAYS)
-    plant(effects.may_join, ASCENDS, ALWAYS)
+    plant(steps.may_join, ASCENDS, ALWAYS)
     result = outcome_of("never_legal", "Shift", tiny())
     assert result.outcome is verify.Outcome.FAILED
 
 
 def test_a_counterexample_at_full_size_can_be_read(plant):
-    plant(effects.may_join, ASCENDS, ALWAYS)
+    plant(steps.may_join, ASCENDS, ALWAYS)
     text = str(outcome_of("rows_ascend", "Play", tx.STANDARD))
     assert text.startswith(
         "failed: Rows hold number cards, ascending (rows_ascend, Play, 2 players)\nBefore:\n"

@@ -1,7 +1,7 @@
 """The long checks. They print what they find: pytest -m long -s tests/verify"""
 
+import os
 import random
-import time
 
 import pytest
 from support.tiny import BLOCKER, SMALL, tiny
@@ -9,8 +9,10 @@ from support.tiny import BLOCKER, SMALL, tiny
 import threex8 as tx
 from threex8 import verify
 from threex8._game.generators import random_rules
-from threex8.verify._obligations import obligations
-from threex8.verify._solving import script, solve
+from threex8.verify._model.induction import obligations
+from threex8.verify._solving import solve
+from threex8.verify._terms import all_of, negate
+from threex8.verify._translating import script
 
 pytestmark = pytest.mark.long
 
@@ -40,10 +42,10 @@ LARGEST = tx.Rules(
 
 @pytest.fixture(autouse=True)
 def _cpu_time():
-    start = time.process_time()
+    start = sum(os.times()[:4])
     print()
     yield
-    print(f" {time.process_time() - start:.0f} s of CPU")
+    print(f" {sum(os.times()[:4]) - start:.0f} s of CPU")
 
 
 def ask_cvc5(text):
@@ -68,19 +70,11 @@ def confirm(proof):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_z3_proves_the_standard_rules_and_cvc5_confirms_it(players):
-    start = time.process_time()
+def test_cvc5_confirms_the_proof_of_the_model(players):
     proof = verify.prove(players=players, timeout=3600)
-    print(f"Z3: {proof} in {time.process_time() - start:.0f} s of CPU")
     assert proof, "\n".join(map(str, proof.failures))
     confirm(proof)
     print(f"cvc5: all {len(proof.results)} confirmed")
-
-
-def test_z3_proves_the_engine_under_the_standard_rules():
-    proof = verify.prove_engine(timeout=3600)
-    print(proof)
-    assert proof, proof.failures[0]
 
 
 def test_cvc5_confirms_the_proof_of_the_engine_with_eleven_cards():
@@ -92,7 +86,8 @@ def test_cvc5_confirms_the_proof_of_the_engine_with_eleven_cards():
 def test_small_rules_are_proved_without_the_relaxations():
     asked = [obligation for obligation in obligations(SMALL, 3) if obligation.goal is not None]
     for obligation in asked:
-        reply = solve(script(obligation.exact(), "exact", "unsat"), timeout=3600)
+        exact = all_of(obligation.premises, negate(obligation.goal))
+        reply = solve(script(exact, "exact", "unsat"), timeout=3600)
         assert reply.answer == "unsat", obligation.name
     print(f"{len(asked)} exact formulas have no solution")
 

@@ -10,10 +10,8 @@ from support.tiny import BLOCKER, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8.verify._counterexamples import whole
-from threex8.verify._graph import Graph
-from threex8.verify._search import action_space
-from threex8.verify._values import table_of
+from threex8.verify._positions import table_of, table_text
+from threex8.verify._search import Graph, action_space
 
 
 def reachable(*starts):
@@ -58,7 +56,7 @@ def test_a_dead_end_is_reported_with_a_way_to_it_and_is_no_fault():
     state = tx.new_game(2, rules=rules, deck=ast.literal_eval(deck), seed=0)
     for action in actions.splitlines():
         state = tx.apply(state, eval(action, vars(tx)))
-    assert position == whole("Position", table_of(state), state.current)
+    assert position == table_text("Position", table_of(state), state.current)
     assert not any(later.is_over for later in reachable(state))
 
 

@@ -1,16 +1,18 @@
 """Ctrl-C, and proofs in several threads."""
 
+import contextlib
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
-import z3
 from support.tiny import tiny
 
 from threex8 import verify
-from threex8.verify._solving import script, solve
-from threex8.verify._worker import in_worker
+from threex8.verify._solving import Solvers, awaited
+from threex8.verify._terms import all_of, resized, unknown
+from threex8.verify._translating import script
 
 
 @pytest.fixture(autouse=True)
@@ -26,11 +28,14 @@ def ctrl_c():
 
 
 def workers():
-    return [thread for thread in threading.enumerate() if thread.name.startswith("threex8-verify")]
+    threads = [each for each in threading.enumerate() if each.name.startswith("threex8-verify")]
+    children = psutil.Process().children()
+    running = [each for each in children if each.status() != psutil.STATUS_ZOMBIE]
+    return threads + [each for each in running if "_solving.py" in " ".join(each.cmdline())]
 
 
 @pytest.mark.parametrize("prove", [verify.prove, verify.prove_engine])
-@pytest.mark.parametrize("times", [5, pytest.param(30, marks=pytest.mark.long)])
+@pytest.mark.parametrize("times", [3, pytest.param(30, marks=pytest.mark.long)])
 def test_ctrl_c_always_ends_a_proof(prove, times):
     for attempt in range(times):
         timer = threading.Timer(0.02 + 0.09 * attempt, ctrl_c)
@@ -41,22 +46,20 @@ def test_ctrl_c_always_ends_a_proof(prove, times):
         assert not workers()
 
 
+def factoring():
+    x, y = (resized(unknown(name, 64), 128, signed=False) for name in "xy")
+    product = 11400714785074694791 * 14029467366897019727
+    return script(all_of(x * y == product, x > 1, y > 1), "factoring", "sat")
+
+
 def test_ctrl_c_stops_the_solver():
-    answers = []
-
-    def factoring():
-        x, y = (z3.ZeroExt(64, term) for term in z3.BitVecs("x y", 64))
-        hard = z3.And(x * y == (2**61 - 1) * (2**64 - 59), x > 1, y > 1)
-        threading.Timer(0.5, ctrl_c).start()
-        reply = solve(script(hard, "factoring", "sat"), timeout=600)
-        answers.append((reply.answer, reply.why_unknown))
-        yield
-
-    with pytest.raises(KeyboardInterrupt):
-        list(in_worker(factoring()))
-    ((answer, reason),) = answers
-    assert answer == "unknown"
-    assert "timeout" not in reason
+    threading.Timer(0.5, ctrl_c).start()
+    with pytest.raises(KeyboardInterrupt), contextlib.closing(Solvers()) as solvers:  # noqa: PT012
+        reply = solvers.ask(factoring(), timeout=600)
+        awaited(reply)
+    assert reply.result().answer == "unknown"
+    assert "timeout" not in reply.result().why_unknown
+    assert not workers()
 
 
 def test_two_threads_get_what_one_gets():

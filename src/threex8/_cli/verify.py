@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from threex8.verify import Conformance, Proof, Result, Search
 
 _COUNTEREXAMPLES_SHOWN, _UNKNOWNS_SHOWN = 3, 5
+_NOT_PROVED = """\
+Compared on samples, not proved: the deal, the shuffle and the order of legal_actions.
+Only tested, and not by this command: follow, advance, validate, and all that is built
+on these functions, such as Game and the formats."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -108,6 +112,7 @@ def run(arguments: argparse.Namespace) -> int:
         _print_search(found, size)
         reports.append(found)
 
+    print(f"\n{_NOT_PROVED}")
     verdict = "Verified" if all(reports) else "NOT VERIFIED"
     print(f"\n{verdict} ({time.perf_counter() - start:.0f} s).")
     return 0 if all(reports) else 1
@@ -193,8 +198,7 @@ def _print_conformance(found: "Conformance") -> None:
         print(
             f"Comparison: the engine agrees with the model on "
             f"{_counted(found.transitions, 'transition')}, "
-            f"{_counted(found.refusals, 'refusal')} and {_counted(found.deals, 'deal')}.\n"
-            "The deal, the shuffle algorithm and the order of legal_actions are only compared."
+            f"{_counted(found.refusals, 'refusal')} and {_counted(found.deals, 'deal')}."
         )
     else:
         print(f"Comparison: the engine DIFFERS from the model.\n{found.counterexample}")

@@ -3,7 +3,7 @@
 :func:`prove` proves the invariants of a formal model, and :func:`prove_engine` that the library's
 own source does what that model does. :func:`check_conformance` compares the two on samples, and
 :func:`search` visits every state of tiny rules with the engine alone. Each returns a report that is
-true only if all is well. Calls from several threads take turns.
+true only if all is well.
 """
 
 from threex8._util.errors import needs_extra

@@ -1,25 +1,22 @@
 """The two proofs: of the model, and of the engine."""
 
 import contextlib
-import functools
-from collections.abc import Callable, Generator, Iterable
-from typing import SupportsIndex
+from collections.abc import Callable
+from typing import SupportsIndex, TypeAlias
 
 import threex8 as tx
-from threex8._util.arguments import wrong_type
-from threex8.verify._arguments import Progress, reporter, tables
-from threex8.verify._engine.deciding import Prover, questions
-from threex8.verify._engine.questions import Scene
-from threex8.verify._model.cards import Truth
-from threex8.verify._obligations import Obligation, obligations
-from threex8.verify._results import Outcome, Proof, Result
-from threex8.verify._solving import Reply, counterexample, script, solve
-from threex8.verify._worker import in_worker, solved_ahead
+from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
+from threex8._game.generators import table_sizes
+from threex8._util.arguments import integer_in, require, wrong_type
+from threex8.verify import _engine
+from threex8.verify._deciding import Prover
+from threex8.verify._model import induction
+from threex8.verify._model.table import check_settings
+from threex8.verify._results import Outcome, Proof
+
+Progress: TypeAlias = Callable[[int, int], object]
 
 _LONGEST_TIMEOUT = 1_000_000  # seconds; Z3 counts milliseconds in 32 bits
-
-# Each step gives a result, if it has one, and how much of how much is done.
-_Job = Generator[tuple[Result | None, int, int], None, None]
 
 
 def prove(
@@ -43,11 +40,20 @@ def prove(
     :param timeout: the seconds that the solver gets for each question.
     :param progress: called now and then with how many obligations are done, and of how many.
     :returns: the outcome of each obligation.
-    :raises InvalidValueError: if an argument is out of range.
+    :raises InvalidValueError: if an argument is out of range, or the rules change a setting that
+        the model does not know.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     sizes, report = tables(rules, players), reporter(progress)
-    return _collected(_of_model(rules, sizes, _seconds(timeout)), report)
+    prover, results = Prover(_seconds(timeout)), []
+    check_settings(rules)
+    todo = [obligation for size in sizes for obligation in induction.obligations(rules, size)]
+    report(0, len(todo))
+    with contextlib.closing(prover.results(todo)) as decided:
+        for _, result in decided:
+            results.append(result)
+            report(len(results), len(todo))
+    return Proof(tuple(results))
 
 
 def prove_engine(
@@ -59,9 +65,10 @@ def prove_engine(
 ) -> Proof:
     """Prove that the loaded code does what the model does, in every state with the invariants.
 
-    It reads the source of :func:`~threex8.apply`, :func:`~threex8.legal_actions`,
-    :func:`~threex8.view` and :func:`~threex8.redact`, and of all that they call. It stops at the
-    first obligation that is not proved. :func:`prove` shows that play keeps the invariants.
+    It reads the source of :func:`~threex8.apply`, :func:`~threex8.step`,
+    :func:`~threex8.legal_actions`, :func:`~threex8.why_illegal`, :func:`~threex8.view` and
+    :func:`~threex8.redact`, and of all that they call. It stops at the first obligation that is not
+    proved. :func:`prove` shows that play keeps the invariants.
 
     >>> import threex8 as tx
     >>> from threex8 import verify
@@ -75,11 +82,22 @@ def prove_engine(
     :param timeout: the seconds that the solver gets for each question.
     :param progress: called now and then with how many seats to move are done, and of how many.
     :returns: the outcome of each obligation.
-    :raises InvalidValueError: if an argument is out of range.
+    :raises InvalidValueError: if an argument is out of range, or the rules change a setting that
+        the model does not know.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     sizes, report = tables(rules, players), reporter(progress)
-    return _collected(_of_engine(rules, sizes, _seconds(timeout)), report)
+    prover, results = Prover(_seconds(timeout)), []
+    check_settings(rules)
+    seats = [(size, mover) for size in sizes for mover in range(size)]
+    with contextlib.closing(prover.results(_engine.obligations(rules, seats))) as decided:
+        for obligation, result in decided:
+            results.append(result)
+            report(seats.index((obligation.players, obligation.mover)), len(seats))
+            if result.outcome is not Outcome.PROVED:
+                break
+    report(len(seats), len(seats))
+    return Proof(tuple(results))
 
 
 def _seconds(timeout: float) -> float:
@@ -92,64 +110,19 @@ def _seconds(timeout: float) -> float:
     return timeout
 
 
-def _collected(job: _Job, report: Progress) -> Proof:
-    results = []
-    with contextlib.closing(in_worker(job)) as steps:
-        for result, done, total in steps:
-            results += [] if result is None else [result]
-            report(done, total)
-    return Proof(tuple(results))
+def tables(rules: tx.Rules, players: SupportsIndex | None) -> list[int]:
+    """That number of players, or else every number that the cards can be dealt to."""
+    require(rules, tx.Rules, "rules")
+    if players is None:
+        return table_sizes(rules)
+    number = integer_in(players, MIN_PLAYERS, MAX_PLAYERS, "players")
+    check_deal(rules, number)
+    return [number]
 
 
-def _of_model(rules: tx.Rules, sizes: list[int], timeout: float) -> _Job:
-    todo = [obligation for size in sizes for obligation in obligations(rules, size)]
-    yield None, 0, len(todo)
-    with contextlib.closing(decided(todo, timeout)) as results:
-        for done, result in enumerate(results, start=1):
-            yield result, done, len(todo)
-
-
-def _of_engine(rules: tx.Rules, sizes: list[int], timeout: float) -> _Job:
-    seats = [(size, seat) for size in sizes for seat in range(size)]
-    asked = (question for seat in seats for question in questions(Scene(rules, *seat)))
-    with contextlib.closing(Prover(timeout).results(asked)) as results:
-        for question, result in results:
-            yield result, seats.index((result.players, question.scene.mover)), len(seats)
-    yield None, len(seats), len(seats)
-
-
-def decided(todo: Iterable[Obligation], timeout: float) -> Generator[Result, None, None]:
-    """Try the relaxed formula first. A solution counts only if it is one of the exact formula."""
-
-    def asking(obligation: Obligation, formula: Truth) -> Callable[[], Reply]:
-        return functools.partial(
-            solve, script(formula, obligation.name, obligation.wanted), timeout
-        )
-
-    tasks = ((o, asking(o, o.exact() if o.goal is None else o.relaxed())) for o in todo)
-    with contextlib.closing(solved_ahead(tasks)) as replies:
-        for obligation, first in replies:
-            is_open = first.answer == "sat" != obligation.wanted
-            exact = [asking(obligation, obligation.exact())()] if is_open else []
-            yield _result(obligation, first, *exact)
-
-
-def _result(obligation: Obligation, *replies: Reply) -> Result:
-    reply = replies[-1]
-    if reply.answer == obligation.wanted:
-        outcome, detail = Outcome.PROVED, ""
-    elif reply.answer == "unknown":
-        outcome, detail = Outcome.UNKNOWN, reply.why_unknown
-    elif reply.answer == "unsat":
-        outcome, detail = Outcome.FAILED, "No state meets them, so they prove nothing."
-    else:
-        outcome, detail = Outcome.FAILED, counterexample(obligation, reply)
-    return Result(
-        claim=obligation.claim,
-        step=obligation.step,
-        players=len(obligation.before.players),
-        outcome=outcome,
-        detail=detail,
-        smtlib=reply.script,
-        seconds=sum(each.seconds for each in replies),
-    )
+def reporter(progress: Progress | None) -> Progress:
+    if progress is None:
+        return lambda done, total: None
+    if not callable(progress):
+        raise wrong_type("progress", "a function or None", progress)
+    return progress

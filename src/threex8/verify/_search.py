@@ -1,8 +1,9 @@
 """Visiting every reachable state of tiny rules with the real engine. The model plays no part."""
 
 import itertools
+from array import array
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import SupportsIndex, final
 
 import attrs
@@ -10,10 +11,8 @@ import attrs
 import threex8 as tx
 from threex8._core.transitions import apply_with_chance
 from threex8._util.arguments import integer, integer_in
-from threex8.verify import _counterexamples
-from threex8.verify._arguments import Progress, reporter, tables
-from threex8.verify._graph import Graph
-from threex8.verify._values import table_of
+from threex8.verify._positions import table_of, table_text
+from threex8.verify._proof import Progress, reporter, tables
 
 MOST_CARDS, MOST_STATES = 8, 10**8
 _REPORT_EVERY = 1000
@@ -218,9 +217,7 @@ class _Explorer:
         deal = self.states[number]
         deck = [*deal.display, *(card for seat in deal.players for card in seat.hand)]
         lines.appendleft(f"Reached from the deck {[*deck, *deal.draw_pile]}{' by:' * bool(lines)}")
-        return "\n".join(
-            [_counterexamples.whole("Position", table_of(state), state.current), *lines]
-        )
+        return "\n".join([table_text("Position", table_of(state), state.current), *lines])
 
 
 def _luck(before: tx.State, after: tx.State) -> str:
@@ -256,3 +253,60 @@ def _undone(before: tx.State, after: tx.State) -> str | None:
         if any(row.completed and row != new.rows[slot] for slot, row in enumerate(old.rows)):
             return "a completed row"
     return None
+
+
+class Graph:
+    """The edges between numbered states, packed so that tens of millions fit in memory."""
+
+    def __init__(self) -> None:
+        self._sources, self._targets = array("I"), array("I")
+
+    def add(self, source: int, target: int) -> None:
+        self._sources.append(source)
+        self._targets.append(target)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def reaching(self, goals: Iterable[int], states: int) -> bytearray:
+        """For each state, whether some path leads from it to a goal."""
+        sources, reaches, todo = self._sources_by_target(states), bytearray(states), list(goals)
+        for state in todo:
+            reaches[state] = True
+        while todo:
+            for source in sources(todo.pop()):
+                if not reaches[source]:
+                    reaches[source] = True
+                    todo.append(source)
+        return reaches
+
+    def longest_paths(self, states: int) -> Sequence[int]:
+        """For each state, the most edges on a path from it, or -1 if a path never ends."""
+        sources = self._sources_by_target(states)
+        exits, longest = array("i", [0]) * states, array("i", [0]) * states
+        for source in self._sources:
+            exits[source] += 1
+        todo = [state for state in range(states) if not exits[state]]
+        while todo:
+            target = todo.pop()
+            for source in sources(target):
+                longest[source] = max(longest[source], longest[target] + 1)
+                exits[source] -= 1
+                if not exits[source]:
+                    todo.append(source)
+        return [-1 if left else length for left, length in zip(exits, longest, strict=True)]
+
+    def _sources_by_target(self, states: int) -> Callable[[int], Iterator[int]]:
+        # Each target has a chain through the edges that lead to it.
+        latest, earlier = array("i", [-1]) * states, array("i")
+        for edge, target in enumerate(self._targets):
+            earlier.append(latest[target])
+            latest[target] = edge
+
+        def sources(target: int) -> Iterator[int]:
+            edge = latest[target]
+            while edge >= 0:
+                yield self._sources[edge]
+                edge = earlier[edge]
+
+        return sources

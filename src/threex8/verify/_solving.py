@@ -1,41 +1,27 @@
-"""Putting a question to Z3, and reading a counterexample from its answer."""
+"""Solvers, each in a process of its own, which runs this file.
 
-import functools
+Bitwuzla holds Python's global lock while it works, and a process can be stopped at any moment.
+This file imports nothing of threex8, so that a solver starts quickly.
+"""
+
+import importlib.util
+import json
 import math
-import re
+import os
+import queue
+import signal
+import subprocess
+import sys
 import time
-from typing import Any, NamedTuple
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import NamedTuple
 
-import z3
-
-from threex8.verify import _counterexamples
-from threex8.verify._formulas import spelled_out
-from threex8.verify._model.cards import Truth, exact_below_highest, exact_size
-from threex8.verify._model.table import Table, parts, with_parts
-from threex8.verify._obligations import Obligation
-from threex8.verify._worker import interruptible
-
-_LOGIC = "QF_UFBV"
-_DECLARATION = re.compile(r"^\(declare-fun below_highest .* (\d+)\)\)$", re.MULTILINE)
-TIDYING_TIMEOUT = 5  # seconds
-
-
-def script(formula: Truth, name: str, status: str) -> str:
-    """SMT-LIB that asks whether the formula has a solution."""
-    # Z3 would write these as a bare `or` and `and`, which only Z3 can read.
-    formula = z3.substitute(formula, (z3.Or([]), z3.BoolVal(False)), (z3.And([]), z3.BoolVal(True)))
-    no_assumptions = (z3.Ast * 0)()
-    text: str = z3.Z3_benchmark_to_smtlib_string(
-        formula.ctx_ref(), name, _LOGIC, status, "", 0, no_assumptions, formula.as_ast()
-    )
-    return _DECLARATION.sub(lambda found: _definition(int(found[1])), text)
-
-
-@functools.cache
-def _definition(width: int) -> str:
-    cards = z3.BitVec("cards", width)
-    sort, body = cards.sort().sexpr(), " ".join(exact_below_highest(cards).sexpr().split())
-    return f"(define-fun below_highest ((cards {sort})) {sort} {body})"
+_PROCESSES = min(4, os.cpu_count() or 1)
+_LONGEST_QUEUE = 4 * _PROCESSES
+_BITWUZLA_SECONDS = 60  # what it has not decided by then goes to Z3
+_POLL_SECONDS = 0.05
+# For these questions, going straight to a SAT solver is faster than Z3's choice for the logic.
+_TACTICS = "simplify ackermannize_bv simplify bit-blast propagate-values aig sat".split()  # noqa: SIM905
 
 
 class Reply(NamedTuple):
@@ -43,63 +29,118 @@ class Reply(NamedTuple):
 
     Attributes:
         answer: One of "sat", "unsat" and "unknown".
+        values: If it is "sat", the value of each constant.
+        why_unknown: If it is "unknown", the reason.
+        seconds: The solver's processor time.
     """
 
-    script: str
     answer: str
-    solver: Any
-    seconds: float
-
-    @property
-    def why_unknown(self) -> str:
-        return f"The solver stopped: {self.solver.reason_unknown()}."
-
-    def solution(self) -> Any:
-        return self.solver.model().translate(z3.main_ctx())
+    values: dict[str, int]
+    why_unknown: str = ""
+    seconds: float = 0.0
 
 
-def solve(text: str, timeout: float, tactics: tuple[str, ...] = ()) -> Reply:
-    """Z3 reads the same script as any other solver is given, and knows no earlier question."""
-    start, context = time.perf_counter(), z3.Context()
-    solver = (
-        z3.Then(*tactics, ctx=context).solver() if tactics else z3.SolverFor(_LOGIC, ctx=context)
-    )
-    solver.set(timeout=math.ceil(timeout * 1000), ctrl_c=False)
+class Solvers:
+    """A few processes that answer scripts. They start when needed, and end with `close`."""
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(_PROCESSES, "threex8-verify")
+        self._idle = queue.LifoQueue[subprocess.Popen[str]]()
+        self._started: list[subprocess.Popen[str]] = []
+        self._asked: list[Future[Reply]] = []
+
+    def ask(self, script: str, timeout: float) -> Future[Reply]:
+        """Waits while there is a long queue, so that an urgent question is never far back."""
+        while len(busy := [each for each in self._asked if not each.done()]) >= _LONGEST_QUEUE:
+            wait(busy, _POLL_SECONDS, FIRST_COMPLETED)
+        self._asked = busy
+        self._asked.append(self._threads.submit(self._answer, script, timeout))
+        return self._asked[-1]
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        while not all(each.done() for each in self._asked):
+            for process in self._started[:]:
+                process.kill()
+            time.sleep(_POLL_SECONDS)
+        self._threads.shutdown()
+        for process in self._started:
+            process.kill()
+            process.communicate()
+
+    def _answer(self, script: str, timeout: float) -> Reply:
+        try:
+            process = self._idle.get_nowait()
+        except queue.Empty:
+            command = [sys.executable, "-P", __file__, *sys.path]
+            pipe = subprocess.PIPE
+            self._started.append(
+                process := subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+            )
+        assert process.stdin is not None
+        assert process.stdout is not None
+        try:
+            print(json.dumps([script, timeout]), file=process.stdin, flush=True)
+            reply = Reply(*json.loads(process.stdout.readline()))
+        except (OSError, ValueError):
+            return Reply("unknown", {}, "its process ended, perhaps for lack of memory")
+        self._idle.put(process)
+        return reply
+
+
+def awaited(future: Future[Reply]) -> Reply:
+    while not wait([future], _POLL_SECONDS).done:  # on Windows, Ctrl-C does not end a plain wait
+        pass
+    return future.result()
+
+
+def solve(script: str, timeout: float) -> Reply:
+    """Ask Bitwuzla, which is faster, if it is installed. Z3 gets the time that is left."""
+    start, cpu_start = time.perf_counter(), time.process_time()
+    # Without the expected answer, which a solver would take for an error if it found the other.
+    lines = [line for line in script.splitlines() if not line.startswith(("(set-info", "(check"))]
+    text, reply = "\n".join(lines), None
+    if importlib.util.find_spec("bitwuzla"):
+        reply = _ask_bitwuzla(text, min(timeout / 2, _BITWUZLA_SECONDS))
+    reply = reply or _ask_z3(text, timeout - (time.perf_counter() - start))
+    return reply._replace(seconds=time.process_time() - cpu_start)
+
+
+def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
+    import bitwuzla  # type: ignore[import-not-found]
+
+    options = bitwuzla.Options()
+    options.set(bitwuzla.Option.PRODUCE_MODELS, True)
+    options.set(bitwuzla.Option.TIME_LIMIT_PER, math.ceil(timeout * 1000))
+    parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
+    parser.parse(text, True, False)  # only parse, and from a string
+    solver = parser.bitwuzla()
+    answer = str(solver.check_sat())
+    values = {}
+    for term in parser.get_declared_funs() if answer == "sat" else ():
+        if not term.sort().is_fun():
+            value = solver.get_value(term).value()
+            values[term.symbol().strip("|")] = int(value, 2) if term.sort().is_bv() else int(value)
+    return None if answer == "unknown" else Reply(answer, values)
+
+
+def _ask_z3(text: str, timeout: float) -> Reply:
+    import z3
+
+    solver = z3.Then(*_TACTICS, ctx=z3.Context()).solver()
+    solver.set(timeout=max(1, math.ceil(timeout * 1000)), ctrl_c=False)
     solver.from_string(text)
-    with interruptible(solver.ctx):
-        answer = str(solver.check())
-    return Reply(text, answer, solver, time.perf_counter() - start)
+    answer = str(solver.check())
+    values = {}
+    for name in (model := solver.model()) if answer == "sat" else ():
+        if not name.arity():
+            value = model[name]
+            values[name.name()] = value.as_long() if z3.is_bv(value) else int(z3.is_true(value))
+    return Reply(answer, values, solver.reason_unknown() if answer == "unknown" else "")
 
 
-def counterexample(obligation: Obligation, reply: Reply) -> str:
-    """Tell a solution of the exact formula: a tidy one if that is quick, or else the solver's."""
-    tidy = z3.And(obligation.exact(), is_tidy(obligation.before))
-    tidier = solve(script(tidy, "tidy", "unknown"), TIDYING_TIMEOUT)
-    solution = (tidier if tidier.answer == "sat" else reply).solution()
-
-    def values(shape: Any) -> Any:
-        found = (solution.eval(spelled_out(p), model_completion=True) for p in parts(shape))
-        return with_parts(shape, (z3.is_true(v) if z3.is_bool(v) else v.as_long() for v in found))
-
-    before = values(obligation.before)
-    if obligation.step is None or obligation.after is None:
-        return _counterexamples.whole("In this state", before)
-    after = values(obligation.after)
-    if obligation.step == "deal":
-        return _counterexamples.whole("After the deal", after)
-    action = _counterexamples.action(obligation.step, before.rules, values(obligation.choice))
-    movers = (0, int(obligation.step == "next player"))
-    changes = _counterexamples.changes(f"After {action}", before, after, movers)
-    return f"{_counterexamples.whole('Before', before)}\n{changes}"
-
-
-def is_tidy(table: Table) -> Truth:
-    """Left to itself, a solver scatters all the cards over the table."""
-    rules = table.rules
-    mine = [table.mover.hand, *(row.cards for row in table.mover.rows)]
-    return z3.And(
-        *(z3.ULE(exact_size(cards), rules.row_length + 1) for cards in mine),
-        *(z3.ULE(exact_size(player.hand), rules.hand_size) for player in table.players[1:]),
-        z3.ULE(exact_size(table.display), rules.display_size),
-        z3.Or(table.draw_pile == 0, table.discard == 0),
-    )
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the proof hears Ctrl-C, and ends this process
+    sys.path[:] = sys.argv[1:]
+    for request in sys.stdin:
+        print(json.dumps(solve(*json.loads(request))), flush=True)

@@ -1,36 +1,39 @@
-"""``apply`` accepts what the model allows, and reaches the model's next state."""
+"""``apply``, ``step`` and ``why_illegal`` follow the model, whatever the action and the asker."""
 
 import functools
 import operator
+import types
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 import attrs
-import z3
 
 import threex8 as tx
 from threex8._core import deal
-from threex8.verify._engine import states
-from threex8.verify._engine.actions import (
-    Actions,
-    beyond_limits,
-    expressible,
-    outside,
-    unlimited,
-    with_odd_cards,
-)
-from threex8.verify._engine.questions import Question, Scene, run, taken, when
-from threex8.verify._engine.states import Extras, same
-from threex8.verify._model import steps
-from threex8.verify._model.cards import Truth, these
+from threex8.verify._deciding import Obligation
+from threex8.verify._engine import inputs
+from threex8.verify._engine.inputs import Actions, Extras
+from threex8.verify._engine.scenes import Obstacles, Scene, evaluator, obstacles_of
+from threex8.verify._model import seen, steps
+from threex8.verify._model.cards import these
 from threex8.verify._model.table import TURN_ENDED, Choice, Table
-from threex8.verify._oracle import Oracle
-from threex8.verify._symbolic import integers, sequences
+from threex8.verify._oracle import DisagreementError, Oracle
 from threex8.verify._symbolic import operations as op
+from threex8.verify._symbolic import sequences
 from threex8.verify._symbolic.evaluator import Evaluator
-from threex8.verify._symbolic.logic import all_of, any_of, choose, equals, implies, negate
-from threex8.verify._symbolic.machine import Obstacle
-from threex8.verify._symbolic.values import Cards, Record, Union, Value
+from threex8.verify._symbolic.machine import ENDLESS, TWICE, Outcome
+from threex8.verify._symbolic.values import Card, Cards, Entries, Entry, Record, Union, Value
+from threex8.verify._terms import (
+    Term,
+    Truth,
+    all_of,
+    any_of,
+    choose,
+    equals,
+    implies,
+    negate,
+    unknown,
+)
 
 
 class Chance:
@@ -38,115 +41,204 @@ class Chance:
 
     def __init__(self, rules: tx.Rules) -> None:
         self.rules = rules
-        self.calls: list[
-            tuple[Truth, tuple[Value, ...]]
-        ] = []  # when each happens, and its arguments
-        self.called: Truth = False
-        self.twice: Truth = False
-        self.facts: list[Truth] = []  # of the first call's result
+        self.calls: list[tuple[Truth, Cards, tuple[Value, ...]]] = []  # when, result and arguments
 
     def pile(self, members: Any) -> Cards:
-        return states.any_pile(self.rules, members, "reshuffled")
+        return inputs.any_pile(self.rules, members, "reshuffled")
 
     def __call__(self, m: Evaluator, cards: Value, seed: Value, number: Value) -> Cards:
         m.require(not m.generic, "a shuffle in a loop whose order is not known")
+        m.effects += 1
         result = self.pile(op.as_cards(m, cards).members)
-        self.facts.append(
-            implies(all_of(m.reached, negate(self.called)), states.has_its_top(result))
-        )
-        self.calls.append((m.reached, (cards, seed, number)))
-        self.twice = any_of(self.twice, all_of(self.called, m.reached))
-        self.called = any_of(self.called, m.reached)
+        self.calls.append((all_of(*m.callers, m.path), result, (cards, seed, number)))
         return result
 
 
-def of_action(scene: Scene, name: str) -> Iterator[Question]:
+def of_action(scene: Scene, name: str) -> Iterator[Obligation]:
     """For all actions of a class, whoever asks."""
-    anyone = z3.Bool("seat.is_none")
-    mover = Union(((anyone, None), (negate(anyone), scene.mover)))
-    yield from _of_expressible(scene, name, mover)
-    every = unlimited(name, scene.rules)
-    for oddity, actions in beyond_limits(every, scene.rules):
-        yield _is_refused(scene, f"{name} with {oddity}", actions, mover)
-    if name == "Play":
-        seat, is_seat = integers.unknown("seat", -states.LARGEST, states.LARGEST)
-        odd = with_odd_cards(Actions(every.action, all_of(every.premise, is_seat)))
-        asker = Union(((anyone, None), (negate(anyone), seat)))
-        yield _is_refused(scene, "Play with odd cards", odd, asker)
-    for side, seat, premise in outside("seat", scene.mover, scene.mover):
-        actions = Actions(every.action, all_of(every.premise, premise))
-        yield _is_refused(scene, f"{name} by a {side} seat", actions, seat)
+    mover = _or_none(scene.mover)
+    for title, actions, choice in inputs.expressible(name, scene.table, scene.mover):
+        move = _Move(attempt := _Attempt(scene, title, actions, mover), name, choice)
+        yield from move.of_apply()
+        yield from move.of_step()
+        yield from attempt.is_explained(scene.mover)
+    every = inputs.unlimited(name, scene.rules)
+    beyond = list(inputs.beyond_limits(every, scene.table))
+    for oddity, actions in beyond:
+        attempt = _Attempt(scene, f"{name} with {oddity}", actions, mover)
+        yield from attempt.is_refused(scene.mover)
+    odd = [(f"{name} with odd cards", actions) for oddity, actions in beyond if "cards" in oddity]
+    for title, actions in (name, every), *odd:
+        for seat in [seat for seat in range(scene.players) if seat != scene.mover]:
+            yield from _Attempt(scene, f"{title} by seat {seat}", actions, seat).is_refused(seat)
+        for side, seat, premise in inputs.outside("seat", 0, scene.players - 1):
+            strangers = Actions(actions.action, all_of(actions.premise, premise))
+            yield from _Attempt(scene, f"{title} by a {side} seat", strangers, seat).is_refused(
+                None
+            )
 
 
-def _of_expressible(scene: Scene, name: str, seat: Value) -> Iterator[Question]:
-    before, chance, m = scene.extras, Chance(scene.rules), scene.evaluator()
-    tried, choice = expressible(name, scene.table, scene.mover)
-    m.known[deal.shuffled] = chance
-    accepted, actual = run(m, tx.apply, scene.state, tried.action, seat=seat)
-    found = taken(m, but=tx.IllegalActionError)
+def _or_none(seat: int | None) -> Union:
+    is_none = unknown("seat.is_none")
+    return Union(((is_none, None), (negate(is_none), seat)))
 
-    cards = states.coming(before.draw_pile, chance.pile(these(scene.rules)))
-    refills = tuple(cards[name == "Draw" :][: scene.rules.display_size])
-    legal, after = steps.ACTIONS[name](
-        scene.table, attrs.evolve(choice, drawn=cards[0], refills=refills)
-    )
-    expected, discarded = _expected(m, scene, name, choice, after, chance)
-    is_next = when(m, accepted, lambda: same(m, actual, expected))
-    arguments = discarded, before.seed, op.binary(m, operator.add, before.shuffles, 1)
-    shuffles = [
-        implies(accepted, equals(chance.called, after.reshuffled != 0)),
-        negate(chance.twice),
-    ]
-    shuffles += [
-        when(m, reached, functools.partial(same, m, passed, arguments))
-        for reached, passed in chance.calls
-    ]
 
-    given = all_of(scene.given, tried.premise)
-    ask = functools.partial(
-        Question,
-        step=name,
-        scene=scene,
-        given=given,
-        needed=scene.nearby,
-        inputs=(scene.state, tried.action, seat),
-        confirm=Oracle.check_action,
-    )
+class _Attempt:
+    """What the functions make of some actions, when some seat asks."""
 
-    def simpler(truth: Truth) -> Truth:
+    def __init__(self, scene: Scene, title: str, actions: Actions, seat: Value) -> None:
+        self.scene, self.title, self.premise = scene, title, actions.premise
+        self.arguments = scene.state, actions.action, seat
+        self.applied, self.chance = self._run(tx.apply)
+        self.stepped, self.chance_in_step = self._run(tx.step)
+
+    def _run(self, function: Any) -> tuple[Outcome, Chance]:
+        state, action, seat = self.arguments
+        chance = self.scene.m.known[deal.shuffled] = Chance(self.scene.rules)
+        return self.scene.m.run(function, state, action, seat=seat), chance
+
+    def obligation(
+        self, check: Any, claim: str, *goals: Truth, stage: str = "", **options: Any
+    ) -> Obligation:
+        options = {"given": self.premise, "confirm": (check, *self.arguments)} | options
+        title = f"{stage} {self.title}".strip()
+        return self.scene.obligation(claim, title, all_of(*goals), **options)
+
+    def obstacles(self, *outcomes: Outcome) -> Obstacles:
+        return obstacles_of(*outcomes, but=tx.IllegalActionError)
+
+    def is_refused(self, viewer: int | None) -> Iterator[Obligation]:
+        refused, obstacles = negate(self.applied.returns), self.obstacles(self.applied)
+        yield self.obligation(Oracle.check_action, "refuses", refused, obstacles=obstacles)
+        alike, obstacles = self.is_refused_alike(self.stepped), self.obstacles(self.stepped)
+        yield self.obligation(Oracle.check_explanations, "steps", alike, obstacles=obstacles)
+        yield from self.is_explained(viewer)
+
+    def is_refused_alike(self, outcome: Outcome) -> Truth:
+        """It returns when `apply` does, and otherwise raises the same."""
+        alike = [
+            self.scene.is_same(all_of(met, also_met), obstacle.error, other.error)
+            for obstacle, met in outcome.obstacles.items()
+            for other, also_met in self.applied.obstacles.items()
+            if obstacle.error and other.error
+        ]
+        return all_of(equals(outcome.returns, self.applied.returns), *alike)
+
+    def is_explained(self, viewer: int | None) -> Iterator[Obligation]:
+        scene, check, (state, action, seat) = self.scene, Oracle.check_explanations, self.arguments
+        of_state = scene.m.run(tx.why_illegal, state, action, seat=seat)
+        raised = scene.m.run(_raise_violation, of_state.value)
+        obstacles = obstacles_of(of_state) + self.obstacles(raised)
+        yield self.obligation(check, "explains", self.is_refused_alike(raised), obstacles=obstacles)
+
+        of_view = scene.m.run(tx.why_illegal, scene.views[viewer], action, seat=_or_none(viewer))
+        obstacles = obstacles_of(of_view)
+        is_same = scene.is_same(True, of_view.value, of_state.value)
+        yield self.obligation(check, "view_explains", is_same, obstacles=obstacles)
+
+
+def _raise_violation(violation: tx.Violation | None) -> None:
+    if violation:
+        raise tx.IllegalActionError(violation)
+
+
+class _Move:
+    """An attempt with actions that the model can express, beside what the model makes of them."""
+
+    def __init__(self, attempt: _Attempt, name: str, choice: Choice) -> None:
+        self.attempt, self.scene = attempt, (scene := attempt.scene)
+        chance = attempt.chance
+        top = inputs.coming(scene.extras.draw_pile, chance.pile(these(scene.rules)))
+        refills = tuple(top[name == "Draw" :][: scene.rules.display_size])
+        choice = attrs.evolve(choice, drawn=top[0], refills=refills)
+        if (key := (name, choice.seat)) not in scene.shared:
+            legal, after = steps.ACTIONS[name](scene.table, choice)
+            told = seen.events(name, scene.table, choice, after)
+            scene.shared[key] = legal, after, told, seen.account_for(told, scene.table, after)
+        self.legal, self.after, self.told, self.account = scene.shared[key]
+        self.expected, self.discarded = _expected(scene, name, choice, self.after, chance)
+        self.needed = scene.everywhere if name in ("Block", "Pass") else scene.nearby
+
+    def of_apply(self) -> Iterator[Obligation]:
+        attempt, applied = self.attempt, self.attempt.applied
+        checking, ordering, moving, endless = self._stages(applied)
+        given, is_shuffled = self._shuffles(attempt.chance)
+        is_next, is_sorted = self.scene.compare(self.legal, applied.value, self.expected)
+        ask = functools.partial(attempt.obligation, Oracle.check_action)
+        of_moves = functools.partial(ask, given=given, is_about_moves=True)
+        # The other claims mean nothing for an input that meets an obstacle, so those come first.
+        yield ask("no_other_error", stage="checking", obstacles=checking)
+        yield ask("no_other_error", obstacles=ordering, given=given)
+        yield ask("accepts", equals(applied.returns, self.legal), needed=self.needed)
+        yield of_moves("no_other_error", stage="moving", obstacles=moving)
+        yield of_moves("loops_end", obstacles=endless)
+        yield ask("stays_sorted", is_sorted, given=given)
+        yield of_moves("next_state", is_next)
+        yield of_moves("reshuffles", is_shuffled)
+
+    def of_step(self) -> Iterator[Obligation]:
+        attempt, scene, stepped = self.attempt, self.scene, self.attempt.stepped
+        checking, ordering, moving, endless = self._stages(stepped)
+        given, is_shuffled = self._shuffles(attempt.chance_in_step)
+        expected = self.expected, _events(scene, self.told, self.expected)
+        is_pair = type(stepped.value) is tuple and len(stepped.value) == 2
+        state, events = stepped.value if is_pair else (None, None)
+        is_next, is_sorted = scene.compare(self.legal, state, expected[0])
+        are_told, are_sorted = scene.compare(self.legal, events, expected[1])
+        ask = functools.partial(attempt.obligation, _check_step)
+        of_moves = functools.partial(ask, given=given, is_about_moves=True)
+        yield ask("steps", attempt.is_refused_alike(stepped), stage="checking", obstacles=checking)
+        yield ask(
+            "steps", is_sorted, are_sorted, stage="finishing", obstacles=ordering, given=given
+        )
+        yield of_moves("steps", is_next, is_shuffled, obstacles=moving + endless)
+        yield of_moves("events", are_told)
+        yield of_moves("events_account", implies(self.legal, self.account))
+
+    def _simpler(self, truth: Truth) -> Truth:
         """Once `accepts` is proved, the model's condition can stand for the engine's longer one."""
-        is_plain = isinstance(truth, bool) or isinstance(accepted, bool)
-        return truth if is_plain else z3.substitute(truth, (accepted, legal))
+        accepted = self.attempt.applied.returns
+        is_and = isinstance(truth, Term) and truth.operator == "and" and truth is not accepted
+        parts = truth.operands if is_and else [truth]
+        return all_of(*(self.legal if part is accepted else part for part in parts))
 
-    checking, moving = list[Obstacle](), list[Obstacle]()  # before and after the action is accepted
-    for each in found:
-        condition = simpler(each.condition)
-        group = checking if equals(each.condition, condition) is True else moving
-        group.append(attrs.evolve(each, condition=condition))
-    about: Any = "lists" if name == "Pass" else "checks"
-    needed = scene.everywhere if name in ("Block", "Pass") else scene.nearby
-    # The other claims mean nothing for an input that meets an obstacle, so those come first.
-    yield ask(
-        claim="no_other_error", step=f"checking {name}", obstacles=tuple(checking), about=about
-    )
-    ask_accepted = functools.partial(ask, given=simpler(all_of(given, *chance.facts)))
-    yield ask_accepted(
-        claim="no_other_error", obstacles=tuple(o for o in moving if not o.is_unwinding)
-    )
-    yield ask(claim="accepts", goals=(equals(accepted, legal),), needed=needed, about=about)
-    yield ask_accepted(
-        claim="loops_end", obstacles=tuple(o for o in moving if o.is_unwinding), about="moves"
-    )
-    yield ask_accepted(claim="stays_sorted", obstacles=taken(m))
-    yield ask_accepted(claim="next_state", goals=(simpler(is_next),), about="moves")
-    yield ask_accepted(claim="reshuffles", goals=tuple(map(simpler, shuffles)), about="moves")
+    def _stages(self, outcome: Outcome) -> list[Obstacles]:
+        """The obstacles before the action is accepted, and three kinds of those after."""
+        checking, ordering, moving, endless = stages = [Obstacles() for _ in range(4)]
+        for obstacle, met in self.attempt.obstacles(outcome):
+            simpler = self._simpler(met)
+            later = {TWICE: moving, ENDLESS: endless}.get(obstacle.what, ordering)
+            (checking if simpler is met else later).append((obstacle, simpler))
+        return stages
+
+    def _shuffles(self, chance: Chance) -> tuple[Truth, Truth]:
+        """What is given if the shuffle returns its cards, and that it is called as it should be."""
+        scene, extras = self.scene, self.scene.extras
+        arguments = (
+            self.discarded,
+            extras.seed,
+            op.binary(scene.m, operator.add, extras.shuffles, 1),
+        )
+        called, facts, goals = False, [self.attempt.premise], []
+        for path, result, passed in chance.calls:
+            reached = self._simpler(path)
+            facts.append(implies(all_of(reached, negate(called)), inputs.has_its_top(result)))
+            goals += [negate(all_of(called, reached)), scene.is_same(reached, passed, arguments)]
+            called = any_of(called, reached)
+        is_called = implies(self.legal, equals(called, self.after.reshuffled != 0))
+        return all_of(*facts), all_of(is_called, *goals)
+
+
+def _check_step(oracle: Oracle, *arguments: Any) -> None:
+    oracle.check_explanations(*arguments)
+    oracle.check_step(*arguments)
 
 
 def _expected(
-    m: Evaluator, scene: Scene, name: str, choice: Choice, after: Table, chance: Chance
+    scene: Scene, name: str, choice: Choice, after: Table, chance: Chance
 ) -> tuple[Record, Cards]:
     """The model's next table with orders and counters, and the cards that are to be reshuffled."""
-    before = scene.extras
+    m, before = scene.m, scene.extras
     moved = choice.cards if name == "Shift" else these(scene.rules)
     rows = [
         sequences.ascending(cards)
@@ -166,34 +258,95 @@ def _expected(
         return m.merge(condition, op.binary(m, operator.add, counter, 1), counter)
 
     extras = Extras(
-        draw_pile=states.in_order(after.draw_pile, *from_piles),
-        display=states.in_order(after.display, *staying, *from_piles),
-        discard=states.in_order(after.discard, *to_discard),
-        removed=states.in_order(after.removed, before.removed, sequences.ascending(after.removed)),
+        draw_pile=inputs.in_order(after.draw_pile, *from_piles),
+        display=inputs.in_order(after.display, *staying, *from_piles),
+        discard=inputs.in_order(after.discard, *to_discard),
+        removed=inputs.in_order(after.removed, before.removed, sequences.ascending(after.removed)),
         turn=raised(before.turn, ended),
         ply=raised(before.ply, True),
         seed=before.seed,
         shuffles=raised(before.shuffles, after.reshuffled != 0),
     )
-    state = states.state_of(after, scene.mover, extras)
+    fields = inputs.state_of(after, scene.mover, extras).fields
     current = m.merge(ended, (scene.mover + 1) % scene.players, scene.mover)
-    return Record(tx.State, state.fields | {"current": current}), states.in_order(
-        after.reshuffled, *to_discard
-    )
+    discarded = inputs.in_order(after.reshuffled, *to_discard)
+    return Record(tx.State, fields | {"current": current}), discarded
 
 
-def _is_refused(scene: Scene, step: str, actions: Actions, seat: Value) -> Question:
-    m = scene.evaluator()
-    m.known[deal.shuffled] = Chance(scene.rules)
-    accepted, _ = run(m, tx.apply, scene.state, actions.action, seat=seat)
-    return Question(
-        claim="refuses",
-        step=step,
-        scene=scene,
-        given=all_of(scene.given, actions.premise),
-        needed=scene.nearby,
-        goals=(negate(accepted),),
-        obstacles=taken(m, but=tx.IllegalActionError),
-        inputs=(scene.state, actions.action, seat),
-        confirm=Oracle.check_action,
-    )
+def _events(scene: Scene, told: list[seen.Event], after: Record) -> Entries:
+    """The model's events as the engine's values."""
+
+    def field(event: seen.Event, name: str, term: Term) -> Value:
+        match name:
+            case "cards" if event.kind == "DisplayDiscarded":
+                return scene.extras.display
+            case "cards":
+                return sequences.ascending(term)
+            case "card":
+                return Card(term)
+            case "blocker":
+                return inputs.optional_card(term)
+            case "target":
+                return (scene.mover + term.detail) % scene.players
+        return inputs.as_int(term)
+
+    def entry(event: seen.Event) -> Entry:
+        fields = {name: field(event, name, term) for name, term in event.fields.items()}
+        mover, phase = after.fields["current"], after.fields["phase"]
+        fields |= seen.common_fields(event, scene.mover, mover, phase)
+        return Entry(event.happens, Record(getattr(tx, event.kind), fields))
+
+    return Entries(tuple(entry(event) for event in told if event.happens is not False))
+
+
+class _Stranger:
+    """A class that the engine cannot know."""
+
+
+def of_other_classes(scene: Scene) -> Iterator[Obligation]:
+    """The model's nine classes are the only actions.
+
+    To code that does not mention it, any other class is like `_Stranger`.
+    """
+    scout = evaluator(scene.rules)
+    scout.known = scene.m.known
+    for function in tx.apply, tx.step, tx.why_illegal:
+        scout.run(function, scene.state, Record(_Stranger, {}))
+    mentioned = dict.fromkeys(_classes((_Stranger, tx.Action, *scout.constants.values())))
+    for kind in [each for each in mentioned if each not in inputs.CLASSES]:
+        action = Record(kind, {})
+        outcomes = [scene.m.run(f, scene.state, action) for f in (tx.apply, tx.step)]
+        outcomes += [
+            scene.m.run(tx.why_illegal, s, action) for s in (scene.state, *scene.views.values())
+        ]
+        yield scene.obligation(
+            "refuses",
+            f"any {kind.__name__}",
+            all_of(*(negate(outcome.returns) for outcome in outcomes)),
+            obstacles=obstacles_of(*outcomes, but=tx.WrongTypeError),
+            confirm=(_check_no_action, scene.state, kind),
+        )
+
+
+def _classes(value: Value) -> Iterator[type]:
+    if isinstance(value, type):
+        yield value
+    elif isinstance(value, types.MappingProxyType):
+        yield from _classes(tuple(value.items()))
+    else:
+        for part in value if isinstance(value, tuple | frozenset) else get_args(value):
+            yield from _classes(part)
+
+
+def _check_no_action(oracle: Oracle, state: tx.State, kind: Any) -> None:
+    for function in tx.apply, tx.step, tx.why_illegal:
+        try:
+            function(state, kind.__new__(kind))
+        except tx.WrongTypeError:
+            continue
+        except Exception:  # it got past the check of its class
+            pass
+        summary = (
+            f"{function.__name__} takes {kind.__name__} for an action. The model has none such."
+        )
+        raise DisagreementError(state, summary)

@@ -1,5 +1,5 @@
-"""A formal model of the rules, as Z3 formulas.
+"""A formal model of the rules, as formulas.
 
-It is written from the rules and shares no logic with the engine, which it exists to check. All that
+It shares no logic with the engine, which it exists to check. All that
 it takes from the engine is the data in ``Rules``.
 """

@@ -6,28 +6,38 @@ import operator
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-import z3
-
 from threex8 import Rules
+from threex8.verify._terms import (
+    Truth,
+    all_of,
+    any_of,
+    bit,
+    choose,
+    constant,
+    defined,
+    extract,
+    from_bits,
+    operation,
+    resized,
+)
 
-# Z3 has no type annotations, so these names only tell the reader what a term stands for.
+# These names only tell the reader what a term stands for.
 Cards: TypeAlias = Any
 Number: TypeAlias = Any
-Truth: TypeAlias = Any
 
 NUMBER_BITS = 12  # signed, and far more than the most cards that any rules allow
 
 
 def number(value: int) -> Number:
-    return z3.BitVecVal(value, NUMBER_BITS)
+    return constant(value, NUMBER_BITS)
 
 
 def count(truths: Iterable[Truth]) -> Number:
-    return sum((z3.If(truth, number(1), number(0)) for truth in truths), number(0))
+    return sum((choose(truth, number(1), number(0)) for truth in truths), number(0))
 
 
 def these(rules: Rules, cards: Iterable[int] = ()) -> Cards:
-    return z3.BitVecVal(sum(1 << card for card in set(cards)), len(rules.cards))
+    return constant(sum(1 << card for card in set(cards)), len(rules.cards))
 
 
 def numbers(rules: Rules) -> Cards:
@@ -44,7 +54,7 @@ def of_colours(rules: Rules, colours: Iterable[int]) -> Cards:
 def ends_in(rules: Rules, cards: Cards, colour: int) -> Truth:
     """Whether the highest card has that colour."""
     later = of_colours(rules, range(colour + 1, rules.colours))
-    return z3.And(cards & of_colours(rules, [colour]) != 0, cards & later == 0)
+    return all_of(cards & of_colours(rules, [colour]) != 0, cards & later == 0)
 
 
 def union(sets: Iterable[Cards]) -> Cards:
@@ -57,7 +67,7 @@ def within(cards: Cards, others: Cards) -> Truth:
 
 def lowest(cards: Cards) -> Cards:
     """The lowest card alone, or nothing if there is none."""
-    return cards & -cards
+    return operation("lowest", cards.width, cards)
 
 
 def but_lowest(cards: Cards) -> Cards:
@@ -65,12 +75,12 @@ def but_lowest(cards: Cards) -> Cards:
 
 
 def is_one(cards: Cards) -> Truth:
-    return z3.And(cards != 0, but_lowest(cards) == 0)
+    return all_of(cards != 0, but_lowest(cards) == 0)
 
 
 def is_a_blocker(rules: Rules, cards: Cards) -> Truth:
     """Whether it is one blocker, and nothing else."""
-    return z3.Or([cards == these(rules, [card]) for card in rules.cards[rules.number_cards :]])
+    return any_of(*[cards == these(rules, [card]) for card in rules.cards[rules.number_cards :]])
 
 
 def up_to_highest(cards: Cards) -> Cards:
@@ -79,54 +89,74 @@ def up_to_highest(cards: Cards) -> Cards:
 
 
 def below_highest(cards: Cards) -> Cards:
-    """Every card below the highest of these: a short name for :func:`exact_below_highest`."""
-    return z3.Function("below_highest", cards.sort(), cards.sort())(cards)
-
-
-def exact_below_highest(cards: Cards) -> Cards:
-    """Bit by bit from the top. A solver is twice as slow with shifts of the whole set."""
-    one, zero = z3.BitVecVal(1, 1), z3.BitVecVal(0, 1)
-    held = (z3.Extract(card, card, cards) == one for card in range(cards.size() - 1, 0, -1))
-    return z3.Concat(zero, *(z3.If(any_, one, zero) for any_ in itertools.accumulate(held, z3.Or)))
+    """Every card below the highest of these."""
+    return operation("below_highest", cards.width, cards)
 
 
 def size(cards: Cards) -> Number:
     """How many cards there are.
 
-    Counting is slow for a solver, so it is first told only :func:`size_facts`. What holds for
-    every function with those facts holds for :func:`exact_size`, which is proved to have them.
+    Counting is slow for a solver, so it is first told only `size_facts`. What holds for
+    every function with those facts holds for `exact_size`, which is proved to have them.
     """
-    return z3.Function("size", cards.sort(), z3.BitVecSort(NUMBER_BITS))(cards)
+    return operation("size", NUMBER_BITS, cards)
 
 
 def last(cards: Cards, how_many: Number) -> Cards:
-    """The highest cards, or all if there are no more. :func:`last_facts` defines it."""
-    return z3.Function("last", cards.sort(), how_many.sort(), cards.sort())(cards, how_many)
+    """The highest cards, or all if there are no more. A solver is told `last_facts`."""
+    return operation("last", cards.width, cards, how_many)
 
 
 def last_facts(cards: Cards, how_many: Number, highest: Cards) -> Truth:
-    expected = z3.If(how_many < 0, number(0), z3.If(how_many < size(cards), how_many, size(cards)))
+    expected = choose(
+        how_many < 0, number(0), choose(how_many < size(cards), how_many, size(cards))
+    )
     above_the_rest = highest & up_to_highest(cards & ~highest) == 0
-    return z3.And(within(highest, cards), above_the_rest, size(highest) == expected)
+    return all_of(within(highest, cards), above_the_rest, size(highest) == expected)
 
 
 def size_facts(cards: Cards, its_size: Number) -> Truth:
-    return z3.And(
+    return all_of(
         its_size >= 0,
-        its_size <= cards.size(),
+        its_size <= cards.width,
         (its_size == 0) == (cards == 0),
         (its_size == 1) == is_one(cards),
     )
 
 
+# What the four functions mean. Solvers, relaxed formulas and compiled ones all read it from here.
+
+
+@defined("lowest", "{0} & -{0}")
+def exact_lowest(cards: Cards) -> Cards:
+    held = [bit(cards, card) for card in range(cards.width - 1)]
+    return cards & ~from_bits(itertools.accumulate(held, any_of, initial=False))
+
+
+@defined("below_highest", "(1 << ({0} >> 1).bit_length()) - 1")
+def exact_below_highest(cards: Cards) -> Cards:
+    """Bit by bit from the top. A solver is twice as slow with shifts of the whole set."""
+    held = [bit(cards, card) for card in range(cards.width - 1, 0, -1)]
+    return from_bits(list(itertools.accumulate(held, any_of, initial=False))[::-1])
+
+
+@defined("size", "{0}.bit_count()")
 def exact_size(cards: Cards) -> Number:
     def ones(low: int, high: int) -> Number:
         if low == high:
-            return z3.Extract(low, low, cards)
+            return extract(low, low, cards)
         halves = ones(low, (low + high) // 2), ones((low + high) // 2 + 1, high)
         bits = (high - low + 1).bit_length()
-        left, right = (z3.ZeroExt(bits - half.size(), half) for half in halves)
+        left, right = (resized(half, bits, signed=False) for half in halves)
         return left + right
 
-    total = ones(0, cards.size() - 1)
-    return z3.ZeroExt(NUMBER_BITS - total.size(), total)
+    return resized(ones(0, cards.width - 1), NUMBER_BITS, signed=False)
+
+
+@defined(
+    "last",
+    "sum([1 << n for n in range({0}.bit_length())[::-1] if {0} >> n & 1][: {1} * ({1} < 2048)])",
+)
+def exact_last(cards: Cards, how_many: Number) -> Cards:
+    top = cards.width - 1
+    return cards & from_bits(exact_size(extract(top, n, cards)) <= how_many for n in range(top + 1))

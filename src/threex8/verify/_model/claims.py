@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-import z3
 from attrs import evolve
 
 from threex8.verify._model.cards import (
     Cards,
     Number,
-    Truth,
     count,
     is_a_blocker,
     is_one,
@@ -22,8 +20,16 @@ from threex8.verify._model.cards import (
     union,
     within,
 )
-from threex8.verify._model.effects import drawable, fitting, forbidden, is_full
-from threex8.verify._model.steps import ACTIONS, is_deciding, next_player, pass_turn
+from threex8.verify._model.steps import (
+    ACTIONS,
+    drawable,
+    fitting,
+    forbidden,
+    is_deciding,
+    is_full,
+    next_player,
+    pass_turn,
+)
 from threex8.verify._model.table import (
     CHOOSING,
     DRAWING,
@@ -34,6 +40,15 @@ from threex8.verify._model.table import (
     Row,
     Table,
     holds_at,
+)
+from threex8.verify._terms import (
+    Truth,
+    all_of,
+    any_of,
+    choose,
+    implies,
+    negate,
+    unsigned_less,
 )
 
 Invariant: TypeAlias = Callable[[Table], Truth]
@@ -54,22 +69,22 @@ def misplaced(table: Table) -> Cards:
 
 def rows_ascend(table: Table) -> Truth:
     """Rows hold number cards, ascending."""
-    return z3.And(
-        [z3.And(row.ascends, within(row.cards, numbers(table.rules))) for row in table.rows]
+    return all_of(
+        *[all_of(row.ascends, within(row.cards, numbers(table.rules))) for row in table.rows]
     )
 
 
 def no_full_row(table: Table) -> Truth:
     """No open row is full, but the one just played to."""
     exempt = [
-        z3.And(table.phase == SHIFTING, table.played == slot)
+        all_of(table.phase == SHIFTING, table.played == slot)
         for slot in range(table.rules.row_slots)
     ]
     mine = [
-        z3.Implies(is_full(table.rules, row), just_played)
+        implies(is_full(table.rules, row), just_played)
         for row, just_played in zip(table.mover.rows, exempt, strict=True)
     ]
-    return z3.And(*mine, *(z3.Not(is_full(table.rules, row)) for row in table.rows[len(mine) :]))
+    return all_of(*mine, *(negate(is_full(table.rules, row)) for row in table.rows[len(mine) :]))
 
 
 def blockers_fit(table: Table) -> Truth:
@@ -77,20 +92,20 @@ def blockers_fit(table: Table) -> Truth:
 
     def fits(row: Row) -> Truth:
         matches = within(row.blocker, fitting(table.rules, row))
-        return z3.And(row.is_open, is_a_blocker(table.rules, row.blocker), matches)
+        return all_of(row.is_open, is_a_blocker(table.rules, row.blocker), matches)
 
-    return z3.And([z3.Or(row.blocker == 0, fits(row)) for row in table.rows])
+    return all_of(*[any_of(row.blocker == 0, fits(row)) for row in table.rows])
 
 
 def completed_rows(table: Table) -> Truth:
     """A completed row keeps one card."""
-    return z3.And([z3.Implies(row.completed, is_one(row.cards)) for row in table.rows])
+    return all_of(*[implies(row.completed, is_one(row.cards)) for row in table.rows])
 
 
 def over_when_won(table: Table) -> Truth:
     """The game is over exactly when someone has won."""
     mover, *others = (player.completed_rows >= table.rules.rows_to_win for player in table.players)
-    return z3.And((table.phase == OVER) == mover, z3.Not(z3.Or(others)))
+    return all_of((table.phase == OVER) == mover, negate(any_of(*others)))
 
 
 def numbers_stay(table: Table) -> Truth:
@@ -105,29 +120,29 @@ def number_in_play(table: Table) -> Truth:
 
 def in_play(table: Table) -> Cards:
     """The number cards that no completed row keeps."""
-    kept = union(z3.If(row.completed, row.cards, these(table.rules)) for row in table.rows)
+    kept = union(choose(row.completed, row.cards, these(table.rules)) for row in table.rows)
     return numbers(table.rules) & ~kept
 
 
 def phase_fits(table: Table) -> Truth:
     """Shifting has a row to shift, drawing a card to draw."""
     can_shift = holds_at(table.mover.rows, table.played, lambda row: row.is_unblocked)
-    return z3.Or(
-        z3.And(table.phase == SHIFTING, table.owed > 0, can_shift),
-        z3.And(table.phase == DRAWING, table.owed > 0, drawable(table) != 0),
+    return any_of(
+        all_of(table.phase == SHIFTING, table.owed > 0, can_shift),
+        all_of(table.phase == DRAWING, table.owed > 0, drawable(table) != 0),
         *(table.phase == phase for phase in (CHOOSING, OVER, TURN_ENDED)),
     )
 
 
 def known_in_hand(table: Table) -> Truth:
     """A card known to be in a hand is there."""
-    return z3.And([within(player.known, player.hand) for player in table.players])
+    return all_of(*[within(player.known, player.hand) for player in table.players])
 
 
 def owed_fits(table: Table) -> Truth:
     """No more cards are owed for a play than its row has."""
     enough = holds_at(table.mover.rows, table.played, lambda row: table.owed <= size(row.cards))
-    return z3.Implies(table.phase == SHIFTING, enough)
+    return implies(table.phase == SHIFTING, enough)
 
 
 def display_fits(table: Table) -> Truth:
@@ -146,20 +161,20 @@ def one_colour(before: Table, after: Table) -> Truth:
 def blockers_block(before: Table, after: Table) -> Truth:
     """No card joins a row whose blocker forbids it."""
     pairs = zip(before.rows, after.rows, strict=True)
-    return z3.And(
-        [new.cards & ~old.cards & forbidden(before.rules, old) == 0 for old, new in pairs]
+    return all_of(
+        *[new.cards & ~old.cards & forbidden(before.rules, old) == 0 for old, new in pairs]
     )
 
 
 def refilled_last(before: Table, after: Table) -> Truth:
     """The display is refilled after the last draw, as far as the cards go."""
-    full = z3.Or(
+    full = any_of(
         size(after.display) >= after.rules.display_size, after.draw_pile | after.discard == 0
     )
-    drawing_on = z3.And(before.phase != CHOOSING, is_deciding(after))
-    return z3.And(
-        z3.Implies(after.phase == TURN_ENDED, full),
-        z3.Implies(drawing_on, within(after.display, before.display)),
+    drawing_on = all_of(before.phase != CHOOSING, is_deciding(after))
+    return all_of(
+        implies(after.phase == TURN_ENDED, full),
+        implies(drawing_on, within(after.display, before.display)),
     )
 
 
@@ -170,9 +185,9 @@ def removed_stay(before: Table, after: Table) -> Truth:
 
 def completed_stay(before: Table, after: Table) -> Truth:
     """Completed rows stay completed."""
-    return z3.And(
-        [
-            z3.Implies(old.completed, z3.And(new.completed, new.cards == old.cards))
+    return all_of(
+        *[
+            implies(old.completed, all_of(new.completed, new.cards == old.cards))
             for old, new in zip(before.rows, after.rows, strict=True)
         ]
     )
@@ -181,14 +196,15 @@ def completed_stay(before: Table, after: Table) -> Truth:
 def turns_end(before: Table, after: Table) -> Truth:
     """Every turn ends."""
     # Each action ends the turn or the game, or lowers these natural numbers, taken in this order.
-    lower = z3.BoolVal(False)
+    lower = False
     for old, new in reversed(list(zip(_left_to_do(before), _left_to_do(after), strict=True))):
-        lower = z3.Or(z3.ULT(new, old), z3.And(new == old, lower))
-    return z3.Or(z3.Not(is_deciding(after)), lower)
+        lower = any_of(unsigned_less(new, old), all_of(new == old, lower))
+    return any_of(negate(is_deciding(after)), lower)
 
 
 def _left_to_do(table: Table) -> tuple[Number, Number, Number]:
-    return DRAWING - table.phase, table.owed, count(row.is_open for row in table.mover.rows)
+    open_rows = count(row.is_open for row in table.mover.rows)
+    return number(DRAWING) - table.phase, table.owed, open_rows
 
 
 def can_act(table: Table, choice: Choice) -> tuple[Truth, Truth]:
@@ -207,13 +223,13 @@ def can_act(table: Table, choice: Choice) -> tuple[Truth, Truth]:
         "DiscardRow": [evolve(choice, slot=slot) for slot in slots],
     }
     legal = [step(table, c)[0] for name, step in ACTIONS.items() for c in tries.get(name, [choice])]
-    return is_deciding(table), z3.Or(legal)
+    return is_deciding(table), any_of(*legal)
 
 
 def pass_is_last(table: Table, choice: Choice) -> tuple[Truth, Truth]:
     """Passing is legal only when nothing else is."""
     others = [step(table, choice)[0] for name, step in ACTIONS.items() if name != "Pass"]
-    return pass_turn(table, choice)[0], z3.Not(z3.Or(others))
+    return pass_turn(table, choice)[0], negate(any_of(*others))
 
 
 def not_all_pass(table: Table, choice: Choice) -> tuple[Truth, Truth]:
@@ -223,12 +239,14 @@ def not_all_pass(table: Table, choice: Choice) -> tuple[Truth, Truth]:
         legal, table = pass_turn(table, choice)
         passes.append(legal)
         _, table = next_player(table, choice)
-    return passes[0], z3.Not(z3.And(passes[1:]))
+    return passes[0], negate(all_of(*passes[1:]))
 
 
 def over_is_final(table: Table, choice: Choice) -> tuple[Truth, Truth]:
     """No action is legal once the game is over."""
-    return table.phase == OVER, z3.Not(z3.Or([step(table, choice)[0] for step in ACTIONS.values()]))
+    return table.phase == OVER, negate(
+        any_of(*[step(table, choice)[0] for step in ACTIONS.values()])
+    )
 
 
 # The deal establishes these, and every step preserves them. Beside each stand the others that its

@@ -1,34 +1,30 @@
-"""The deal and the actions. Each gives when it is legal, and the table that it leads to."""
+"""The deal and the actions. Each gives when it is legal, and the table that it leads to.
+
+The rules about rows and drawing, which several steps share, come first.
+"""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
-import z3
 from attrs import evolve
 
+from threex8 import Rules
 from threex8.verify._model.cards import (
-    Truth,
+    Cards,
+    Number,
+    but_lowest,
+    ends_in,
     is_a_blocker,
     is_one,
+    lowest,
     number,
     numbers,
     of_colours,
     size,
     these,
+    union,
     up_to_highest,
     within,
-)
-from threex8.verify._model.effects import (
-    drawable,
-    finish_play,
-    fitting,
-    gain,
-    join,
-    may_join,
-    owe,
-    refill,
-    spend,
-    take_top,
 )
 from threex8.verify._model.table import (
     CHOOSING,
@@ -46,6 +42,118 @@ from threex8.verify._model.table import (
     empty_slot,
     holds_at,
 )
+from threex8.verify._terms import (
+    Truth,
+    all_of,
+    any_of,
+    choose,
+    implies,
+    negate,
+    unsigned_less,
+)
+
+
+def fitting(rules: Rules, row: Row) -> Cards:
+    """B1: the blockers that have the colour of the row's last card as a background."""
+    backgrounds: list[list[int]] = [[] for _ in range(rules.colours)]
+    for card, blocker in enumerate(rules.blockers, start=rules.number_cards):
+        for half in blocker.halves:
+            backgrounds[half.background].append(card)
+    return union(
+        choose(ends_in(rules, row.cards, colour), these(rules, blockers), these(rules))
+        for colour, blockers in enumerate(backgrounds)
+    )
+
+
+def forbidden(rules: Rules, row: Row) -> Cards:
+    """B1, B3: the cards that the half which applies forbids."""
+    last_is = [ends_in(rules, row.cards, colour) for colour in range(rules.colours)]
+    cards = these(rules)
+    for card, blocker in enumerate(rules.blockers, start=rules.number_cards):
+        for half in blocker.halves:
+            applies = all_of(row.blocker == these(rules, [card]), last_is[half.background])
+            cards = choose(applies, of_colours(rules, half.forbids), cards)
+    return cards
+
+
+def may_join(table: Table, slot: Number, cards: Cards) -> Truth:
+    def takes_them(row: Row) -> Truth:
+        return all_of(
+            negate(row.completed),  # R3
+            unsigned_less(row.cards, lowest(cards)),  # R2: a bit outweighs all lower ones together
+            cards & forbidden(table.rules, row) == 0,  # B3
+        )
+
+    return all_of(cards != 0, holds_at(table.mover.rows, slot, takes_them))  # R1
+
+
+def join(table: Table, slot: Number, cards: Cards) -> Table:
+    """R2, B4: the cards go on the end of the row, and its blocker leaves the game."""
+
+    def longer(row: Row) -> Row:
+        ascends = all_of(row.ascends, cards & up_to_highest(row.cards) == 0)
+        return evolve(row, cards=row.cards | cards, blocker=these(table.rules), ascends=ascends)
+
+    lifted = at(table.mover.rows, slot).blocker
+    return evolve(table.with_row(slot, longer), removed=table.removed | lifted)
+
+
+def is_full(rules: Rules, row: Row) -> Truth:
+    return all_of(row.is_open, size(row.cards) >= rules.row_length)
+
+
+def finish_play(table: Table, choice: Choice) -> Table:
+    """P3: full rows are completed (R3, R4). Then the player has won (W1), or draws."""
+    rows, discard = [], table.discard
+    for row in table.mover.rows:
+        full = is_full(table.rules, row)
+        completed = evolve(row, cards=lowest(row.cards), completed=True)
+        rows.append(either(full, completed, row))
+        discard = either(full, discard | but_lowest(row.cards), discard)
+    table = evolve(table.with_mover(rows=tuple(rows)), discard=discard)
+    won = table.mover.completed_rows >= table.rules.rows_to_win
+    return either(won, table.in_phase(OVER), owe(table, table.owed, choice))
+
+
+def owe(table: Table, owed: Number, choice: Choice) -> Table:
+    """D2, D4: the player draws on while they must and can. Then the display is refilled."""
+    draws_on = all_of(owed > 0, drawable(table) != 0)
+    ended = refill(table, choice).in_phase(TURN_ENDED)
+    return either(draws_on, table.in_phase(DRAWING, owed=owed), ended)
+
+
+def drawable(table: Table) -> Cards:
+    return table.display | table.draw_pile | table.discard
+
+
+def refill(table: Table, choice: Choice) -> Table:
+    for wish in choice.refills:
+        rest, card = take_top(table, wish)
+        short = size(table.display) < table.rules.display_size
+        table = either(short, evolve(rest, display=table.display | card), table)
+    return table
+
+
+def take_top(table: Table, wish: Cards) -> tuple[Table, Cards]:
+    """D3, D4: the draw pile's top card, after a reshuffle if need be. Nothing if there is none.
+
+    Chance wishes for one card. If that is not in the pile, another is on top.
+    """
+    turned = evolve(table, draw_pile=table.discard, discard=these(table.rules))
+    turned = evolve(turned, reshuffled=table.reshuffled | table.discard)
+    table = either(table.draw_pile == 0, turned, table)
+    pile = table.draw_pile
+    card = choose(wish & pile != 0, wish & pile, lowest(pile))
+    return evolve(table, draw_pile=pile & ~card), card
+
+
+def gain(table: Table, card: Cards) -> Table:
+    return table.with_mover(hand=table.mover.hand | card)
+
+
+def spend(table: Table, cards: Cards) -> Table:
+    return table.with_mover(hand=table.mover.hand & ~cards, known=table.mover.known & ~cards)
+
 
 Step: TypeAlias = Callable[[Table, Choice], tuple[Truth, Table]]
 
@@ -58,7 +166,7 @@ def deal(table: Table, choice: Choice) -> tuple[Truth, Table]:
         dealt.append(pile & wish)
         pile &= ~wish
     display, *hands = dealt
-    legal = z3.And(
+    legal = all_of(
         size(display) == rules.display_size, *(size(hand) == rules.hand_size for hand in hands)
     )
     players = tuple(Player(hand, nothing, (empty_slot(rules),) * rules.row_slots) for hand in hands)
@@ -69,10 +177,10 @@ def deal(table: Table, choice: Choice) -> tuple[Truth, Table]:
 def play(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """P1: number cards of one colour go from the hand to one own row."""
     rules, cards = table.rules, choice.cards
-    legal = z3.And(
+    legal = all_of(
         table.phase == CHOOSING,
         within(cards, table.mover.hand),
-        z3.Or([within(cards, of_colours(rules, [colour])) for colour in range(rules.colours)]),
+        any_of(*[within(cards, of_colours(rules, [colour])) for colour in range(rules.colours)]),
         may_join(table, choice.slot, cards),
     )
     table = join(spend(table, cards), choice.slot, cards)
@@ -82,7 +190,7 @@ def play(table: Table, choice: Choice) -> tuple[Truth, Table]:
 def shift(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """P2: the last cards of the row just played to go to another own row."""
     source, cards = at(table.mover.rows, table.played), choice.cards
-    legal = z3.And(
+    legal = all_of(
         table.phase == SHIFTING,
         within(cards, source.cards),
         cards & up_to_highest(source.cards & ~cards) == 0,
@@ -101,7 +209,7 @@ def skip_shift(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def grow_hand(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """G1: the display is discarded and refilled, and then one card is drawn."""
-    legal = z3.And(table.phase == CHOOSING, drawable(table) != 0)  # D4
+    legal = all_of(table.phase == CHOOSING, drawable(table) != 0)  # D4
     table = evolve(table, display=these(table.rules), discard=table.discard | table.display)
     return legal, refill(table, choice).in_phase(DRAWING, owed=number(1))
 
@@ -111,13 +219,13 @@ def block(table: Table, choice: Choice) -> tuple[Truth, Table]:
     card, opponents, which = choice.cards, table.players[1:], choice.seat - 1
 
     def takes_it(row: Row) -> Truth:
-        return z3.And(row.is_unblocked, within(card, fitting(table.rules, row)))  # B2
+        return all_of(row.is_unblocked, within(card, fitting(table.rules, row)))  # B2
 
     def blocked(player: Player) -> Player:
         rows = changed_at(player.rows, choice.slot, lambda row: evolve(row, blocker=card))
         return evolve(player, rows=rows)
 
-    legal = z3.And(
+    legal = all_of(
         table.phase == CHOOSING,
         is_a_blocker(table.rules, card),
         within(card, table.mover.hand),
@@ -129,7 +237,7 @@ def block(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def draw(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """D1: one card from the top of the draw pile."""
-    legal = z3.And(table.phase == DRAWING, table.draw_pile | table.discard != 0)
+    legal = all_of(table.phase == DRAWING, table.draw_pile | table.discard != 0)
     table, card = take_top(table, choice.drawn)
     return legal, owe(gain(table, card), table.owed - 1, choice)
 
@@ -137,7 +245,7 @@ def draw(table: Table, choice: Choice) -> tuple[Truth, Table]:
 def take(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """D1: one card from the display, which everyone has seen (V2)."""
     card = choice.cards
-    legal = z3.And(table.phase == DRAWING, is_one(card), within(card, table.display))
+    legal = all_of(table.phase == DRAWING, is_one(card), within(card, table.display))
     table = evolve(table, display=table.display & ~card).with_mover(known=table.mover.known | card)
     return legal, owe(gain(table, card), table.owed - 1, choice)
 
@@ -145,10 +253,10 @@ def take(table: Table, choice: Choice) -> tuple[Truth, Table]:
 def discard_row(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """R5: an own open row goes to the discard pile with its blocker, at any decision."""
     row = at(table.mover.rows, choice.slot)
-    legal = z3.And(is_deciding(table), holds_at(table.mover.rows, choice.slot, lambda r: r.is_open))
+    legal = all_of(is_deciding(table), holds_at(table.mover.rows, choice.slot, lambda r: r.is_open))
     table = table.with_row(choice.slot, lambda _: empty_slot(table.rules))
     table = evolve(table, discard=table.discard | row.cards | row.blocker)
-    just_played = z3.And(table.phase == SHIFTING, choice.slot == table.played)  # P4
+    just_played = all_of(table.phase == SHIFTING, choice.slot == table.played)  # P4
     return legal, either(just_played, finish_play(table, choice), table)
 
 
@@ -156,12 +264,12 @@ def pass_turn(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """D5: the condition is spelled out, and proved to hold exactly when nothing else is legal."""
     rules, hand = table.rules, table.mover.hand
     theirs = [row for opponent in table.players[1:] for row in opponent.rows]
-    legal = z3.And(
+    legal = all_of(
         table.phase == CHOOSING,
         drawable(table) == 0,
         hand & numbers(rules) == 0,
-        *(z3.Not(row.is_open) for row in table.mover.rows),
-        *(z3.Implies(row.is_unblocked, hand & fitting(rules, row) == 0) for row in theirs),
+        *(negate(row.is_open) for row in table.mover.rows),
+        *(implies(row.is_unblocked, hand & fitting(rules, row) == 0) for row in theirs),
     )
     return legal, table.in_phase(TURN_ENDED)
 
@@ -173,7 +281,7 @@ def next_player(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 
 def is_deciding(table: Table) -> Truth:
-    return z3.And(table.phase != OVER, table.phase != TURN_ENDED)
+    return all_of(table.phase != OVER, table.phase != TURN_ENDED)
 
 
 # Named as the engine's classes are.

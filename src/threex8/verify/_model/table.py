@@ -4,17 +4,30 @@ Seats count from the player to move, so one formula serves whoever's turn it is.
 any card may be on top, which covers every shuffle.
 """
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self, TypeVar
 
 import attrs
-import z3
 
-from threex8 import Rules
-from threex8.verify._model.cards import NUMBER_BITS, Cards, Number, Truth, count, number, these
+from threex8 import InvalidValueError, Rules
+from threex8._core.rules import changes
+from threex8.verify._model.cards import NUMBER_BITS, Cards, Number, count, number, these
+from threex8.verify._terms import (
+    Truth,
+    all_of,
+    choose,
+    negate,
+    unknown,
+)
 
 # The engine never stops in TURN_ENDED. The model does, for one step that turns the table.
 CHOOSING, SHIFTING, DRAWING, OVER, TURN_ENDED = range(5)
+
+_SETTINGS = {
+    *("colours", "cards_per_colour", "blockers", "hand_size", "display_size", "block_draws"),
+    *("row_length", "rows_to_win", "row_slots"),
+}
 
 _Value = TypeVar("_Value")
 
@@ -29,11 +42,11 @@ class Row:
 
     @property
     def is_open(self) -> Truth:
-        return z3.And(self.cards != 0, z3.Not(self.completed))
+        return all_of(self.cards != 0, negate(self.completed))
 
     @property
     def is_unblocked(self) -> Truth:
-        return z3.And(self.is_open, self.blocker == 0)
+        return all_of(self.is_open, self.blocker == 0)
 
 
 @attrs.frozen
@@ -102,27 +115,27 @@ class Choice:
 
 
 def empty_slot(rules: Rules) -> Row:
-    return Row(these(rules), these(rules), completed=z3.BoolVal(False), ascends=z3.BoolVal(True))
+    return Row(these(rules), these(rules), completed=False, ascends=True)
 
 
 def either(condition: Truth, then: _Value, otherwise: _Value) -> _Value:
     """``if``, for terms and for tables, players and rows of them."""
     pairs = zip(parts(then), parts(otherwise), strict=True)
-    merged: _Value = with_parts(then, (a if a.eq(b) else z3.If(condition, a, b) for a, b in pairs))
+    merged: _Value = with_parts(then, (choose(condition, a, b) for a, b in pairs))
     return merged
 
 
 def at(items: Sequence[_Value], index: Number) -> _Value:
     """``items[index]``. The caller makes sure that the index is in range."""
-    found = items[0]
-    for place, item in enumerate(items[1:], start=1):
-        found = either(index == place, item, found)
+    found = items[-1]
+    for place in reversed(range(len(items) - 1)):
+        found = either(index == place, items[place], found)
     return found
 
 
 def holds_at(items: Sequence[_Value], index: Number, test: Callable[[_Value], Truth]) -> Truth:
     """Whether ``items[index]`` exists and passes the test."""
-    return z3.Or([z3.And(index == place, test(item)) for place, item in enumerate(items)])
+    return all_of(index >= 0, index < len(items), test(at(items, index)))
 
 
 def changed_at(
@@ -133,32 +146,46 @@ def changed_at(
 
 def parts(value: Any) -> list[Any]:
     """The terms in a table or a choice, always in the same order."""
-    if isinstance(value, Rules):
-        return []
-    if attrs.has(type(value)):
-        value = attrs.astuple(value, recurse=False)
-    return [part for item in value for part in parts(item)] if isinstance(value, tuple) else [value]
+    if type(value) not in _ITEMS:
+        return [value]
+    found: list[Any] = []
+    for item in _ITEMS[type(value)](value):
+        found += parts(item) if type(item) in _ITEMS else (item,)
+    return found
 
 
 def with_parts(shape: Any, new: Iterator[Any]) -> Any:
     """A table or choice like ``shape``, made of other parts: terms, or their values."""
-    if isinstance(shape, Rules):
+    if type(shape) is Rules:
         return shape
-    if isinstance(shape, tuple):
-        return tuple([with_parts(item, new) for item in shape])
-    if attrs.has(type(shape)):
-        return type(shape)(*with_parts(attrs.astuple(shape, recurse=False), new))
-    return next(new)
+    if type(shape) not in _ITEMS:
+        return next(new)
+    made = [with_parts(item, new) for item in _ITEMS[type(shape)](shape)]
+    return tuple(made) if type(shape) is tuple else type(shape)(*made)
+
+
+_ITEMS: dict[type, Any] = {tuple: tuple, Rules: lambda rules: ()} | {
+    kind: operator.attrgetter(*attrs.fields_dict(kind)) for kind in (Row, Player, Table, Choice)
+}
+
+
+def check_settings(rules: Rules) -> None:
+    """The model would ignore a setting that it does not know, and prove another game."""
+    if unknown_settings := [name for name in changes(rules) if name not in _SETTINGS]:
+        raise InvalidValueError(
+            f"the formal model does not know the setting {unknown_settings[0]}, "
+            "so it cannot verify rules that change it"
+        )
 
 
 def any_table(rules: Rules, players: int) -> Table:
     """A table of which nothing is known."""
 
     def cards(name: str) -> Cards:
-        return z3.BitVec(name, len(rules.cards))
+        return unknown(name, len(rules.cards))
 
     def row(name: str) -> Row:
-        flags = z3.Bools([f"{name}.completed", f"{name}.ascends"])
+        flags = unknown(f"{name}.completed"), unknown(f"{name}.ascends")
         return Row(cards(f"{name}.cards"), cards(f"{name}.blocker"), *flags)
 
     def player(name: str) -> Player:
@@ -169,7 +196,7 @@ def any_table(rules: Rules, players: int) -> Table:
         rules,
         tuple(player(f"seat{seat}") for seat in range(players)),
         *map(cards, ["draw_pile", "display", "discard", "removed", "reshuffled"]),
-        *z3.BitVecs("phase played owed", NUMBER_BITS),
+        *(unknown(name, NUMBER_BITS) for name in ("phase", "played", "owed")),
     )
 
 
@@ -177,9 +204,9 @@ def any_choice(rules: Rules, players: int) -> Choice:
     """A choice of which nothing is known."""
 
     def cards(name: str) -> Cards:
-        return z3.BitVec(name, len(rules.cards))
+        return unknown(name, len(rules.cards))
 
-    seat, slot, how_many = z3.BitVecs("choice.seat choice.slot choice.count", NUMBER_BITS)
+    seat, slot, how_many = (unknown(f"choice.{n}", NUMBER_BITS) for n in ("seat", "slot", "count"))
     refills = tuple(cards(f"chance.refill{place}") for place in range(rules.display_size))
     dealt = tuple(cards(f"chance.dealt{place}") for place in range(1 + players))
     return Choice(cards("choice.cards"), seat, slot, how_many, cards("chance.top"), refills, dealt)

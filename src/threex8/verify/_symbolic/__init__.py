@@ -5,5 +5,5 @@ and merges the results, after Torlak and Bodik's symbolic virtual machine (PLDI 
 rule of the game. The proof of the engine trusts it, so whatever it cannot follow exactly becomes
 an obstacle, which the proof must show to be out of reach.
 
-Read ``values``, ``machine``, ``operations``, ``library`` and ``evaluator``, in this order.
+Read ``values``, ``machine``, ``operations``, ``calls`` and ``evaluator``, in this order.
 """

@@ -1,29 +1,38 @@
 """Running syntax trees on symbolic values. A node with no case here is an obstacle."""
 
 import ast
-import builtins
 import functools
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from threex8.verify._model.cards import Truth
+import attrs
+
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic.calls import Caller
-from threex8.verify._symbolic.logic import all_of, any_of, negate
-from threex8.verify._symbolic.machine import ENDLESS, UNBOUND, PathEnded
-from threex8.verify._symbolic.source import Definition, bound_names
+from threex8.verify._symbolic.loaded import Definition, bound_names
+from threex8.verify._symbolic.machine import ENDLESS, UNBOUND, Outcome
 from threex8.verify._symbolic.values import (
     Closure,
     Entries,
     Frame,
+    Int,
     Record,
     Set,
     Stream,
+    Text,
+    Union,
     Value,
     is_concrete,
     options,
+    parts_of,
     type_of,
+)
+from threex8.verify._terms import (
+    Truth,
+    all_of,
+    any_of,
+    negate,
 )
 
 _OPERATORS: dict[type, Any] = {
@@ -43,7 +52,11 @@ _OPERATORS: dict[type, Any] = {
 
 
 class Evaluator(Caller):
-    """Call `call`. Then see `obstacles` and `raised` for the inputs that have no result."""
+    """Evaluates calls with `run`. It takes the loaded code to stay as it is meanwhile."""
+
+    def run(self, function: Value, /, *values: Value, **named: Value) -> Outcome:
+        self.store, self.reads = {}, []
+        return self.outcome(lambda: self.call(function, *values, **named))
 
     def run_body(self, node: Definition) -> Value:
         return self.evaluate(node.body) if isinstance(node, ast.Lambda) else self._run(node.body)
@@ -51,12 +64,7 @@ class Evaluator(Caller):
     def _run(self, block: Sequence[ast.stmt]) -> None:
         for statement in block:
             self.line = statement.lineno
-            try:
-                self._execute(statement)
-            except PathEnded:
-                raise
-            except Exception as error:  # the evaluator's own
-                raise self.stop(f"code that it did not expect ({error!r})") from None
+            self.guarded(functools.partial(self._execute, statement))
 
     def _execute(self, node: ast.stmt) -> None:
         match node:
@@ -88,9 +96,10 @@ class Evaluator(Caller):
             case ast.Raise(ast.expr() as error, None | ast.Constant(None)):
                 self.each(self.evaluate(error), self.throw)
             case ast.Assert(test):
-                self.require(self._test(test), "it raises AssertionError")
+                self.require(not __debug__ or self._test(test), "it raises AssertionError")
             case ast.Try(body, _, [], []):  # so long as nothing is raised, no handler runs
-                self.guarded_by_try(lambda: self._run(body))
+                with self.inside("`try`"):
+                    self._run(body)
             case ast.FunctionDef(name, decorator_list=[]):
                 self.store[self.frame, name] = self._closure(node)
             case _:
@@ -126,7 +135,8 @@ class Evaluator(Caller):
     def _match(self, subject: Value, cases: Sequence[ast.match_case]) -> None:
         if cases:
             case, captured = cases[0], dict[str, Value]()
-            fits = self._fits(subject, case.pattern, captured)
+            with self.inside("a pattern"):
+                fits = self._fits(subject, case.pattern, captured)
 
             def taken() -> Truth:
                 self.store |= {(self.frame, name): value for name, value in captured.items()}
@@ -152,12 +162,8 @@ class Evaluator(Caller):
             case ast.MatchClass(cls, patterns, keywords, more):
                 kind = self.evaluate(cls)
                 names = [*getattr(kind, "__match_args__", ())[: len(patterns)], *keywords]
-                found = [(g, v) for g, v in options(value) if issubclass(type_of(v), kind)]
-                if (
-                    len(found) == 1
-                    and isinstance(found[0][1], Record | kind)
-                    and len(names) == len(patterns + more)
-                ):
+                found = [(g, v) for g, v in options(value) if self.call(isinstance, v, kind)]
+                if len(found) == 1 and len(names) == len(patterns + more):
                     guard, instance = found[0]
                     parts = zip(names, patterns + more, strict=True)
                     return all_of(
@@ -214,10 +220,11 @@ class Evaluator(Caller):
         function = self.frame.function
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         if name in cells:
-            return cells[name].cell_contents
-        for scope in function.__globals__, vars(builtins):
+            return self.constant(name, cells[name].cell_contents)
+        self.require(name not in self.frame.rebound, f"`{name}`, which can change between calls")
+        for scope in function.__globals__, function.__builtins__:
             if name in scope:
-                return scope[name]
+                return self.constant(name, scope[name])
         raise self.stop("it raises NameError")
 
     def _if_bound(self, name: str, value: Value) -> Value:
@@ -248,13 +255,16 @@ class Evaluator(Caller):
         """Only where the result is used up at once may it be a `Stream`."""
         self.line = getattr(node, "lineno", self.line)
         value = self._evaluate(node)
-        if not stream:
-            kept = any(isinstance(option, Stream) for _, option in options(value))
-            self.require(not kept, "an iterator that is kept for later")
+        if not stream and type(value) in (Stream, Union):
+            self.require(not _has_stream(value), "an iterator that is kept for later")
         return value
 
     def _evaluate(self, node: ast.expr) -> Value:
         match node:
+            case ast.Tuple([ast.Starred(first), *_]) | ast.BinOp(ast.BinOp(first)) if (
+                spliced := self._spliced(node, first)
+            ) is not None:
+                return spliced
             case ast.Constant(value):
                 return value
             case ast.Name(name):
@@ -266,8 +276,12 @@ class Evaluator(Caller):
                 return Record(super, {"after": self._look_up("__class__"), "instance": instance})
             case ast.Call(callee, arguments, keywords) if all(k.arg for k in keywords):
                 function = self.evaluate(callee)
-                values = self._arguments(arguments, stream=self.consumes(function))
+                values = self._arguments(arguments[:1], stream=self.consumes(function))
+                store, effects = dict(self.store), self.effects
+                values += self._arguments(arguments[1:], stream=False)
                 named = {str(k.arg): self.evaluate(k.value) for k in keywords}
+                is_in_time = self.effects == effects and self.is_as_before(store)
+                self.require(is_in_time or not _has_stream(*values), "an iterator that is kept")
                 self.line = node.lineno
                 return self.call(function, *values, **named)
             case ast.NamedExpr(target, source) if target.id in self.frame.names:
@@ -303,20 +317,41 @@ class Evaluator(Caller):
                     self._test(test), lambda: self.evaluate(body), lambda: self.evaluate(orelse)
                 )
             case ast.ListComp():
-                return self.new(list, self._comprehension(node).items)
+                return self.new(list, self._comprehension(node, self.collect))
             case ast.SetComp():
-                return Set(op.members(self, self._comprehension(node)))
+                return Set(op.members(self, self._comprehension(node, self.collect)))
             case ast.GeneratorExp():
-                return self._comprehension(node)
+                return self._comprehension(node, self.collect_lazily)
             case ast.Lambda():
                 return self._closure(node)
             case ast.JoinedStr(parts):
-                return "".join(self.evaluate(each) for each in parts)
-            case ast.FormattedValue(source, -1, None) if is_concrete(
-                value := self.evaluate(source)
-            ):
-                return op.native(self, format, value)
+                texts = tuple(map(self.evaluate, parts))
+                return "".join(texts) if is_concrete(texts) else Text(texts)
+            case ast.FormattedValue(source, -1, None):
+                return self.each(self.evaluate(source), self._formatted)
         raise self.stop(f"the expression `{ast.unparse(node)}`")
+
+    def _formatted(self, value: Value) -> Value:
+        self.require(type_of(value) in (int, str), "formatting such a value")
+        return op.native(self, format, value) if is_concrete(value) else Text((value,))
+
+    def _spliced(self, node: ast.expr, first: ast.expr) -> Value:
+        """``rows[:i] + (row,) + rows[i + 1:]``, once for each index ``i``. None for other code."""
+
+        def at(key: tuple[Frame, str], place: int) -> Value:
+            index, self.store[key] = self.store[key], place
+            value = self._evaluate(node)
+            self.require(self.store[key] is place, "changing an index in such a place")
+            self.store[key] = index
+            return value
+
+        match first:
+            case ast.Subscript(ast.Name() as rows, ast.Slice(None, ast.Name(name), None)):
+                index = self.store.get(key := (self.frame, name))
+                if isinstance(index, Int) and type(held := self.evaluate(rows)) is tuple:
+                    self.require(op.binary(self, operator.ge, index, 0), "a slice from the end")
+                    return op.at_index(self, len(held), index, functools.partial(at, key))
+        return None
 
     def _either(self, sign: ast.boolop, value: Value, more: ast.expr) -> Value:
         """``and`` and ``or``."""
@@ -334,7 +369,7 @@ class Evaluator(Caller):
             if isinstance(node, ast.Starred):
                 values += op.fixed(self, self.evaluate(node.value, stream=True))
             else:
-                values.append(self.evaluate(node, stream=stream and node is nodes[-1]))
+                values.append(self.evaluate(node, stream=stream))
         return values
 
     def _display(self, nodes: Sequence[ast.expr]) -> Value:
@@ -367,9 +402,11 @@ class Evaluator(Caller):
             return holds
         return self.branch(holds, lambda: self._compare(right, signs[1:], nodes[1:]), lambda: False)
 
-    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp) -> Stream:
-        names = frozenset().union(*(bound_names(ast.Expr(loop.target)) for loop in node.generators))
-        outer, inner = self.frame, Frame(names, self.frame, self.frame.function)
+    def _comprehension(
+        self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, collect: Callable[..., Value]
+    ) -> Value:
+        names = frozenset().union(*(_targets(loop) for loop in node.generators))
+        outer, inner = self.frame, attrs.evolve(self.frame, names=names, parent=self.frame)
 
         def step(
             loops: Sequence[ast.comprehension], value: Value, add: Callable[[Value], None]
@@ -382,7 +419,7 @@ class Evaluator(Caller):
                 self.loop(
                     source,
                     lambda each: step(loops[1:], each, add),
-                    [(inner, name) for name in bound_names(ast.Expr(loops[1].target))],
+                    [(inner, name) for name in _targets(loops[1])],
                 )
 
             self._assign(loops[0].target, value)
@@ -392,11 +429,20 @@ class Evaluator(Caller):
                 passed,
             )
 
-        first, *others = node.generators
-        selects = not others and ast.unparse(node.elt) == ast.unparse(first.target)
-        source = self.evaluate(first.iter, stream=True)
+        source = self.evaluate(node.generators[0].iter, stream=True)
         self.frame = inner
         try:
-            return self.collect(source, functools.partial(step, node.generators), selects=selects)
+            return collect(source, functools.partial(step, node.generators))
         finally:
             self.frame = outer
+
+
+def _targets(loop: ast.comprehension) -> set[str]:
+    return {each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name)}
+
+
+def _has_stream(*values: Value) -> bool:
+    return any(
+        type(value) is Stream or (type(value) is Union and _has_stream(*parts_of(value)))
+        for value in values
+    )

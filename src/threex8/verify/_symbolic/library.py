@@ -8,12 +8,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import attrs
-import z3
 
-from threex8.verify._model.cards import Truth, below_highest, lowest, up_to_highest, within
+from threex8.verify._model.cards import below_highest, lowest, size, up_to_highest, within
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic import operations as op
-from threex8.verify._symbolic.logic import all_of, choose, negate
+from threex8.verify._symbolic.loaded import tests_by_class
 from threex8.verify._symbolic.values import (
     Cards,
     Entries,
@@ -21,6 +20,7 @@ from threex8.verify._symbolic.values import (
     Int,
     Integers,
     Range,
+    Record,
     Ref,
     Set,
     Stream,
@@ -28,6 +28,15 @@ from threex8.verify._symbolic.values import (
     fields_of,
     is_concrete,
     type_of,
+)
+from threex8.verify._terms import (
+    Term,
+    Truth,
+    all_of,
+    choose,
+    negate,
+    resized,
+    unknown,
 )
 
 if TYPE_CHECKING:
@@ -71,8 +80,8 @@ def _bisect(m: "Evaluator", collection: Value, value: Value, *, after: bool) -> 
     m.require(type_of(collection) in (tuple, list) and op.is_int(value), "such a search")
     cards = op.as_cards(m, op.items(m, collection))
     m.require(cards.ascending, "a binary search in cards that may not ascend")
-    bit = integers.as_bit(value, m.width)
-    lower = up_to_highest(bit) if after else below_highest(bit)
+    card = integers.as_bit(value, m.width)
+    lower = up_to_highest(card) if after else below_highest(card)
     past = integers.compare(operator.ge, value, m.width)
     before = choose(past, cards.members, cards.members & lower)
     passed = 2 ** min(max(0, value + after), m.width) - 1 if isinstance(value, int) else 0
@@ -105,14 +114,74 @@ def _extreme(m: "Evaluator", *values: Value, largest: bool) -> Value:
     return functools.reduce(lambda best, new: m.merge(beats(new, best), new, best), values)
 
 
-def _sum(m: "Evaluator", collection: Value) -> Value:
-    listed = op.entries(m, collection).entries
-    m.require(not any(entry.variables for entry in listed), "a sum of such values")
-    return op.total(m, [_int_or_zero(m, entry) for entry in listed])
+def _sum(m: "Evaluator", collection: Value, start: Value = 0) -> Value:
+    terms = [_summed(m, entry) for entry in op.entries(m, collection).entries]
+    m.require(op.is_int(start), "a sum of such values")
+    return op.binary(m, operator.add, start, op.total(m, terms))
 
 
-def _int_or_zero(m: "Evaluator", entry: Entry) -> Value:
-    return m.merge(entry.guard, entry.value, False if type_of(entry.value) is bool else 0)
+def _summed(m: "Evaluator", entry: Entry) -> Value:
+    """What an entry adds to a sum. Over generic cards, it can only count."""
+    value = entry.value
+    if not entry.variables:
+        return m.merge(entry.guard, value, False if isinstance(value, bool | Term) else 0)
+    counts = isinstance(value, bool | Term) or (type(value) is int and value == 1)
+    m.require(counts and [v.role for v in entry.variables] == ["card"], "a sum of such values")
+    counted = sequences.where(entry.terms[0], all_of(entry.guard, op.truth(m, value)))
+    return sequences.length(sequences.ascending(counted))
+
+
+def _next(m: "Evaluator", iterator: Value, *default: Value) -> Value:
+    m.require(type_of(iterator) is map and len(default) < 2, "it raises TypeError")
+    held = op.items(m, iterator)
+
+    def first() -> Value:
+        if isinstance(held, Cards):
+            return op.element(m, held, 0)
+        listed = op.entries(m, held)
+        m.require(listed.ordered, "the first of elements whose order is not known")
+        *earlier, found = listed.entries
+        value = found.value
+        for entry in reversed(earlier):
+            value = m.merge(entry.guard, entry.value, value)
+        return value
+
+    def otherwise() -> Value:
+        m.require(bool(default), "it raises StopIteration")
+        return default[0]
+
+    return m.branch(op.truth(m, held), first, otherwise)
+
+
+def _iter(m: "Evaluator", collection: Value) -> Ref:
+    """It reads a list only when it is used, and it can be used once."""
+    is_iterable = type_of(collection) in (tuple, list, range, set, frozenset)
+    m.require(is_iterable, "iter() of such a value")
+    m.store[iterator := Ref(map, op.sources(collection))] = collection
+    return iterator
+
+
+def _type(m: "Evaluator", value: Value) -> type:
+    m.require(type_of(value) not in (map, object), "the class of an iterator or a function")
+    return type_of(value)
+
+
+def _isinstance(m: "Evaluator", value: Value, kinds: Value) -> Value:
+    m.require(tests_by_class(kinds), "isinstance() with such a class")
+    return issubclass(_type(m, value), kinds)
+
+
+def _partition(m: "Evaluator", *texts: Value) -> Value:
+    m.require(is_concrete(texts), "parting such a text")
+    return op.native(m, str.partition, *texts)
+
+
+def _divmod(m: "Evaluator", a: Value, b: Value) -> tuple[Value, Value]:
+    return op.binary(m, operator.floordiv, a, b), op.binary(m, operator.mod, a, b)
+
+
+def _init_error(m: "Evaluator", error: Ref, *arguments: Value) -> None:
+    m.store[error] = Record(error.kind, m.read(error).fields | {"args": arguments})
 
 
 def _any(m: "Evaluator", collection: Value) -> Truth:
@@ -124,7 +193,7 @@ def _all(m: "Evaluator", collection: Value) -> Truth:
 
 
 def _map(m: "Evaluator", function: Value, collection: Value) -> Stream:
-    return m.collect(collection, lambda value, add: add(m.call(function, value)))
+    return m.collect_lazily(collection, lambda value, add: add(m.call(function, value)))
 
 
 def _filter(m: "Evaluator", test: Value, collection: Value) -> Stream:
@@ -132,7 +201,7 @@ def _filter(m: "Evaluator", test: Value, collection: Value) -> Stream:
         passes = value if test is None else m.call(test, value)
         m.branch(op.truth(m, passes), lambda: add(value))
 
-    return m.collect(collection, keep, selects=True)
+    return m.collect_lazily(collection, keep)
 
 
 def _reversed(m: "Evaluator", collection: Value) -> Stream:
@@ -160,19 +229,21 @@ def _enumerate(m: "Evaluator", collection: Value, start: Value = 0) -> Stream:
 def _pairwise(m: "Evaluator", collection: Value) -> Stream:
     """Of neighbouring cards nothing is known, not even whether there are any."""
     if type(collection) in (Cards, Integers):
-        there = m.variable(z3.BoolVal(False), "there")
-        pair = [m.variable(z3.BitVecVal(0, 1025), "any") for _ in range(2)]
-        value = tuple(Int(each.term, -(2**1024), 2**1024) for each in pair)
-        return Stream(Entries((Entry(there.term, value, (there, *pair)),), ordered=False), ())
+        about = unknown("pairs", 1, (m.fingerprint(collection),))
+        there = m.variable(about, "there")
+        wide = resized(about, integers.as_int(integers.LARGEST).term.width)
+        pair = [m.variable(wide, role) for role in ("first", "second")]
+        value = tuple(Int(each.term, -integers.LARGEST - 1, integers.LARGEST) for each in pair)
+        return Stream(Entries((Entry(there.term == 1, value, (there, *pair)),), ordered=False), ())
     return Stream(tuple(itertools.pairwise(op.fixed(m, collection))), op.sources(collection))
 
 
-def _combinations(m: "Evaluator", collection: Value, size: Value) -> Stream:
-    m.require(op.is_int(size) and integers.compare(operator.ge, size, 0), "such combinations")
+def _combinations(m: "Evaluator", collection: Value, count: Value) -> Stream:
+    m.require(op.is_int(count) and integers.compare(operator.ge, count, 0), "such combinations")
     cards = op.as_cards(m, op.items(m, collection))
     variable = m.variable(lowest(cards.members), "subset")
     chosen = attrs.evolve(cards, members=variable.term & cards.possible, top=())
-    sized = op.equal(m, sequences.length(chosen), size)
+    sized = op.equal(m, sequences.length(chosen), count)
     guard = all_of(within(variable.term, cards.members), sized)
     return Stream(Entries((Entry(guard, chosen, (variable,)),), ordered=False), ())
 
@@ -184,43 +255,51 @@ def _evolve(m: "Evaluator", instance: Value, **changes: Value) -> Value:
 
 
 def _bit_length(m: "Evaluator", value: Value) -> Value:
-    """Of an unknown integer, only a bound is known."""
     if is_concrete(value):
         return value.bit_length()
     number = integers.as_int(value)
     most = max(number.low.bit_length(), number.high.bit_length())
-    digits = z3.Function(f"bit_length{number.term.size()}", number.term.sort(), z3.BitVecSort(16))
-    return Int(
-        choose(z3.ULE(digits(number.term), most), digits(number.term), z3.BitVecVal(0, 16)), 0, most
-    )
+    magnitude = choose(number.term < 0, ~number.term + 1, number.term)
+    return Int(size(up_to_highest(magnitude)), 0, most)
 
 
 def _with_set(operation: Any) -> Callable[..., Value]:
     return lambda m, own, other: op.binary(m, operation, own, Set(op.members(m, other)))
 
 
+_SET_METHODS = {
+    "difference": operator.sub,
+    "intersection": operator.and_,
+    "issubset": operator.le,
+    "issuperset": operator.ge,
+    "union": operator.or_,
+}
 FUNCTIONS: dict[Any, Callable[..., Value]] = {
     all: _all,
     any: _any,
     bool: op.truth,
+    divmod: _divmod,
     enumerate: _enumerate,
     filter: _filter,
+    frozenset: lambda m, collection=(): Set(op.members(m, collection), frozenset),
     getattr: lambda m, value, name: m.attribute(value, name),
     int: _int,
-    isinstance: lambda m, value, kind: op.native(m, issubclass, type_of(value), kind),
-    iter: lambda m, collection: m.new(map, op.items(m, collection)),
+    isinstance: _isinstance,
+    iter: _iter,
     len: op.length,
     list: lambda m, collection=(): m.new(list, op.items(m, collection)),
     map: _map,
     max: functools.partial(_extreme, largest=True),
     min: functools.partial(_extreme, largest=False),
+    next: _next,
     range: _range,
     reversed: _reversed,
     set: lambda m, collection=(): Set(op.members(m, collection)),
     sorted: _sorted,
+    str: lambda m, value: value if type_of(value) is str else op.unsupported(m, "str()", value),
     sum: _sum,
     tuple: lambda m, collection=(): op.items(m, collection),
-    type: lambda m, value: type_of(value),
+    type: _type,
     zip: _zip,
     attrs.evolve: _evolve,
     bisect.bisect_left: functools.partial(_bisect, after=False),
@@ -235,14 +314,15 @@ FUNCTIONS: dict[Any, Callable[..., Value]] = {
     list.index: _index,
     list.remove: _remove,
     list.sort: _sort,
-    set.difference: _with_set(operator.sub),
-    set.intersection: _with_set(operator.and_),
-    set.issubset: _with_set(operator.le),
-    set.issuperset: _with_set(operator.ge),
-    set.union: _with_set(operator.or_),
+    **{
+        getattr(kind, name): _with_set(operation)
+        for kind in (set, frozenset)
+        for name, operation in _SET_METHODS.items()
+    },
+    str.partition: _partition,
     tuple.index: _index,
     object.__init__: lambda m, instance: None,
-    Exception.__init__: lambda m, instance, *arguments: None,
+    Exception.__init__: _init_error,
 }
-# These use up an iterator at once.
-CONSUMERS = {all, any, list, list.extend, max, min, set, sorted, sum, tuple}
+# These take what they need from an iterator at once, and do not keep it.
+CONSUMERS = {all, any, frozenset, list, list.extend, max, min, next, set, sorted, sum, tuple}

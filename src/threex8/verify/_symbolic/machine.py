@@ -1,21 +1,20 @@
 """Paths, the store, and merging what two paths have computed."""
 
+import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
-import z3
 
-from threex8.verify._model.cards import Truth
 from threex8.verify._symbolic import sequences
-from threex8.verify._symbolic.logic import all_of, any_of, choose, negate
 from threex8.verify._symbolic.values import (
     Card,
     Cards,
     Entries,
     Entry,
+    Fingerprints,
     Int,
     Record,
     Ref,
@@ -27,29 +26,44 @@ from threex8.verify._symbolic.values import (
     options,
     type_of,
 )
+from threex8.verify._terms import (
+    Term,
+    Truth,
+    all_of,
+    any_of,
+    choose,
+    constant,
+    negate,
+    unknown,
+)
 
 Code: TypeAlias = Callable[[], Value]
 
 ENDLESS = "a `while` loop that runs longer than expected"
-UNBOUND = object()  # the value of a variable on a path that has not set it
+TWICE = "a tuple that has a card twice"
+LOST = "an input for which it found no outcome"
+UNBOUND = object()  # in the store for a variable that is not set, and an object that is used up
 
 
 class PathEnded(Exception):  # noqa: N818 - it is a jump, not an error
     """No execution goes on from here: each has returned, raised, or met an obstacle."""
 
 
-@attrs.frozen
-class Obstacle:
-    """Where the code fails, or the evaluator cannot follow it, if the condition holds."""
+class Obstacle(NamedTuple):
+    """Where the code raises an exception or fails, or the evaluator cannot follow it."""
 
-    condition: Truth
     what: str
     file: str
     line: int
+    error: Record | None = None
 
-    @property
-    def is_unwinding(self) -> bool:
-        return self.what == ENDLESS
+
+class Outcome(NamedTuple):
+    """When a call returns, what it returns, and when it meets each obstacle."""
+
+    returns: Truth
+    value: Value
+    obstacles: dict[Obstacle, Truth]
 
 
 @attrs.frozen
@@ -70,42 +84,115 @@ class Machine:
 
     def __init__(self, width: int) -> None:
         self.width = width
-        self.callers: Truth = True  # the condition for reaching the running function
-        self.path: Truth = True  # the condition for getting from its start to here
+        self.callers: tuple[Truth, ...] = ()  # the path of each function that waits for a call
+        self.path: Truth = True  # the condition for getting here from the running function's start
+        self.obstacles: dict[Obstacle, Truth] = {}  # likewise from that start
+        self.lost: list[tuple[Obstacle, Truth]] = []  # for each call, the inputs with no outcome
         self.store: dict[Any, Value] = {}
         self.reads: list[Ref] = []  # the mutable objects that were looked into
-        self.generic: list[tuple[Variable, ...]] = []  # of the running loops that have no order
-        self.obstacles: list[Obstacle] = []
-        self.raised: list[tuple[type, Obstacle]] = []
+        self.effects = 0  # how often a stand-in has done something that the store does not show
+        self.generic: tuple[Term, ...] = ()  # the variables of the running loops that have no order
+        self.unsure = ""  # if Python may not run this code, or may catch an exception: where it is
+        self.fingerprint = Fingerprints()
         self.file, self.line = "", 0
-        self._names = itertools.count()
 
-    @property
-    def reached(self) -> Truth:
-        return all_of(self.callers, self.path)
+    def meet(self, obstacle: Obstacle, condition: Truth) -> None:
+        if (met := all_of(self.path, condition)) is not False:
+            self.obstacles[obstacle] = any_of(self.obstacles.get(obstacle, False), met)
 
     def require(self, condition: Truth, what: str) -> None:
         """Make it an obstacle if the condition does not hold here."""
         if condition is False:
             raise self.stop(what)
         if condition is not True:
-            unmet = all_of(self.reached, negate(condition))
-            self.obstacles.append(Obstacle(unmet, what, self.file, self.line))
+            self.meet(Obstacle(what, self.file, self.line), negate(condition))
 
     def stop(self, what: str) -> PathEnded:
         """Make it an obstacle to get here. Raise the result."""
-        self.obstacles.append(Obstacle(self.reached, what, self.file, self.line))
+        self.meet(Obstacle(what, self.file, self.line), True)
         return PathEnded()
 
+    def guarded(self, code: Code) -> Value:
+        """Run code. An error of the evaluator's own is an obstacle for all inputs that got here."""
+        path = self.path
+        try:
+            return code()
+        except PathEnded:
+            raise
+        except Exception as error:
+            self.path = path
+            raise self.stop(f"code that it did not expect ({error!r})") from None
+
+    def outcome(self, code: Code) -> Outcome:
+        """Run code, with paths that count from here. Inputs that get no outcome go to `lost`."""
+        saved = self.callers, self.path, self.obstacles
+        self.callers, self.path, self.obstacles = (*self.callers, self.path), True, {}
+        try:
+            try:
+                value, returns = self.guarded(code), self.path
+            except PathEnded:
+                value, returns = None, False
+            if (lost := negate(any_of(returns, *self.obstacles.values()))) is not False:
+                self.lost.append((Obstacle(LOST, self.file, self.line), lost))
+            goes_on = returns is not False and not any(each.error for each in self.obstacles)
+            return Outcome(goes_on or returns, value, self.obstacles)
+        finally:
+            self.callers, self.path, self.obstacles = saved
+
+    def adopt(self, outcome: Outcome) -> Value:
+        """Go on as if the code of an outcome had run here."""
+        for obstacle, condition in outcome.obstacles.items():
+            self.meet(obstacle, condition)
+        if outcome.returns is False:
+            raise PathEnded
+        self.path = all_of(self.path, outcome.returns)
+        return outcome.value
+
+    def trial(self, code: Code) -> Value:
+        """Run code. If it gives None or no result, undo it and return None."""
+        store, self.store = self.store, dict(self.store)
+        effects, outcome = self.effects, self.outcome(code)
+        if outcome.value is not None:
+            return self.adopt(outcome)
+        self.require(self.effects == effects, "a side effect in such a place")
+        self.store = store
+        return None
+
+    @contextlib.contextmanager
+    def inside(self, place: str) -> Iterator[None]:
+        """For code in which ``raise`` need not end the running function."""
+        outer, self.unsure = self.unsure, place
+        try:
+            yield
+        finally:
+            self.unsure = outer
+
+    @contextlib.contextmanager
+    def ranging_over(self, entry: Entry) -> Iterator[None]:
+        """For code that runs once for all the elements of a generic entry."""
+        outer = self.generic
+        self.require(set(outer).isdisjoint(entry.terms), "nested loops over the same elements")
+        self.generic = outer + entry.terms
+        try:
+            yield
+        finally:
+            self.generic = outer
+
+    def is_as_before(self, store: dict[Any, Value]) -> bool:
+        """Whether all that was in an earlier store still has the same value."""
+        return all(self.store.get(key, UNBOUND) is value for key, value in store.items())
+
     def variable(self, sample: Any, role: str) -> Variable:
-        return Variable(z3.Const(f"{role}{next(self._names)}", sample.sort()), sample, role)
+        """Its name follows from the sample, so that evaluating code twice gives the same terms."""
+        return Variable(unknown(role, sample.width, (sample, len(self.generic))), sample, role)
 
     def new(self, kind: type, content: Value) -> Ref:
         self.store[ref := Ref(kind)] = content
         return ref
 
     def read(self, ref: Ref) -> Value:
-        self.require(ref in self.store, "an object that is no longer there")
+        is_there = all(value is not UNBOUND for _, value in options(self.store.get(ref, UNBOUND)))
+        self.require(is_there, "an object that is used up, or no longer there")
         self.reads.append(ref)
         return self.store[ref]
 
@@ -121,6 +208,7 @@ class Machine:
     def cases(self, cases: Iterable[tuple[Truth, Code]]) -> Value:
         """Run each case from the present state, and merge. Exactly one guard must hold."""
         possible = [(guard, code) for guard, code in cases if guard is not False]
+        self.require(any_of(*(guard for guard, _ in possible)), LOST)
         if len(possible) == 1:
             return possible[0][1]()
         path, store, exits, paths, whole = self.path, self.store, [], [], True
@@ -144,16 +232,18 @@ class Machine:
         for each in reversed(exits[:-1]):
             merged = store | each.store  # an object that one side made stays as it is
             for key in merged:
+                ours, theirs = each.store.get(key, UNBOUND), store.get(key, UNBOUND)
+                if ours is theirs:
+                    continue
                 if not isinstance(key, Ref) or (key in store and key in each.store):
-                    sides = each.store.get(key, UNBOUND), store.get(key, UNBOUND)
-                    merged[key] = self.merge(each.path, *sides)
+                    merged[key] = self.merge(each.path, ours, theirs)
             store, value = merged, self.merge(each.path, each.value, value)
         self.path, self.store = path, store
         return value
 
     def merge(self, condition: Truth, a: Value, b: Value) -> Value:
         """A value that is ``a`` if the condition holds, and else ``b``."""
-        if isinstance(condition, bool) or a is b:
+        if isinstance(condition, bool) or self.are_alike(a, b):
             return a if condition is not False else b
         if (merged := self._merge_alike(condition, a, b)) is not NotImplemented:
             return merged
@@ -168,20 +258,24 @@ class Machine:
                 left.append((guard, value))
         return Union(tuple(left))
 
+    def are_alike(self, a: Value, b: Value) -> bool:
+        """Whether two values are one object, or immutable and built alike."""
+        return a is b or self.fingerprint(a) == self.fingerprint(b) is not None
+
     def _merge_alike(self, condition: Truth, a: Value, b: Value) -> Value:
-        if a is b or (type(a) is type(b) is int and a == b):
+        if self.are_alike(a, b):
             return a
         if isinstance(a, Union) or isinstance(b, Union) or type_of(a) is not type_of(b):
             return NotImplemented
         merge = functools.partial(self.merge, condition)
         if type_of(a) is bool:
             return choose(condition, a, b)
-        if isinstance(a, Int) and isinstance(b, Int) and a.term.eq(b.term):
+        if isinstance(a, Int) and isinstance(b, Int) and a.term is b.term:
             return Int(a.term, min(a.low, b.low), max(a.high, b.high))
         if isinstance(a, Card) and isinstance(b, Card):
             return Card(choose(condition, a.bit, b.bit))
         if isinstance(a, Set) and isinstance(b, Set):
-            return Set(merge(a.items, b.items))
+            return Set(merge(a.items, b.items), a.kind)
         if isinstance(a, Record) or isinstance(b, Record):
             ours, theirs = fields_of(a), fields_of(b)
             if ours is not None and theirs is not None:
@@ -213,7 +307,7 @@ class Machine:
         if not self.are_ascending_cards(value):
             return None
         mask = sum(1 << card for card in value)
-        return sequences.ascending(z3.BitVecVal(mask, self.width), mask)
+        return sequences.ascending(constant(mask, self.width), mask)
 
     def are_ascending_cards(self, values: Sequence[Value]) -> bool:
         bounded = itertools.pairwise([-1, *values, self.width])

@@ -3,17 +3,18 @@
 import enum
 import functools
 import inspect
+import itertools
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import attrs
-import z3
 
-from threex8.verify._model.cards import Truth, lowest
+from threex8.verify._model.cards import lowest
 from threex8.verify._symbolic import integers, sequences
-from threex8.verify._symbolic.logic import all_of, any_of, choose, equals, formula, negate
-from threex8.verify._symbolic.machine import Machine, as_entries, guarded
+from threex8.verify._symbolic.integers import LARGEST
+from threex8.verify._symbolic.loaded import compares_fields
+from threex8.verify._symbolic.machine import TWICE, UNBOUND, Machine, as_entries, guarded
 from threex8.verify._symbolic.values import (
     Card,
     Cards,
@@ -31,9 +32,25 @@ from threex8.verify._symbolic.values import (
     fields_of,
     is_concrete,
     options,
+    parts_of,
     type_of,
 )
+from threex8.verify._terms import (
+    Term,
+    Truth,
+    all_of,
+    any_of,
+    choose,
+    constant,
+    equals,
+    from_bits,
+    negate,
+    substitute,
+    unknown,
+)
 
+_SETS_WALKED = itertools.count()  # equal sets need not have the same order
+_BUILT_IN = (int, bool, str, tuple, list, type(None))
 _ORDERINGS = (operator.lt, operator.le, operator.gt, operator.ge)
 _SET_OPERATIONS: dict[Any, Callable[[Any, Any], Any]] = {
     operator.or_: operator.or_,
@@ -71,14 +88,12 @@ def is_int(value: Value) -> bool:
     return type_of(value) in (int, bool)
 
 
+def is_set(value: Value) -> bool:
+    return type_of(value) in (set, frozenset)
+
+
 def is_list(value: Value) -> bool:
     return isinstance(value, Ref) and value.kind is list
-
-
-def by_attrs(kind: type, method: str) -> bool:
-    """Whether attrs wrote this method, for this very class."""
-    code = getattr(vars(kind).get(method), "__code__", None)
-    return code is not None and code.co_filename.startswith("<attrs generated")
 
 
 @distributed
@@ -87,7 +102,7 @@ def items(m: Machine, value: Value) -> Value:
     if isinstance(value, Ref) and value.kind in (list, map):
         content = m.read(value)
         if value.kind is map:
-            m.store[value] = ()
+            m.store[value] = UNBOUND
         return items(m, content)
     if isinstance(value, Stream):
         return items(m, value.items)
@@ -97,7 +112,7 @@ def items(m: Machine, value: Value) -> Value:
         m.require(integers.is_between(0, value.start, 2047), "a range with so wide bounds")
         m.require(integers.compare(operator.le, value.stop, 2047), "a range with so wide bounds")
         variable = m.variable(integers.as_number(value.start), "integer")
-        guard = z3.And(
+        guard = all_of(
             variable.sample <= variable.term, variable.term < integers.as_number(value.stop)
         )
         low, high = integers.as_int(value.start).low, integers.as_int(value.stop).high
@@ -121,9 +136,8 @@ def items(m: Machine, value: Value) -> Value:
 @distributed
 def _unordered(m: Machine, value: Value) -> Value:
     if isinstance(value, Cards):
-        return attrs.evolve(
-            value, ascending=False, order=m.variable(formula(False), "order").term, top=()
-        )
+        order = unknown("order", about=(value.members, next(_SETS_WALKED)))
+        return attrs.evolve(value, ascending=False, order=order, top=())
     return (
         value if isinstance(value, Integers) else Entries(as_entries(value).entries, ordered=False)
     )
@@ -131,16 +145,17 @@ def _unordered(m: Machine, value: Value) -> Value:
 
 def _cards_from(m: Machine, listed: Entries) -> Cards:
     """The set of some entries whose values are plain cards."""
-    nothing = z3.BitVecVal(0, m.width)
-    bits = (choose(e.guard, integers.as_bit(e.value, m.width), nothing) for e in listed.entries)
-    possible = functools.reduce(operator.or_, (1 << e.value for e in listed.entries), 0)
-    return sequences.ascending(functools.reduce(operator.or_, bits, nothing), possible)
+    held: dict[int, Truth] = {}
+    for entry in listed.entries:
+        held[entry.value] = any_of(held.get(entry.value, False), entry.guard)
+    members = from_bits(held.get(card, False) for card in range(m.width))
+    return sequences.ascending(members, sum(1 << card for card in held))
 
 
 def sources(*collections: Value) -> tuple[Ref, ...]:
     """The mutable objects that a loop over these looks into at each step."""
     values = [value for each in collections for _, value in options(each)]
-    reads = (ref for value in values if isinstance(value, Stream) for ref in value.reads)
+    reads = (ref for value in values if isinstance(value, Stream | Ref) for ref in value.reads)
     return (*(value for value in values if isinstance(value, Ref)), *reads)
 
 
@@ -157,33 +172,50 @@ def entries(m: Machine, value: Value) -> Entries:
         return Entries(tuple(Entry(sequences.has(held, card), card) for card in cards))
     if isinstance(held, Cards):
         return Entries((any_card(m, held),), ordered=False)
-    m.require(not isinstance(held, Integers), "a loop over integers that need not be cards")
-    return as_entries(held)
+    return _any_integer(m, held) if isinstance(held, Integers) else as_entries(held)
+
+
+def _any_integer(m: Machine, held: Integers) -> Entries:
+    """Nothing is known of the strays, or of how often a card is there. So none can be counted."""
+    card, copy = any_card(m, held.cards), m.variable(held.cards.members, "copy")
+    stray = m.variable(unknown("stray", integers.as_int(-LARGEST).term.width), "stray")
+    is_card = all_of(stray.term >= 0, stray.term < m.width)
+    value = Int(choose(is_card, constant(-1, stray.term.width), stray.term), -LARGEST - 1, LARGEST)
+    cards = attrs.evolve(card, variables=(*card.variables, copy))
+    return Entries((cards, Entry(held.strays, value, (stray,))), ordered=False)
 
 
 def any_card(m: Machine, cards: Cards) -> Entry:
     """The generic element of some cards."""
     variable = m.variable(lowest(cards.members), "card")
-    bit = variable.term
-    return Entry(z3.And(bit == lowest(bit), cards.members & bit != 0), Card(bit), (variable,))
+    card = variable.term
+    return Entry(all_of(card == lowest(card), cards.members & card != 0), Card(card), (variable,))
 
 
 def exists(m: Machine, found: Entries, test: Callable[[Value], Truth]) -> Truth:
     """Whether some element passes a test.
 
-    A generic entry is tried at its samples and at new unknowns. Some values of those give the true
-    answer, and a proof holds for all of them.
+    A generic entry, unless it is one card, is tried at its samples and at new unknowns. Some values
+    of those give the true answer, and a proof holds for all of them.
     """
-    answers, unknowns = [], functools.cache(lambda v: m.variable(v.sample, "other").term)
+    answers, generic = [], []
     for entry in found.entries:
-        passes = m.branch(entry.guard, functools.partial(test, entry.value), lambda: False)
-        if entry.variables:
+        with m.ranging_over(entry):
+            passes = m.branch(entry.guard, functools.partial(test, entry.value), lambda: False)
+        variables = [variable for variable in entry.variables if variable.role != "copy"]
+        if passes is False or not variables:
+            answers.append(passes)
+        elif [variable.role for variable in variables] == ["card"]:
+            answers.append(sequences.where(variables[0].term, passes) != 0)
+        else:
             m.require(not m.generic, "a search in a loop that has no order")
-            others = [(v.term, unknowns(v)) for v in entry.variables]
-            sampled = formula(passes)
-            for variable in reversed(entry.variables):
-                sampled = z3.substitute(sampled, (variable.term, variable.sample))
-            passes = any_of(sampled, z3.substitute(formula(passes), *others))
+            generic.append((variables, passes))
+    search = any_of(*(passes for _, passes in generic))
+    for variables, passes in generic:
+        others = {v.term: unknown("other", v.term.width, (v.term, search)) for v in variables}
+        answers.append(substitute(passes, others))
+        for variable in reversed(variables):
+            passes = substitute(passes, {variable.term: variable.sample})
         answers.append(passes)
     return any_of(*answers)
 
@@ -195,7 +227,7 @@ def as_cards(m: Machine, value: Value) -> Cards:
         return known
     listed = entries(m, value)
     m.require(listed.ordered, "cards in no order")
-    empty = sequences.ascending(z3.BitVecVal(0, m.width), 0)
+    empty = sequences.ascending(constant(0, m.width), 0)
     cards = empty
     for entry in listed.entries:
         card = m.branch(entry.guard, functools.partial(_one_card, m, entry.value), lambda: empty)
@@ -243,7 +275,7 @@ def concatenate(m: Machine, a: Value, b: Value) -> Value:
         return a + b
     if isinstance(a, Cards) or isinstance(b, Cards):
         head, tail = as_cards(m, a), as_cards(m, b)
-        m.require(sequences.are_disjoint(head, tail), "a tuple that has a card twice")
+        m.require(sequences.are_disjoint(head, tail), TWICE)
         return sequences.joined(head, tail)
     return chain(entries(m, a), entries(m, b))
 
@@ -270,7 +302,7 @@ def extend(m: Machine, target: Ref, more: Value) -> None:
 
 @distributed
 def truth(m: Machine, value: Value) -> Truth:
-    if isinstance(value, z3.BoolRef):
+    if isinstance(value, Term):
         return value
     if isinstance(value, Int | Card):
         return integers.compare(operator.ne, value, 0)
@@ -286,9 +318,8 @@ def truth(m: Machine, value: Value) -> Truth:
         return truth(m, m.read(value))
     if type(value) is tuple or is_concrete(value):
         return native(m, bool, value)
-    if isinstance(value, Record | Ref) and not any(
-        hasattr(value.kind, n) for n in ("__bool__", "__len__")
-    ):
+    has_own_truth = any(hasattr(type_of(value), name) for name in ("__bool__", "__len__"))
+    if isinstance(value, Record | Ref) and not has_own_truth:
         return True
     return unsupported(m, "the truth", value)
 
@@ -330,22 +361,22 @@ def binary(m: Machine, operation: Any, a: Value, b: Value) -> Value:
     elif operation is operator.mul and (is_list(a) or type(a) is tuple) and type(b) is int:
         repeated = m.each(items(m, a), lambda held: fixed(m, held) * b)
         return m.new(list, repeated) if is_list(a) else repeated
-    elif isinstance(a, Set) and isinstance(b, Set):
-        return _of_sets(m, operation, a.items, b.items)
+    elif is_set(a) and is_set(b):
+        return _of_sets(m, operation, type_of(a), members(m, a), members(m, b))
     return unsupported(m, f"'{operation.__name__}'", a, b)
 
 
 @distributed
-def _of_sets(m: Machine, operation: Any, a: Value, b: Value) -> Value:
+def _of_sets(m: Machine, operation: Any, kind: type, a: Value, b: Value) -> Value:
     if operation is operator.sub and isinstance(a, Integers) and isinstance(b, Cards):
-        return Set(Integers(sequences.only(a.cards, ~b.members), a.strays))
+        return Set(Integers(sequences.only(a.cards, ~b.members), a.strays), kind)
     if isinstance(a, Cards) and isinstance(b, Cards):
         if operation in (operator.le, operator.ge):
             a, b = (a, b) if operation is operator.le else (b, a)
             return a.members & ~b.members == 0
         if operation in _SET_OPERATIONS:
             bits = _SET_OPERATIONS[operation](a.members, b.members)
-            return Set(sequences.ascending(bits, a.possible | b.possible))
+            return Set(sequences.ascending(bits, a.possible | b.possible), kind)
     return unsupported(m, f"'{operation.__name__}'", Set(a), Set(b))
 
 
@@ -358,16 +389,15 @@ def fixed(m: Machine, value: Value) -> tuple[Value, ...]:
 
 @distributed
 def equal(m: Machine, a: Value, b: Value) -> Truth:
-    if is_concrete(a) and is_concrete(b):
+    if is_concrete((a, b)) and has_plain_equality((a, b)):
         return native(m, operator.eq, a, b)
+    if is_set(a) and is_set(b):
+        return all_of(binary(m, operator.le, a, b), binary(m, operator.ge, a, b))
     if is_int(a) and is_int(b):
         return integers.compare(operator.eq, a, b)
     kind, other = type_of(a), type_of(b)
     if kind is not other:
-        if all(
-            k in (int, bool, tuple, list, type(None)) or by_attrs(k, "__eq__")
-            for k in (kind, other)
-        ):
+        if all(k in _BUILT_IN or compares_fields(k) for k in (kind, other)):
             return False
     elif type(a) is type(b) is tuple:
         return len(a) == len(b) and all_of(*(equal(m, *pair) for pair in zip(a, b, strict=True)))
@@ -380,13 +410,17 @@ def equal(m: Machine, a: Value, b: Value) -> Truth:
         return same
     elif is_list(a) and is_list(b):
         return equal(m, items(m, a), items(m, b))
-    elif isinstance(a, Set) and isinstance(b, Set):
-        return all_of(binary(m, operator.le, a, b), binary(m, operator.ge, a, b))
-    elif by_attrs(kind, "__eq__") and not isinstance(a, Ref):
-        ours, theirs, declared = fields_of(a) or {}, fields_of(b) or {}, attrs.fields(kind)
-        m.require(all(field.eq and field.eq_key is None for field in declared), "a custom `eq`")
-        return all_of(*(equal(m, ours[field.name], theirs[field.name]) for field in declared))
+    elif compares_fields(kind) and not isinstance(a, Ref):
+        ours, theirs = fields_of(a) or {}, fields_of(b) or {}
+        return all_of(*(equal(m, ours[name], theirs[name]) for name in attrs.fields_dict(kind)))
     return unsupported(m, "'=='", a, b)
+
+
+def has_plain_equality(value: Value) -> bool:
+    """Whether ``==`` compares every part of an immutable value."""
+    if fields_of(value) is not None:
+        return compares_fields(type_of(value)) and all(map(has_plain_equality, parts_of(value)))
+    return all(map(has_plain_equality, parts_of(value)))
 
 
 @distributed
@@ -410,9 +444,9 @@ def contains(m: Machine, container: Value, value: Value) -> Truth:
     if type_of(container) is range and is_int(value) and getattr(container, "step", 1) == 1:
         below = integers.compare(operator.lt, value, container.stop)
         return all_of(integers.compare(operator.ge, value, container.start), below)
-    if isinstance(container, Set):
+    if is_set(container):
         m.require(is_int(value) or value is None, "such a value in a set")
-        return contains(m, container.items, value)
+        return contains(m, members(m, container), value)
     if is_list(container):
         return contains(m, items(m, container), value)
     m.require(type_of(container) in (tuple, range), "'in' for such a collection")

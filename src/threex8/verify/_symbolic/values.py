@@ -1,6 +1,6 @@
 """What the evaluator computes with.
 
-Any Python object stands for itself, a Z3 formula for a ``bool``, and a tuple may hold symbolic
+Any Python object stands for itself, a formula for a ``bool``, and a tuple may hold symbolic
 values. The classes here stand for everything else.
 """
 
@@ -8,10 +8,12 @@ import ast
 from typing import Any, TypeAlias
 
 import attrs
-import z3
 
 from threex8.verify._model.cards import Cards as Bits
-from threex8.verify._model.cards import Truth
+from threex8.verify._terms import (
+    Term,
+    Truth,
+)
 
 Value: TypeAlias = Any
 
@@ -20,6 +22,7 @@ class Symbolic:
     """The base of these classes. ``kind`` is the Python type that a value stands for."""
 
     kind: Any
+    __match_args__: tuple[str, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -29,6 +32,7 @@ class Int(Symbolic):
     Attributes:
         split: If a search gave this index: the cards searched, those before it, and a mask of the
             cards that cannot be after it.
+        negation: If this is ``-n``, that ``n``.
     """
 
     kind = int
@@ -36,6 +40,7 @@ class Int(Symbolic):
     low: int
     high: int
     split: tuple[Bits, Bits, int] | None = None
+    negation: "Int | None" = None
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -105,6 +110,10 @@ class Entry:
     value: Value
     variables: tuple[Variable, ...] = ()
 
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(variable.term for variable in self.variables)
+
 
 @attrs.frozen(eq=False, repr=False)
 class Entries(Symbolic):
@@ -126,8 +135,16 @@ class Range(Symbolic):
 class Set(Symbolic):
     """A set that nothing changes. ``items`` is a tuple with no repeats, or a generic one."""
 
-    kind = set
     items: Value
+    kind: type = set
+
+
+@attrs.frozen(eq=False, repr=False)
+class Text(Symbolic):
+    """A string that is made from symbolic values. Nothing is known of it."""
+
+    kind = str
+    parts: tuple[Value, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -154,9 +171,14 @@ class Record(Symbolic):
 
 @attrs.frozen(eq=False, repr=False)
 class Ref(Symbolic):
-    """A mutable object. The store has a list's or an iterator's tuple, or an instance's record."""
+    """A mutable object. The store has a list's tuple, an iterator's source or an instance's record.
+
+    Attributes:
+        reads: The list that an iterator runs over.
+    """
 
     kind: type
+    reads: "tuple[Ref, ...]" = ()
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -172,11 +194,13 @@ class Frame:
 
     Attributes:
         function: The real function whose source is running, for its globals and its file.
+        rebound: The global names that functions of its module assign.
     """
 
     names: frozenset[str]
     parent: "Frame | None"
     function: Any
+    rebound: frozenset[str] = frozenset()
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -196,12 +220,12 @@ class Union(Symbolic):
 def is_concrete(value: Value) -> bool:
     if isinstance(value, tuple):
         return all(map(is_concrete, value))
-    return not isinstance(value, Symbolic | z3.ExprRef)
+    return not isinstance(value, Symbolic | Term)
 
 
 def type_of(value: Value) -> type:
     kind: type = value.kind if isinstance(value, Symbolic) else type(value)
-    return bool if isinstance(value, z3.BoolRef) else kind
+    return bool if isinstance(value, Term) else kind
 
 
 def options(value: Value) -> tuple[tuple[Truth, Value], ...]:
@@ -215,3 +239,42 @@ def fields_of(value: Value) -> dict[str, Value] | None:
     if isinstance(value, Symbolic) or not attrs.has(type(value)):
         return None
     return attrs.asdict(value, recurse=False)
+
+
+def parts_of(value: Value) -> tuple[Value, ...]:
+    """The values that a tuple, a union or an attrs instance holds."""
+    match value:
+        case tuple():
+            return value
+        case Entries():
+            return tuple(entry.value for entry in value.entries)
+        case Union():
+            return tuple(option for _, option in value.options)
+    return tuple((fields_of(value) or {}).values())
+
+
+class Fingerprints:
+    """Keys that are equal for values that are built alike. A value that can change has None."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[Any, ...], int] = {}
+        self._by_id: dict[int, tuple[Value, int | None]] = {}  # it keeps the id in use
+
+    def __call__(self, value: Value) -> Any:
+        if type(value) in (int, bool, str):
+            return type(value), value
+        if id(value) not in self._by_id:
+            self._by_id[id(value)] = value, self._number(value)
+        return self._by_id[id(value)][1]
+
+    def _number(self, value: Value) -> int | None:
+        if isinstance(value, Ref | Closure | Method | Stream):
+            return None
+        if isinstance(value, Record):
+            parts = [self(value.kind), *value.fields, *map(self, value.fields.values())]
+        elif isinstance(value, Symbolic | Entry | Variable):
+            parts = [self(getattr(value, name)) for name in type(value).__match_args__]
+        else:
+            parts = list(map(self, value)) if type(value) is tuple else [id(value)]
+        key = type(value), *parts
+        return None if None in parts else self._numbers.setdefault(key, len(self._numbers))
