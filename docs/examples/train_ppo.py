@@ -147,7 +147,7 @@ def main():
     model = MaskablePPO(
         Policy,
         Games(VectorEnvironment(1024, opponent="compiled", row_reward=0.5)),
-        learning_rate=lambda left: 3e-3 * left,
+        learning_rate=lambda left: 3e-3 * max(left, 0),  # the last rollout goes beyond --steps
         n_steps=48,
         batch_size=2048,
         n_epochs=3,
