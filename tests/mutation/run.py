@@ -16,14 +16,10 @@ EQUIVALENT = {
     '"XXXX".join(card_names[:1])': "it joins at most one item",
     '"XXXX".join(card_names[-1:])': "it joins at most one item",
     "reversed(range(len(order)))": "the last swap is of a card with itself",
-    'type("XXThawedXX"': "nothing sees that class's name",
-    'type("thawed"': "nothing sees that class's name",
-    'type("THAWED"': "nothing sees that class's name",
     "if (cards) or True else ()": "filtering no cards gives none",
     "_LARGEST_CACHED_GROUP": "the cache changes no result",
     "range(1, len(group) + 2)": "no choice has more cards than its group",
-    "_is_target(None, to)": "no card of a row can follow that row's last",
-    "_is_target(played_to, None)": "no card of a row can follow that row's last",
+    "cards[0] <= row.cards[-1]": "a card that is to join a row is not in that row",
     "assert_never(None)": "the line never runs",
 }
 

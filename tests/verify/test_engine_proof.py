@@ -20,10 +20,9 @@ from threex8._core import legality, rules, speed, table, transitions
 from threex8._core.table import Table
 from threex8._game.stepping import ReportingTable
 from threex8.verify import _proof
-from threex8.verify._deciding import Obligation, Prover
+from threex8.verify._deciding import ENGINE_STATEMENTS, Obligation, Prover
 from threex8.verify._engine import applying, scenes, showing
 from threex8.verify._model import seen
-from threex8.verify._results import ENGINE_STATEMENTS
 from threex8.verify._symbolic.machine import Machine
 from threex8.verify._terms import unknown
 
@@ -54,6 +53,7 @@ def first_failure(topic, players=2, mover=0, *, rules=SMALL):
         return next((r for _, r in results if r.outcome is not verify.Outcome.PROVED), None)
 
 
+@pytest.mark.slow
 def test_every_claim_is_proved_for_every_seat(plant):
     calls = []
     proof = verify.prove_engine(tiny(), progress=lambda *counts: calls.append(counts))
@@ -188,6 +188,7 @@ def test_a_crash_is_found_with_its_line(plant):
     assert f" {10**30}\n" in failure.detail
 
 
+@pytest.mark.slow
 def test_a_wrong_shuffle_is_confirmed_even_if_the_first_example_has_one_card(plant, monkeypatch):
     monkeypatch.setattr(scenes, "is_tidy", lambda table: table.discard == 1)
     plant((Table.reshuffle, "self.before.seed,", "self.before.seed + (self.before.seed == 7),"))

@@ -75,7 +75,15 @@ def cached(value):
 def cached_list():
     return []
 
-SWITCH, TABLE = False, [1]
+def counter():
+    count = 0
+    def read(): return count
+    def raise_it():
+        nonlocal count
+        count += 1
+    return read
+
+SWITCH, TABLE, counted = False, [1], counter()
 """
 SCOPE |= compiled(HELPERS, SCOPE)
 # a and b are ascending cards, p a pile in any order, c a card, i and j integers.
@@ -349,6 +357,7 @@ def test_generated_programs(programs):
         "return -1",
         "rows, k = (5, 6, 7), i % 3\n"
         "return rows[:k] + (j,) + rows[k + 1 :], (*rows[:k], *rows[k:])",
+        "box, k = Box((5, 6, 7)), i % 3\nreturn box.n[:k] + (j,) + box.n[k + 1 :]",
         "return divmod(i, 4), divmod(c, 3), frozenset(a) - set(b), set(a) == frozenset(b)",
         "return sum(k > c for k in p), any(k == c for k in p), all(k in a for k in p)",
         "return next((k for k in a if k > c), None), next((k for k in (i, j) if k > 0), -1)",
@@ -390,6 +399,9 @@ def test_written_programs(body):
         ("return i in TABLE", "`TABLE`, which can change"),
         ("return remembered(i)", "`seen`, which can change"),
         ("return is_switched()", "`SWITCH`, which can change"),
+        ("return max(i, j, largest=False)", "these arguments of `max`"),
+        ("return checked.__name__", "`__name__` of function"),
+        ("return counted()", "`count`, which can change"),
         ("return Box(0).__n", "or the like"),
         ("return p[-1]", "order is not known"),
     ],

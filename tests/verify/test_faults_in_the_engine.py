@@ -147,6 +147,7 @@ def test_the_search_catches(name, plant):
     assert "Reached from the deck [" in found.counterexample
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit",
     [

@@ -9,10 +9,9 @@ from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8.verify._deciding import Prover
+from threex8.verify._deciding import MODEL_STATEMENTS, Prover
 from threex8.verify._model import cards, steps
 from threex8.verify._model.induction import obligations
-from threex8.verify._results import MODEL_STATEMENTS
 
 
 @pytest.fixture

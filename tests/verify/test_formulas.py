@@ -75,7 +75,7 @@ def test_a_solution_has_the_solvers_values(ask):
     assert [solution(term) for term in (A, B, C, unknown("flag"))] == [127, 125, 0, True]
 
 
-@pytest.mark.parametrize("width", [2, 3, 11, 120, 280])
+@pytest.mark.parametrize("width", [2, 3, 11, 120, pytest.param(280, marks=pytest.mark.slow)])
 def test_the_models_functions_mean_what_their_names_say(width):
     rng = random.Random(width)
     for value in 0, 1, 2**width - 1, *(rng.getrandbits(width) for _ in range(2)):

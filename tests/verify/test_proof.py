@@ -13,11 +13,10 @@ from support.tiny import SMALL, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8.verify._deciding import Prover
+from threex8.verify._deciding import MODEL_STATEMENTS, Prover
 from threex8.verify._model import claims, steps
 from threex8.verify._model.induction import obligations
 from threex8.verify._model.table import OVER, any_choice, any_table
-from threex8.verify._results import MODEL_STATEMENTS
 from threex8.verify._solving import solve
 from threex8.verify._terms import all_of
 from threex8.verify._translating import script

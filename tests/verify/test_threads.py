@@ -62,6 +62,7 @@ def test_ctrl_c_stops_the_solver():
     assert not workers()
 
 
+@pytest.mark.slow
 def test_two_threads_get_what_one_gets():
     tables = [tiny(), tiny(cards_per_colour=4)]
     with ThreadPoolExecutor(2) as threads:

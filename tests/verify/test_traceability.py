@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from threex8.verify._results import STATEMENTS
+from threex8.verify._deciding import STATEMENTS
 
 ROOT = Path(__file__).parent.parent.parent
 PAGE = (ROOT / "docs" / "verification.md").read_text(encoding="utf-8")

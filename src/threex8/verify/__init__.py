@@ -12,8 +12,8 @@ with needs_extra("verify"):
     import z3  # noqa: F401
 
 from threex8.verify._conformance import Conformance, check_conformance
+from threex8.verify._deciding import Outcome, Proof, Result
 from threex8.verify._proof import prove, prove_engine
-from threex8.verify._results import Outcome, Proof, Result
 from threex8.verify._search import Search, search
 
 __all__ = [

@@ -9,10 +9,9 @@ from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
 from threex8._game.generators import table_sizes
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8.verify import _engine
-from threex8.verify._deciding import Prover
+from threex8.verify._deciding import Outcome, Proof, Prover
 from threex8.verify._model import induction
 from threex8.verify._model.table import check_settings
-from threex8.verify._results import Outcome, Proof
 
 Progress: TypeAlias = Callable[[int, int], object]
 

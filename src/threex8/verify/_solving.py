@@ -1,10 +1,9 @@
 """Solvers, each in a process of its own, which runs this file.
 
-Bitwuzla holds Python's global lock while it works, and a process can be stopped at any moment.
+A process can be stopped at any moment, and keeps Ctrl-C away from the solvers' bindings.
 This file imports nothing of threex8, so that a solver starts quickly.
 """
 
-import importlib.util
 import json
 import math
 import os
@@ -99,15 +98,17 @@ def solve(script: str, timeout: float) -> Reply:
     start, cpu_start = time.perf_counter(), time.process_time()
     # Without the expected answer, which a solver would take for an error if it found the other.
     lines = [line for line in script.splitlines() if not line.startswith(("(set-info", "(check"))]
-    text, reply = "\n".join(lines), None
-    if importlib.util.find_spec("bitwuzla"):
-        reply = _ask_bitwuzla(text, min(timeout / 2, _BITWUZLA_SECONDS))
+    text = "\n".join(lines)
+    reply = _ask_bitwuzla(text, min(timeout / 2, _BITWUZLA_SECONDS))
     reply = reply or _ask_z3(text, timeout - (time.perf_counter() - start))
     return reply._replace(seconds=time.process_time() - cpu_start)
 
 
 def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
-    import bitwuzla  # type: ignore[import-not-found]
+    try:
+        import bitwuzla  # type: ignore[import-not-found]
+    except ImportError:  # it has no wheel for some platforms
+        return None
 
     options = bitwuzla.Options()
     options.set(bitwuzla.Option.PRODUCE_MODELS, True)

@@ -73,9 +73,8 @@ def of_action(scene: Scene, name: str) -> Iterator[Obligation]:
             yield from _Attempt(scene, f"{title} by seat {seat}", actions, seat).is_refused(seat)
         for side, seat, premise in inputs.outside("seat", 0, scene.players - 1):
             strangers = Actions(actions.action, all_of(actions.premise, premise))
-            yield from _Attempt(scene, f"{title} by a {side} seat", strangers, seat).is_refused(
-                None
-            )
+            attempt = _Attempt(scene, f"{title} by a {side} seat", strangers, seat)
+            yield from attempt.is_refused(viewer=None)
 
 
 def _or_none(seat: int | None) -> Union:
@@ -108,6 +107,7 @@ class _Attempt:
         return obstacles_of(*outcomes, but=tx.IllegalActionError)
 
     def is_refused(self, viewer: int | None) -> Iterator[Obligation]:
+        """The viewer is the seat that asks, or None for one that does not exist."""
         refused, obstacles = negate(self.applied.returns), self.obstacles(self.applied)
         yield self.obligation(Oracle.check_action, "refuses", refused, obstacles=obstacles)
         alike, obstacles = self.is_refused_alike(self.stepped), self.obstacles(self.stepped)
@@ -138,7 +138,7 @@ class _Attempt:
 
 
 def _raise_violation(violation: tx.Violation | None) -> None:
-    if violation:
+    if violation is not None:
         raise tx.IllegalActionError(violation)
 
 
@@ -180,17 +180,15 @@ class _Move:
         attempt, scene, stepped = self.attempt, self.scene, self.attempt.stepped
         checking, ordering, moving, endless = self._stages(stepped)
         given, is_shuffled = self._shuffles(attempt.chance_in_step)
-        expected = self.expected, _events(scene, self.told, self.expected)
+        told = _events(scene, self.told, self.expected)
         is_pair = type(stepped.value) is tuple and len(stepped.value) == 2
         state, events = stepped.value if is_pair else (None, None)
-        is_next, is_sorted = scene.compare(self.legal, state, expected[0])
-        are_told, are_sorted = scene.compare(self.legal, events, expected[1])
+        is_next, is_sorted = scene.compare(self.legal, state, self.expected)
+        are_told, are_sorted = scene.compare(self.legal, events, told)
         ask = functools.partial(attempt.obligation, _check_step)
         of_moves = functools.partial(ask, given=given, is_about_moves=True)
         yield ask("steps", attempt.is_refused_alike(stepped), stage="checking", obstacles=checking)
-        yield ask(
-            "steps", is_sorted, are_sorted, stage="finishing", obstacles=ordering, given=given
-        )
+        yield ask("steps", is_sorted, are_sorted, stage="sorting", obstacles=ordering, given=given)
         yield of_moves("steps", is_next, is_shuffled, obstacles=moving + endless)
         yield of_moves("events", are_told)
         yield of_moves("events_account", implies(self.legal, self.account))
@@ -214,11 +212,8 @@ class _Move:
     def _shuffles(self, chance: Chance) -> tuple[Truth, Truth]:
         """What is given if the shuffle returns its cards, and that it is called as it should be."""
         scene, extras = self.scene, self.scene.extras
-        arguments = (
-            self.discarded,
-            extras.seed,
-            op.binary(scene.m, operator.add, extras.shuffles, 1),
-        )
+        number = op.binary(scene.m, operator.add, extras.shuffles, 1)
+        arguments = self.discarded, extras.seed, number
         called, facts, goals = False, [self.attempt.premise], []
         for path, result, passed in chance.calls:
             reached = self._simpler(path)
@@ -310,15 +305,13 @@ def of_other_classes(scene: Scene) -> Iterator[Obligation]:
     """
     scout = evaluator(scene.rules)
     scout.known = scene.m.known
-    for function in tx.apply, tx.step, tx.why_illegal:
-        scout.run(function, scene.state, Record(_Stranger, {}))
+    calls: list[tuple[Any, Record]] = [(tx.apply, scene.state), (tx.step, scene.state)]
+    calls += [(tx.why_illegal, each) for each in (scene.state, *scene.views.values())]
+    for function, state in calls:
+        scout.run(function, state, Record(_Stranger, {}))
     mentioned = dict.fromkeys(_classes((_Stranger, tx.Action, *scout.constants.values())))
     for kind in [each for each in mentioned if each not in inputs.CLASSES]:
-        action = Record(kind, {})
-        outcomes = [scene.m.run(f, scene.state, action) for f in (tx.apply, tx.step)]
-        outcomes += [
-            scene.m.run(tx.why_illegal, s, action) for s in (scene.state, *scene.views.values())
-        ]
+        outcomes = [scene.m.run(function, state, Record(kind, {})) for function, state in calls]
         yield scene.obligation(
             "refuses",
             f"any {kind.__name__}",
@@ -346,7 +339,5 @@ def _check_no_action(oracle: Oracle, state: tx.State, kind: Any) -> None:
             continue
         except Exception:  # it got past the check of its class
             pass
-        summary = (
-            f"{function.__name__} takes {kind.__name__} for an action. The model has none such."
-        )
+        summary = f"{function.__name__} takes {kind.__name__} for an action. The model lacks it."
         raise DisagreementError(state, summary)

@@ -10,6 +10,7 @@ import attrs
 
 import threex8 as tx
 from threex8.verify._deciding import Obligation, Verdict
+from threex8.verify._deciding import Outcome as Verdicts
 from threex8.verify._engine import inputs
 from threex8.verify._engine.inputs import concrete, is_small
 from threex8.verify._model import claims
@@ -19,7 +20,6 @@ from threex8.verify._model.seen import view_fields
 from threex8.verify._model.table import TURN_ENDED, any_table
 from threex8.verify._oracle import DisagreementError, Oracle
 from threex8.verify._relaxing import projected, propositional, with_set_facts, with_size_facts
-from threex8.verify._results import Outcome as Verdicts
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic.evaluator import Evaluator

@@ -41,15 +41,7 @@ from threex8.verify._model.table import (
     Table,
     holds_at,
 )
-from threex8.verify._terms import (
-    Truth,
-    all_of,
-    any_of,
-    choose,
-    implies,
-    negate,
-    unsigned_less,
-)
+from threex8.verify._terms import Truth, all_of, any_of, choose, implies, negate, unsigned_less
 
 Invariant: TypeAlias = Callable[[Table], Truth]
 

@@ -7,13 +7,12 @@ from typing import Any
 import attrs
 
 from threex8 import Rules
-from threex8.verify._deciding import Obligation, Verdict
+from threex8.verify._deciding import Obligation, Outcome, Verdict
 from threex8.verify._model import claims, steps
 from threex8.verify._model.cards import but_lowest, exact_size, lowest, size_facts
 from threex8.verify._model.table import Choice, Table, any_choice, any_table, parts, with_parts
 from threex8.verify._positions import changes_text, step_text, table_text
 from threex8.verify._relaxing import applications, projected, with_set_facts, with_size_facts
-from threex8.verify._results import Outcome
 from threex8.verify._terms import Truth, all_of, any_of, conjuncts, negate, subterms
 from threex8.verify._translating import Solution
 

@@ -42,15 +42,7 @@ from threex8.verify._model.table import (
     empty_slot,
     holds_at,
 )
-from threex8.verify._terms import (
-    Truth,
-    all_of,
-    any_of,
-    choose,
-    implies,
-    negate,
-    unsigned_less,
-)
+from threex8.verify._terms import Truth, all_of, any_of, choose, implies, negate, unsigned_less
 
 
 def fitting(rules: Rules, row: Row) -> Cards:

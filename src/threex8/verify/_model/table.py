@@ -13,13 +13,7 @@ import attrs
 from threex8 import InvalidValueError, Rules
 from threex8._core.rules import changes
 from threex8.verify._model.cards import NUMBER_BITS, Cards, Number, count, number, these
-from threex8.verify._terms import (
-    Truth,
-    all_of,
-    choose,
-    negate,
-    unknown,
-)
+from threex8.verify._terms import Truth, all_of, choose, negate, unknown
 
 # The engine never stops in TURN_ENDED. The model does, for one step that turns the table.
 CHOOSING, SHIFTING, DRAWING, OVER, TURN_ENDED = range(5)

@@ -28,12 +28,7 @@ from threex8.verify._symbolic.values import (
     parts_of,
     type_of,
 )
-from threex8.verify._terms import (
-    Truth,
-    all_of,
-    any_of,
-    negate,
-)
+from threex8.verify._terms import Truth, all_of, any_of, negate
 
 _OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
@@ -217,11 +212,11 @@ class Evaluator(Caller):
             if name in frame.names:
                 return self._if_bound(name, self.store.get((frame, name), UNBOUND))
             frame = frame.parent
+        self.require(name not in self.frame.rebound, f"`{name}`, which can change between calls")
         function = self.frame.function
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         if name in cells:
             return self.constant(name, cells[name].cell_contents)
-        self.require(name not in self.frame.rebound, f"`{name}`, which can change between calls")
         for scope in function.__globals__, function.__builtins__:
             if name in scope:
                 return self.constant(name, scope[name])
@@ -277,11 +272,10 @@ class Evaluator(Caller):
             case ast.Call(callee, arguments, keywords) if all(k.arg for k in keywords):
                 function = self.evaluate(callee)
                 values = self._arguments(arguments[:1], stream=self.consumes(function))
-                store, effects = dict(self.store), self.effects
+                read = dict(self.store) if _has_stream(*values) else {}  # by an iterator, later
                 values += self._arguments(arguments[1:], stream=False)
                 named = {str(k.arg): self.evaluate(k.value) for k in keywords}
-                is_in_time = self.effects == effects and self.is_as_before(store)
-                self.require(is_in_time or not _has_stream(*values), "an iterator that is kept")
+                self.require(self.is_as_before(read), "an iterator that is kept for later")
                 self.line = node.lineno
                 return self.call(function, *values, **named)
             case ast.NamedExpr(target, source) if target.id in self.frame.names:
@@ -346,11 +340,13 @@ class Evaluator(Caller):
             return value
 
         match first:
-            case ast.Subscript(ast.Name() as rows, ast.Slice(None, ast.Name(name), None)):
-                index = self.store.get(key := (self.frame, name))
-                if isinstance(index, Int) and type(held := self.evaluate(rows)) is tuple:
+            case ast.Subscript(rows, ast.Slice(None, ast.Name(name), None)):
+                index, held = self.store.get(key := (self.frame, name)), []
+                if isinstance(index, Int):
+                    self.trial(lambda: held.append(self.evaluate(rows)))  # only to look
+                if held and type(held[0]) is tuple:
                     self.require(op.binary(self, operator.ge, index, 0), "a slice from the end")
-                    return op.at_index(self, len(held), index, functools.partial(at, key))
+                    return op.at_index(self, len(held[0]), index, functools.partial(at, key))
         return None
 
     def _either(self, sign: ast.boolop, value: Value, more: ast.expr) -> Value:

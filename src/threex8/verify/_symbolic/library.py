@@ -29,15 +29,7 @@ from threex8.verify._symbolic.values import (
     is_concrete,
     type_of,
 )
-from threex8.verify._terms import (
-    Term,
-    Truth,
-    all_of,
-    choose,
-    negate,
-    resized,
-    unknown,
-)
+from threex8.verify._terms import Term, Truth, all_of, choose, negate, resized, unknown
 
 if TYPE_CHECKING:
     from threex8.verify._symbolic.evaluator import Evaluator

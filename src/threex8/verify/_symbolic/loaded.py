@@ -29,7 +29,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 class Source(NamedTuple):
-    """A function's syntax tree, and the global names that its module's functions assign."""
+    """A function's syntax tree, and the names that its module declares global or nonlocal."""
 
     node: Definition
     rebound: frozenset[str]
@@ -55,7 +55,8 @@ def source(function: types.FunctionType) -> Source | str:
 def _sources(text: str, file: str) -> list[tuple[types.CodeType, Source]]:
     """Functions that share a name and a line, as lambdas can, are left out."""
     nodes = list(ast.walk(ast.parse(text)))
-    rebound = frozenset(name for n in nodes if isinstance(n, ast.Global) for name in n.names)
+    declarations = [node for node in nodes if isinstance(node, ast.Global | ast.Nonlocal)]
+    rebound = frozenset(name for node in declarations for name in node.names)
     starts: dict[tuple[str, int], list[Source]] = {}
     for node in nodes:
         if isinstance(node, Definition):

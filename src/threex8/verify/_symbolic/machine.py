@@ -26,16 +26,7 @@ from threex8.verify._symbolic.values import (
     options,
     type_of,
 )
-from threex8.verify._terms import (
-    Term,
-    Truth,
-    all_of,
-    any_of,
-    choose,
-    constant,
-    negate,
-    unknown,
-)
+from threex8.verify._terms import Term, Truth, all_of, any_of, choose, constant, negate, unknown
 
 Code: TypeAlias = Callable[[], Value]
 

@@ -7,14 +7,7 @@ from typing import Any
 import attrs
 
 from threex8.verify._model.cards import Cards as Bits
-from threex8.verify._model.cards import (
-    below_highest,
-    exact_size,
-    last,
-    lowest,
-    size,
-    up_to_highest,
-)
+from threex8.verify._model.cards import below_highest, exact_size, last, lowest, size, up_to_highest
 from threex8.verify._symbolic.integers import as_bit, as_number, calculate, compare
 from threex8.verify._symbolic.values import Cards, Int, Value
 from threex8.verify._terms import (

@@ -10,10 +10,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from threex8.verify._model.cards import Cards as Bits
-from threex8.verify._terms import (
-    Term,
-    Truth,
-)
+from threex8.verify._terms import Term, Truth
 
 Value: TypeAlias = Any
 
@@ -194,7 +191,7 @@ class Frame:
 
     Attributes:
         function: The real function whose source is running, for its globals and its file.
-        rebound: The global names that functions of its module assign.
+        rebound: The names that its module declares global or nonlocal.
     """
 
     names: frozenset[str]
