@@ -74,6 +74,7 @@ def test_two_nodes_share_a_string_exactly_when_the_player_saw_and_did_the_same(p
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow
 def test_strings_only_grow_and_a_resampled_state_looks_the_same(seed):
     rng, players = random.Random(seed), 2 + seed % 3
     rules = random_rules(rng) if seed > 2 else tx.STANDARD

@@ -46,6 +46,7 @@ def do(state, *names):
     [{"max_turns": 40}, {"cards_per_colour": 2, "row_length": 2, "row_reward": 0.5}],
     ids=["standard", "short"],
 )
+@pytest.mark.slow
 def test_openspiels_own_test_passes(players, options):
     game = pyspiel.load_game("threex8", {"players": players, **options})
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)

@@ -122,6 +122,7 @@ def test_both_sets_of_names_and_a_budget(capsys):
 
 
 @pytest.mark.parametrize("workers", [[], ["--workers", "1"]])
+@pytest.mark.slow
 def test_a_bot_that_ends_its_process_is_named_even_in_a_single_deal(workers):
     command = [*COMMAND, "support.contestants:dies", "random", "--games", "2", *workers]
     done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
@@ -170,6 +171,7 @@ def hanging_match(workers, *words):
     ("name", "status", "workers"),
     [("SIGINT", 130, 1), ("SIGINT", 130, 2), ("SIGTERM", 143, 2), ("SIGHUP", 129, 1)],
 )
+@pytest.mark.slow
 def test_a_signal_prints_the_results_so_far_even_if_a_bot_is_stuck(name, status, workers):
     with hanging_match(workers) as process:
         os.killpg(process.pid, getattr(signal, name))
@@ -180,6 +182,7 @@ def test_a_signal_prints_the_results_so_far_even_if_a_bot_is_stuck(name, status,
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+@pytest.mark.slow
 def test_a_worker_that_gets_sigterm_first_is_not_blamed_on_its_bot():
     with hanging_match(1, "--resume", "match.json") as process:
         os.kill(int(next(Path().glob("*.hung")).stem), signal.SIGTERM)
@@ -189,6 +192,7 @@ def test_a_worker_that_gets_sigterm_first_is_not_blamed_on_its_bot():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux kills a stuck worker by itself")
+@pytest.mark.slow
 def test_a_killed_command_leaves_no_stuck_worker_behind():
     with hanging_match(2) as process:
         process.kill()

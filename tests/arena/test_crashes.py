@@ -61,6 +61,7 @@ def test_a_crash_counts_exactly_as_an_exception_would(ending, fault):
     assert {(failure.bot, failure.fault) for failure in crashed.failures} == {("shaky", fault)}
 
 
+@pytest.mark.slow
 def test_the_record_of_a_crash_is_whole_however_long_the_game(monkeypatch, tmp_path):
     monkeypatch.setattr(_worker, "JOURNAL_SIZE", 4096)
     bots = {"a": contestants.stalls_and_dies, "b": staller}
@@ -72,6 +73,7 @@ def test_the_record_of_a_crash_is_whole_however_long_the_game(monkeypatch, tmp_p
     assert result.failed == 2
 
 
+@pytest.mark.slow
 def test_a_bot_stuck_in_c_is_killed_at_the_limit_with_its_children(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run(contestants.hangs_as_second, games=2, workers=1, time_limit=1.5)

@@ -29,10 +29,12 @@ def alone():
 
 
 @pytest.mark.parametrize("workers", [None, 2, 3])
+@pytest.mark.slow
 def test_any_number_of_workers(alone, workers):
     assert run(workers=workers) == alone
 
 
+@pytest.mark.slow
 def test_all_cores_are_used_by_default(monkeypatch):
     monkeypatch.setattr(_pool, "cores", lambda: 3)
     before, seen = set(multiprocessing.active_children()), set()
@@ -46,6 +48,7 @@ def test_threads_and_the_executor_stays_open(alone):
         assert run(executor=executor) == alone == run(executor=executor, workers=1)
 
 
+@pytest.mark.slow
 def test_spawned_processes(alone):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
         assert run(executor=executor) == alone
@@ -104,6 +107,7 @@ def test_a_process_that_may_have_no_children_plays_by_itself(alone, monkeypatch)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="imitates Windows")
+@pytest.mark.slow
 def test_a_large_match_is_not_sent_to_a_worker_that_died_as_it_started(monkeypatch):
     """On Windows the worker's end of the pipe stays open then, so a large write never returns."""
     real, kept = multiprocessing.connection.Pipe, []

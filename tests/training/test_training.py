@@ -62,7 +62,7 @@ def as_flags(state):
     return np.array([np.isin(range(120), cards) for cards in sets], int)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_tiny_fit_is_repeatable_and_its_compiled_bot_is_the_real_one(fitted, tmp_path):
     """One test, so that parallel workers compile the trainer only once."""
     command = json.loads(fitted.partition(b"\n")[0])["command"].split()
