@@ -50,7 +50,7 @@ def link(app, env, node, text):
         return None
     if name in EXPLAINED:
         page, anchor = env.domains["std"].anonlabels[EXPLAINED[name]]
-        text[:] = [nodes.Text("int")]
+        text = nodes.Text("int")
         return make_refnode(app.builder, node["refdoc"], page, anchor, text, "any integer")
     url = address(name)
     return url and nodes.reference("", "", text, internal=False, refuri=url, reftitle=name)
