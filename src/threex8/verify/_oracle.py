@@ -14,7 +14,6 @@ from threex8.verify._model import claims, steps
 from threex8.verify._model.seen import Event, common_fields, events, view_fields
 from threex8.verify._model.table import (
     TURN_ENDED,
-    Choice,
     Table,
     any_choice,
     any_table,
@@ -34,7 +33,7 @@ from threex8.verify._positions import (
 )
 from threex8.verify._translating import compiled
 
-_made_state = unchecked(tx.State)
+_made_state, _made_play = unchecked(tx.State), unchecked(tx.Play)  # the checks of types are slow
 
 
 class DisagreementError(Exception):
@@ -69,7 +68,7 @@ class Oracle:
         """The engine's deal of a deck, which must be the model's."""
         state = tx.new_game(self.players, rules=self.rules, deck=deck, seed=seed)
         table, choice = parts(self._shape), choice_of_deck(self.rules, self.players, deck)
-        (is_legal,) = self._steps["deal"][0](*table, *parts(choice))
+        (is_legal,) = self._steps["deal"][0](*table, *choice)
         counters = {"current": 0, "turn": 0, "ply": 0, "seed": seed, "shuffles": 0}
         expected = is_legal and _state(self._effect("deal", table, choice), counters, (), deck, ())
         if state != expected:
@@ -148,7 +147,7 @@ class Oracle:
     def _told(self, state: tx.State, action: tx.Action, after: tx.State) -> Iterator[tx.Event]:
         told, evaluate = self._events[type(action).__name__]
         choice = choice_of(state, action, self._coming(state, action))
-        values = iter(evaluate(*self._parts(state), *parts(choice)))
+        values = iter(evaluate(*self._parts(state), *choice))
         for event in told:
             happens, fields = next(values), {name: next(values) for name in event.fields}
             if happens:
@@ -194,7 +193,7 @@ class Oracle:
             "shuffles": state.shuffles + bool(after.reshuffled),
         }
         if ended:
-            after = self._effect("next player", parts(after), choice_of(state, action, []))
+            after = self._effect("next player", parts(after), choice_of(state, action))
         staying = () if isinstance(action, tx.GrowHand) else state.display
         return _state(
             after, counters, _to_discard(state, action), [*staying, *coming], state.removed
@@ -217,11 +216,11 @@ class Oracle:
 
     def _allows(self, state: tx.State, table: list[Any], action: tx.Action) -> bool:
         is_legal, _ = self._steps[type(action).__name__]
-        return bool(is_legal(*table, *parts(choice_of(state, action, [])))[0])
+        return bool(is_legal(*table, *choice_of(state, action))[0])
 
-    def _effect(self, name: str, table: list[Any], choice: Choice) -> Table:
+    def _effect(self, name: str, table: list[Any], choice: tuple[int, ...]) -> Table:
         _, effect = self._steps[name]
-        after: Table = with_parts(self._shape, iter(effect(*table, *parts(choice))))
+        after: Table = with_parts(self._shape, iter(effect(*table, *choice)))
         return after
 
 
@@ -278,7 +277,7 @@ def _candidates(state: tx.State) -> Iterator[tx.Action]:
         choices = [
             c for g in groups for n in range(len(g)) for c in itertools.combinations(g, n + 1)
         ]
-        yield from (tx.Play(cards, slot) for slot in slots for cards in sorted(choices))
+        yield from (_made_play(cards, slot) for slot in slots for cards in sorted(choices))
         blockers = [card for card in mover.hand if card >= rules.number_cards]
         yield from itertools.starmap(
             tx.Block, itertools.product(blockers, range(len(state.players)), slots)

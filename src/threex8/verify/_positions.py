@@ -97,26 +97,27 @@ def phase_of(table: Table, mover: int) -> tx.Phase:
     return phases.get(table.phase, tx.Choosing())
 
 
-def choice_of_deck(rules: tx.Rules, players: int, deck: list[int]) -> Choice:
-    """U2: the display comes off the top, and then each hand."""
+def choice_of_deck(rules: tx.Rules, players: int, deck: list[int]) -> tuple[int, ...]:
+    """The parts of a `Choice`. U2: the display comes off the top, and then each hand."""
     starts = [rules.display_size + seat * rules.hand_size for seat in range(players)]
     dealt = [deck[: rules.display_size], *(deck[at : at + rules.hand_size] for at in starts)]
-    return Choice(0, 0, 0, 0, 0, (0,) * rules.display_size, tuple(map(bits, dealt)))
+    return 0, 0, 0, 0, 0, *[0] * rules.display_size, *map(bits, dealt)
 
 
-def choice_of(state: tx.State, action: tx.Action, coming: list[int]) -> Choice:
-    """An action, and the cards that come off the draw pile, in order."""
+def choice_of(state: tx.State, action: tx.Action, coming: Sequence[int] = ()) -> tuple[int, ...]:
+    """The parts of a `Choice`: an action, and the cards that come off the draw pile, in order."""
     rules, players = state.rules, len(state.players)
     cards, seat, slot, count = _fields(state, action)
-    if len(set(cards)) < len(cards) or not all(map(rules.cards.__contains__, cards)):
+    if cards and (len(set(cards)) < len(cards) or min(cards) < 0 or max(cards) not in rules.cards):
         cards = ()  # no set of cards, so the model has no such action: the empty one stands in
-    seat = (seat - state.current) % players if seat in range(players) else -1
+    seat = (seat - state.current) % players if 0 <= seat < players else -1
+    numbers = [n if 0 <= n < _NUMBERS // 2 else _NUMBERS - 1 for n in (seat, slot, count)]
 
-    tops = [1 << card for card in coming[: 1 + rules.display_size]] + [0] * (1 + rules.display_size)
-    drawn = tops.pop(0) if isinstance(action, tx.Draw) else 0
-    refills = tops[: rules.display_size]
-    seat, slot, count = [n if 0 <= n < _NUMBERS // 2 else _NUMBERS - 1 for n in (seat, slot, count)]
-    return Choice(bits(cards), seat, slot, count, drawn, tuple(refills), (0,) * (1 + players))
+    tops = [0] * (1 + rules.display_size)  # the card to draw, and then the refills
+    if coming:
+        for place, card in zip(range(type(action) is not tx.Draw, len(tops)), coming, strict=False):
+            tops[place] = 1 << card
+    return bits(cards), *numbers, *tops, *[0] * (1 + players)
 
 
 def _fields(state: tx.State, action: tx.Action) -> tuple[tuple[int, ...], int, int, int]:

@@ -150,12 +150,13 @@ def parts(value: Any) -> list[Any]:
 
 def with_parts(shape: Any, new: Iterator[Any]) -> Any:
     """A table or choice like ``shape``, made of other parts: terms, or their values."""
-    if type(shape) is Rules:
+    kind = type(shape)
+    if kind is Rules:
         return shape
-    if type(shape) not in _ITEMS:
+    if kind not in _ITEMS:
         return next(new)
-    made = [with_parts(item, new) for item in _ITEMS[type(shape)](shape)]
-    return tuple(made) if type(shape) is tuple else type(shape)(*made)
+    made = [with_parts(item, new) for item in _ITEMS[kind](shape)]
+    return tuple(made) if kind is tuple else kind(*made)
 
 
 _ITEMS: dict[type, Any] = {tuple: tuple, Rules: lambda rules: ()} | {
