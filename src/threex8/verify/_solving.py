@@ -1,6 +1,7 @@
 """Solvers, each in a process of its own, which runs this file.
 
-A process can be stopped at any moment, and keeps Ctrl-C away from the solvers' bindings.
+A process can be stopped at any moment, and keeps Ctrl-C away from the solvers' bindings, which
+can lose it.
 This file imports nothing of threex8, so that a solver starts quickly.
 """
 
@@ -20,7 +21,7 @@ _LONGEST_QUEUE = 4 * _PROCESSES
 _BITWUZLA_SECONDS = 60  # what it has not decided by then goes to Z3
 _POLL_SECONDS = 0.05
 # For these questions, going straight to a SAT solver is faster than Z3's choice for the logic.
-_TACTICS = "simplify ackermannize_bv simplify bit-blast propagate-values aig sat".split()  # noqa: SIM905
+_TACTICS = "simplify ackermannize_bv simplify bit-blast propagate-values aig sat"
 
 
 class Reply(NamedTuple):
@@ -58,24 +59,26 @@ class Solvers:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        while not all(each.done() for each in self._asked):
-            for process in self._started[:]:
-                process.kill()
+        self._kill()
+        while not all(each.done() for each in self._asked):  # a thread may just have started one
             time.sleep(_POLL_SECONDS)
+            self._kill()
         self._threads.shutdown()
         for process in self._started:
             process.kill()
             process.communicate()
 
+    def _kill(self) -> None:
+        for process in self._started[:]:
+            process.kill()
+
     def _answer(self, script: str, timeout: float) -> Reply:
         try:
             process = self._idle.get_nowait()
         except queue.Empty:
-            command = [sys.executable, "-P", __file__, *sys.path]
-            pipe = subprocess.PIPE
-            self._started.append(
-                process := subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
-            )
+            command, pipe = [sys.executable, "-P", __file__, *sys.path], subprocess.PIPE
+            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+            self._started.append(process)
         assert process.stdin is not None
         assert process.stdout is not None
         try:
@@ -128,14 +131,14 @@ def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
 def _ask_z3(text: str, timeout: float) -> Reply:
     import z3
 
-    solver = z3.Then(*_TACTICS, ctx=z3.Context()).solver()
+    solver = z3.Then(*_TACTICS.split(), ctx=z3.Context()).solver()
     solver.set(timeout=max(1, math.ceil(timeout * 1000)), ctrl_c=False)
     solver.from_string(text)
     answer = str(solver.check())
     values = {}
-    for name in (model := solver.model()) if answer == "sat" else ():
+    for name in solver.model() if answer == "sat" else ():
         if not name.arity():
-            value = model[name]
+            value = solver.model()[name]
             values[name.name()] = value.as_long() if z3.is_bv(value) else int(z3.is_true(value))
     return Reply(answer, values, solver.reason_unknown() if answer == "unknown" else "")
 

@@ -109,23 +109,29 @@ class Term:
         return constant(other, self.width) if type(other) is int else other
 
 
-_terms = weakref.WeakValueDictionary[tuple[Any, ...], Term]()
+# No WeakValueDictionary: it forgets a term in a Python callback, which would swallow a Ctrl-C.
+_terms: dict[tuple[Any, ...], weakref.ref[Term]] = {}
 _making = threading.Lock()
 
 
-@functools.lru_cache(maxsize=2**17)  # faster than the weak dictionary, which alone makes them one
+@functools.lru_cache(maxsize=2**17)  # it also keeps the terms that will soon be needed again
 def _term(operator: str, width: int, operands: tuple[Term, ...], detail: Any = None) -> Term:
     key = operator, width, operands, detail
-    if (term := _terms.get(key)) is not None:
-        return term
-    term = Term()
+    with _making:
+        if (reference := _terms.get(key)) is None or (term := reference()) is None:
+            term = _new_term(key)
+            _terms[key] = weakref.ref(term, functools.partial(_terms.pop, key))
+    return term
+
+
+def _new_term(key: tuple[Any, ...]) -> Term:
+    term, (operator, width, operands, detail) = Term(), key
     term.operator, term.width, term.operands, term.detail = key
     name, *about = detail if operator == "unknown" else [detail]
     digests = [each.digest for each in (*operands, *about) if isinstance(each, Term)]
     term.digest = hash((zlib.crc32(f"{operator} {name}".encode()), width, *digests))
     term.is_generic = bool(about) or any(each.is_generic for each in operands)
-    with _making:
-        return _terms.setdefault(key, term)
+    return term
 
 
 @functools.lru_cache(maxsize=2**12)
