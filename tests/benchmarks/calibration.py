@@ -23,11 +23,11 @@ from support.forecasts import VIEWERS, binned, brier_score, forecasts, mean_gap
 
 GAMES = {2: 500, 3: 200, 4: 150}
 HOUSE_RULES = [
-    {"blockers": ()},
-    {"rows_to_win": 2},
-    {"rows_to_win": 2, "row_slots": 3},
-    {"row_length": 5, "rows_to_win": 2},
-    {"row_length": 10},
+    ({"blockers": ()}, HeuristicBot()),
+    ({"rows_to_win": 2}, SearchBot(samples=0)),
+    ({"rows_to_win": 2}, HeuristicBot()),
+    ({"row_length": 5, "rows_to_win": 2}, HeuristicBot()),
+    ({"row_length": 10}, HeuristicBot()),
 ]
 
 
@@ -52,10 +52,10 @@ def standard(arguments):
 
 
 def house_rules(_):
-    for settings in HOUSE_RULES:
+    for settings, bot in HOUSE_RULES:
         rules = tx.Rules(**settings)
-        stated = [each for seed in range(200) for each in forecasts(HeuristicBot(), 2, seed, rules)]
-        report(settings, stated, 2)
+        stated = [each for seed in range(200) for each in forecasts(bot, 2, seed, rules)]
+        report(f"{settings}, {bot}", stated, 2)
 
 
 def review(_):

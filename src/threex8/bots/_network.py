@@ -25,6 +25,7 @@ from threex8.bots._features import (
 from threex8.bots._formula import Formula
 
 _LARGEST_HAND = 20  # self-play hardly ever shows the network a larger one
+_SHORT_GAME = 0.8  # scales its log odds with fewer rows to win, where they come out too sure
 
 
 def knows(view: tx.View) -> bool:
@@ -51,6 +52,7 @@ class Network:
 
     def __init__(self, context: SearchContext, layers: weights.Layers | None = None) -> None:
         self.context, self._layers = context, layers or weights.fitted()
+        self._trust = 1.0 if context.rules.rows_to_win == STAGES else _SHORT_GAME
         self._oppositions: dict[Cards, float] = {}
         self._known_features: dict[tuple[int, int], Features] = {}
 
@@ -75,7 +77,7 @@ class Network:
 
     def chance(self, cost: float) -> float:
         """The mover's chance of winning at this cost."""
-        return 1.0 if cost == WON else logistic(-cost)
+        return 1.0 if cost == WON else logistic(-cost * self._trust)
 
     def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
         """For any seat."""
@@ -83,7 +85,7 @@ class Network:
         units = self._units(features, layer, rows, hand, unseen)
         if not wait:
             units += features.offer(rows, self._stage(rows), hand, self.context.display)
-        return layer.output(units)
+        return layer.output(units) * self._trust
 
     def _units(
         self, features: Features, layer: weights.Layer, rows: Rows, hand: Cards, unseen: int
