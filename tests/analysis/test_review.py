@@ -246,7 +246,7 @@ def test_the_command_saves_the_review_as_a_record_or_a_page(game, found, record,
     assert "Luck of Ada" not in page
     for options, words in [
         (["--annotate", str(out)], "needs --review"),
-        (["--review", "--annotate", record], "the record itself"),
+        (["--review", "--annotate", record], "would be lost"),
         (["--review", "--annotate", "-", "--svg", "-"], "cannot go with"),
     ]:
         assert main(["replay", record, *options]) != 0
