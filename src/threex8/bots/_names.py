@@ -46,7 +46,7 @@ def named(name: str, *, allow_import: bool = False) -> Bot:
         if kind is not SearchBot or not re.fullmatch("[0-9]{1,9}", tail):
             raise tx.InvalidValueError(
                 f"there is no bot {quoted(name)}: only search and hard take a budget, "
-                "which is a whole number of samples, as in search:64"
+                "which is a whole number of samples, as in search:0"
             )
         return SearchBot(samples=int(tail))
     if not head or not tail:
