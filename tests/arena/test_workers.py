@@ -84,20 +84,17 @@ def test_few_deals_are_handed_out_at_a_time():
 
 
 @pytest.mark.slow
-def test_a_lambda_needs_the_extra_or_a_name_to_leave_this_process(monkeypatch, recwarn):
+def test_a_lambda_plays_in_workers_as_its_name_does(recwarn):
     bots = {"a": contestants.anonymous, "b": plain}
     result = run(bots, games=6, workers=2)
-    monkeypatch.setitem(sys.modules, "cloudpickle", None)
     assert result == run({**bots, "a": "support.contestants:anonymous"}, games=6, workers=2)
     assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
-    with pytest.warns(RuntimeWarning, match=r'one core.*pip install "threex8\[arena\]"') as caught:
-        assert result == run(bots, games=6, workers=2)
-    assert caught.pop(RuntimeWarning).filename == __file__
 
 
 def test_a_bot_that_nothing_can_pickle_plays_on_one_core():
-    with pytest.warns(RuntimeWarning, match="one core.*cannot pickle"):
+    with pytest.warns(RuntimeWarning, match="one core.*cannot pickle") as caught:
         assert run([contestants.Locked(), plain], games=4, workers=2).complete
+    assert caught.pop(RuntimeWarning).filename == __file__
 
 
 def test_a_process_that_may_have_no_children_plays_by_itself(alone, monkeypatch):
@@ -134,16 +131,15 @@ def test_a_broken_executor_loses_no_result():
 
 
 PROGRAM = """
-import multiprocessing, os, sys
+import multiprocessing, threading
 import threex8 as tx
 from threex8 import arena
 
 multiprocessing.set_start_method({method!r}, force=True)
-if not {extra}:
-    sys.modules["cloudpickle"] = None
+setting = {setting}
 
 def choose(view):
-    return tx.legal_actions(view)[0]
+    return setting and tx.legal_actions(view)[0]
 
 class Mine:
     def __call__(self, view, rng):
@@ -170,46 +166,40 @@ def python(*words, **options):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.slow
 def test_a_bot_from_a_prompt_plays_in_workers_that_are_not_forked(method):
-    program = PROGRAM.format(method=method, extra=True, call="main()")
+    program = PROGRAM.format(method=method, setting=1, call="main()")
     assert python("-c", program) == (IN_A_WORKER, [])
 
 
 @pytest.mark.slow
-def test_without_the_extra_it_plays_on_one_core():
-    output, errors = python("-c", PROGRAM.format(method="spawn", extra=False, call="main()"))
-    assert (output, "threex8[arena]" in errors[0], errors[2:]) == (HERE, True, [])
-
-
-@pytest.mark.slow
-def test_a_script_with_the_guard_needs_no_extra(tmp_path):
+def test_a_script_with_the_guard_may_use_a_global_that_cannot_be_pickled(tmp_path):
+    """cloudpickle alone would fail here."""
     call = 'if __name__ == "__main__": main()'
-    (tmp_path / "match.py").write_text(PROGRAM.format(method="spawn", extra=False, call=call))
+    program = PROGRAM.format(method="spawn", setting="threading.Lock()", call=call)
+    (tmp_path / "match.py").write_text(program)
     assert python(tmp_path / "match.py") == (IN_A_WORKER, [])
 
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.slow
 def test_a_script_without_the_guard_is_told_so_once_and_plays(method, tmp_path):
-    (tmp_path / "match.py").write_text(PROGRAM.format(method=method, extra=True, call="main()"))
+    (tmp_path / "match.py").write_text(PROGRAM.format(method=method, setting=1, call="main()"))
     output, errors = python(tmp_path / "match.py")
     assert (output, 'if __name__ == "__main__":' in errors[0], errors[2:]) == (HERE, True, [])
 
 
 @pytest.mark.slow
 def test_a_script_from_standard_input():
-    output, errors = python("-", input=PROGRAM.format(method="spawn", extra=True, call="main()"))
+    output, errors = python("-", input=PROGRAM.format(method="spawn", setting=1, call="main()"))
     assert (output, "standard input" in errors[0], errors[2:]) == (HERE, True, [])
 
 
 UNGUARDED = """
-import multiprocessing, os, sys, threading
+import multiprocessing, threading
 import threex8 as tx
 from threex8 import arena
 from support import contestants
 
 multiprocessing.set_start_method("fork")
-if not {extra}:
-    sys.modules["cloudpickle"] = None
 print("started")
 {setup}
 
@@ -240,8 +230,8 @@ ALL_IN_WORKERS = "started\n4 4 raised LookupError: in a worker\n"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
 
 
-def unguarded(folder, setup, decision="pass", *, extra=True):
-    (folder / "match.py").write_text(UNGUARDED.format(setup=setup, decision=decision, extra=extra))
+def unguarded(folder, setup, decision="pass"):
+    (folder / "match.py").write_text(UNGUARDED.format(setup=setup, decision=decision))
     return python(folder / "match.py")
 
 
@@ -252,19 +242,17 @@ def test_with_other_threads_a_script_without_the_guard_plays_in_new_interpreters
 
 @on_linux
 @pytest.mark.slow
-def test_without_the_extra_such_a_script_still_runs_once_and_plays(tmp_path):
-    output, errors = unguarded(tmp_path, HOLDS_A_LOCK, TAKES_THE_LOCK, extra=False)
-    assert (output, "threex8[arena]" in errors[0]) == (
-        "started\n4 4 raised LookupError: None\n",
-        True,
-    )
+def test_such_a_script_whose_bot_cannot_be_sent_still_runs_once_and_plays(tmp_path):
+    output, errors = unguarded(tmp_path, f"{HOLDS_A_LOCK}lock = threading.Lock()", "lock.locked()")
+    assert output == "started\n4 4 raised LookupError: None\n"
+    assert "cannot be sent to a worker" in errors[0]
 
 
 @on_linux
 @pytest.mark.slow
 def test_numpys_threads_do_not_stand_in_the_way_of_a_fork(tmp_path):
     setup = "import numpy; numpy.ones((300, 300)) @ numpy.ones((300, 300)); contestants.note = 1"
-    assert unguarded(tmp_path, setup, "contestants.note", extra=False) == (ALL_IN_WORKERS, [])
+    assert unguarded(tmp_path, setup, "contestants.note") == (ALL_IN_WORKERS, [])
 
 
 @on_linux

@@ -6,6 +6,7 @@ import zlib
 from importlib import resources
 
 import pytest
+from support.fingerprint import fingerprint
 from support.play import steered_game
 
 import threex8 as tx
@@ -19,6 +20,7 @@ from threex8.bots._network import best_evaluator
 from threex8.bots._planning import options, plays, shifts
 
 SHIPPED = resources.files("threex8.bots").joinpath(weights.FILE).read_bytes()
+HEADER = json.loads(SHIPPED.partition(b"\n")[0])
 
 
 def states(seed):
@@ -76,10 +78,13 @@ def test_packed_lanes_compute_what_a_plain_layer_does():
 
 
 def test_the_weights_say_how_they_were_made():
-    header = json.loads(SHIPPED.partition(b"\n")[0])
-    assert f"--seed {header['seed']}" in header["command"]
-    assert header["versions"].keys() == {"python", "numpy", "numba", "llvmlite"}
+    assert f"--seed {HEADER['seed']}" in HEADER["command"]
+    assert HEADER["versions"].keys() == {"python", "numpy", "numba", "llvmlite"}
     assert len(weights.loads(SHIPPED).own.vectors) == features.FEATURES
+
+
+def test_the_weights_were_fitted_to_these_features():
+    assert HEADER["features"] == fingerprint(), "the features have changed: fit the network again"
 
 
 @pytest.mark.parametrize(
@@ -90,9 +95,15 @@ def test_the_weights_say_how_they_were_made():
         ("above_widest_gap", lambda cards: cards & (cards - 1)),
     ],
 )
-def test_weights_for_other_features_are_refused(monkeypatch, name, changed):
+def test_other_features_have_another_fingerprint(monkeypatch, name, changed):
     monkeypatch.setattr(features, name, changed)
-    with pytest.raises(tx.InvalidValueError, match="fitted to other features"):
+    assert HEADER["features"] != fingerprint()
+
+
+@pytest.mark.parametrize("name", ["FEATURES", "FORMAT", "SCALE"])
+def test_weights_of_another_size_or_format_are_refused(monkeypatch, name):
+    monkeypatch.setattr(weights, name, 1)
+    with pytest.raises(tx.InvalidValueError, match="install threex8 again"):
         weights.loads(SHIPPED)
 
 

@@ -17,6 +17,7 @@ from importlib import metadata
 from pathlib import Path
 
 import numpy as np
+from support.fingerprint import fingerprint
 from training import learner, self_play, simulation
 
 from threex8.bots import _weights
@@ -62,7 +63,7 @@ def dumps(layers, provenance):
     """The bytes of a weights file."""
     header = {
         "format": _weights.FORMAT,
-        "features": _weights.fingerprint(),
+        "features": fingerprint(),
         "units": [each.shape[1] for each in layers],
         "scale": _weights.SCALE,
         **provenance,

@@ -70,7 +70,7 @@ def _read(given: str) -> tx.Rules:
 
 
 BOT_HELP = (
-    "random or easy, heuristic or medium, search or hard (with a budget: search:64), "
+    "random or easy, heuristic or medium, search or hard (quicker as search:0), "
     "or your own as module:name"
 )
 

@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Play until the player quits, and say where the game is saved."""
     app = make_app(arguments)
     streams = sys.stdin, sys.stdout, sys.stderr  # Textual draws on standard error
-    if not all(stream and stream.isatty() for stream in streams) or _is_dumb():
+    if not all(stream and stream.isatty() for stream in streams) or os.getenv("TERM") == "dumb":
         raise tx.InvalidValueError("this needs a terminal; 'threex8 demo' prints a game as text")
     # A thinking bot holds the GIL for this long, and the screen needs it many times for each key.
     sys.setswitchinterval(0.0005)
@@ -132,10 +132,6 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
     dealt = seats.deal(kinds, names, rules=rules, seed=arguments.seed)  # also checks the options
     start = dealt if arguments.seats else setup.GameOptions(kinds, names, rules, arguments.seed)
     return app.PlayApp(start, shown, file=file, note=note or miscount(rules, language))
-
-
-def _is_dumb() -> bool:
-    return os.environ.get("TERM") == "dumb"
 
 
 def _listed(text: str) -> list[str]:

@@ -130,8 +130,10 @@ def run(arguments: argparse.Namespace) -> int:
             files.write_text(out, document + "\n")  # first, in case printing fails
         else:
             text = document
-        if several:
-            print(f"{one_line(title)}: {text}" if arguments.check else _section(title, text))
+        if several and arguments.check:
+            print(f"{one_line(title)}: {text}")
+        elif several:
+            print(f"== {one_line(title)} ==\n{text}\n")
         elif text:
             print(text)
     return status
@@ -170,18 +172,13 @@ def _is_given(arguments: argparse.Namespace, option: str) -> bool:
 
 
 def _wants_table(arguments: argparse.Namespace) -> bool:
-    options = (arguments.turn, arguments.after, arguments.player, arguments.svg)
-    return any(option is not None for option in options)
+    return any(_is_given(arguments, option) for option in ("turn", "after", "player", "svg"))
 
 
 def _output_file(arguments: argparse.Namespace) -> str | None:
     """Where a document goes, if one is asked for. It holds one game."""
     outs = (arguments.annotate, arguments.html, arguments.svg)
     return next((out for out in outs if out is not None), None)
-
-
-def _section(title: str, text: str) -> str:
-    return f"== {one_line(title)} ==\n{text}\n"
 
 
 def _shown(game: History, arguments: argparse.Namespace) -> tuple[str, str]:

@@ -27,6 +27,10 @@ class Settings:
         self.row_reward = _reward(row_reward)
         self.loss = -1 / (self.players - 1)
 
+    def deal(self, seed: SupportsIndex | None) -> tx.State:
+        """A new game with these players and rules."""
+        return tx.new_game(self.players, seed=seed, rules=self.rules)
+
     def check_start(self, state: tx.State) -> None:
         """Refuse a state that a game with these settings cannot go on from."""
         tx.validate(state)

@@ -125,7 +125,7 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
         settings, given = self._settings, given_state(self._settings, options)
         if seed is None and self._episode is not None:
             seed = random.Random(f"next:{self._episode.seed}").getrandbits(SEED_BITS)
-        deal = tx.new_game(settings.players, seed=seed, rules=settings.rules)
+        deal = settings.deal(seed)
         self._episode = Episode(settings, self._bots, given or deal, deal.seed)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]

@@ -28,6 +28,7 @@ _FORMAT, _VERSION = "threex8 arena checkpoint", 1
 _MAX_CHARACTERS = 200_000_000
 _SAVE_SECONDS = 1.0
 _DEEPEST = 5  # levels of a bot's settings
+_SHORT = 12  # digits of a setting's digest
 
 
 class Checkpoint:
@@ -135,15 +136,14 @@ def _described(value: Any, depth: int = 0) -> str:
     if depth > _DEEPEST:
         return "..."
     if isinstance(value, str | bytes | PurePath):
-        return _digest(str(value))[:12]
+        return _digest(str(value))[:_SHORT]
     if isinstance(value, list | tuple):
-        return _digest([part(item) for item in value])[:12]
+        return _digest([part(item) for item in value])[:_SHORT]
     if isinstance(value, Mapping | set | frozenset):
-        return _digest(sorted(map(part, value.items() if isinstance(value, Mapping) else value)))[
-            :12
-        ]
+        members = value.items() if isinstance(value, Mapping) else value
+        return _digest(sorted(map(part, members)))[:_SHORT]
     if hasattr(type(value), "tobytes"):  # an array
-        return hashlib.sha256(value.tobytes()).hexdigest()[:12]
+        return hashlib.sha256(value.tobytes()).hexdigest()[:_SHORT]
     source = value if inspect.isroutine(value) or isinstance(value, type) else type(value)
     module, name = str(getattr(source, "__module__", "")), getattr(source, "__qualname__", "")
     origin = name if module.startswith("threex8.") else f"{module}:{name}"

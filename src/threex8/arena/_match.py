@@ -70,7 +70,7 @@ def run(
     (10, True)
 
     :param bots: one for each of 2 to 4 players, or a mapping from names to them. Each is a bot, a
-        class that makes one, or a name for :func:`threex8.bots.named`, such as ``"search:64"`` or
+        class that makes one, or a name for :func:`threex8.bots.named`, such as ``"search:0"`` or
         ``"module:name"``. Each game gets its own deep copy, unless the bot cannot be copied or has
         the attribute ``stateless = True``.
     :param games: how many to play. It is rounded up to whole deals, of one game for each seat.

@@ -19,7 +19,9 @@ from multiprocessing import connection
 from types import ModuleType
 from typing import Self, TypeAlias
 
-from threex8._util.errors import InvalidValueError, install_command
+import cloudpickle
+
+from threex8._util.errors import InvalidValueError
 from threex8._util.text import error_text
 from threex8.arena._schedule import GameResult, Match, Referee
 from threex8.arena._worker import (
@@ -111,14 +113,10 @@ class Pool:
         self._avoids_fork = would_fork_threads()
         try:
             self._start_with(pickle)
-        except UnloadableError as error:
+        except UnloadableError:
             # pickle refers to a function or class by its module, which a worker may not have, as
-            # for a notebook, a script or a lambda. cloudpickle sends the code itself.
-            try:
-                import cloudpickle
-            except ImportError:
-                remedy = f"With {install_command('arena')}, any function or class can be sent"
-                raise NoWorkersError(f"{error}. {remedy}") from None
+            # for a notebook, a script or a lambda. cloudpickle sends the code itself. It comes
+            # second, since it also sends the globals that the code uses, and fails on a lock there.
             self._start_with(cloudpickle)
 
     def _start_with(self, pickler: ModuleType) -> None:

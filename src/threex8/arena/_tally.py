@@ -110,10 +110,8 @@ class Tally:
                 counts["unfinished",] += 1
         new = [game.failure for game in results if game.failure]
         failures = _first_of_each_bot([*self.failures, *new])
-        before, later = (
-            self.deals_before,
-            self.later_deals | {self.match.deal_of(results[0].number)},
-        )
+        before = self.deals_before
+        later = self.later_deals | {self.match.deal_of(results[0].number)}
         while before in later:
             before, later = before + 1, later - {before}
         return Tally(self.match, counts, failures, before, later)

@@ -104,7 +104,7 @@ class Batch:
         self._threads = integer_in(threads, 1, _MAX_THREADS, "threads")
         self._lock = threading.RLock()  # the kernel must never see a game that is half changed
         self._games = new_games(len(self))
-        words = seed_words(tx.new_game(players, seed=seed, rules=rules).seed)
+        words = seed_words(self._settings.deal(seed).seed)
         high = np.uint64(words[3] << 32 | words[2]) + self._all.astype(np.uint64)
         self._games["index"], self._games["next_seed"] = self._all, words
         self._games["next_seed"][:, 2], self._games["next_seed"][:, 3] = high, high >> np.uint64(32)
@@ -257,7 +257,7 @@ class Batch:
 
     def _compiled_actions(self, only: NDArray[np.bool_] | None) -> Array:
         """For each of these games, the compiled opponent's next action as numbers, and then -1s."""
-        from threex8.batch._kernel import opponent  # here, since it brings the bots
+        from threex8.batch._kernel import opponent  # here, since most batches never need it
 
         rules, indices = self._settings.rules, selected(only, self._all)
         slots = (0,) * (4 if rules.row_slots <= 4 and len(rules.cards) < 128 else 8)

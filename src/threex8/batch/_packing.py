@@ -29,6 +29,7 @@ from threex8.batch._kernel.records import (
     Game,
     Rules,
 )
+from threex8.bots._bitboards import pack, unpack
 
 # The settings of `Rules` that the kernel plays by. Any other must keep its standard value.
 _KNOWN_SETTINGS = {"colours", "cards_per_colour", "blockers", "row_length", "rows_to_win"}
@@ -124,11 +125,8 @@ def _pack_row(rules: tx.Rules, row: tx.Row) -> tuple[int, int, int, int]:
     half = 0
     if row.blocker is not None:
         backgrounds = [each.background for each in rules.blocker(row.blocker).halves]
-        half = (
-            1
-            + 2 * (row.blocker - rules.number_cards)
-            + backgrounds.index(rules.colour(row.cards[-1]))
-        )
+        applies = backgrounds.index(rules.colour(row.cards[-1]))
+        half = 1 + 2 * (row.blocker - rules.number_cards) + applies
     return len(row.cards), max(row.cards, default=-1) + 1, half, 0
 
 
@@ -181,18 +179,10 @@ def _unpack_row(rules: tx.Rules, before: bytes, _: int, end: int, half: int, kep
     return _row(tuple(cards[::-1]), rules.number_cards + (half - 1) // 2 if half else None, False)
 
 
-def _bits(places: Iterable[int]) -> int:
-    return sum(1 << place for place in places)
-
-
 def _bitset(cards: Iterable[int]) -> Array:
-    return np.frombuffer(_bits(cards).to_bytes(_SET_BYTES, "little"), "<u8")
+    return np.frombuffer(pack(cards).to_bytes(_SET_BYTES, "little"), "<u8")
 
 
 @functools.lru_cache(maxsize=4096)
 def _cards(bits: int) -> tuple[int, ...]:
-    cards = []
-    while bits:
-        cards.append((bits & -bits).bit_length() - 1)
-        bits &= bits - 1
-    return tuple(cards)
+    return tuple(unpack(bits))

@@ -10,16 +10,13 @@ The rest is the weights of the two layers, compressed with zlib.
 """
 
 import functools
-import hashlib
 import json
-import random
 import zlib
 from importlib import resources
 from typing import NamedTuple
 
 import threex8 as tx
-from threex8.bots._bitboards import Cards, Row, pack
-from threex8.bots._features import FEATURES, SHAPES, Features, Surroundings, Vector
+from threex8.bots._features import FEATURES, Vector
 
 SCALE = 2048  # a weight of this size stands for 1
 ZERO = 0x8080  # stored weights are unsigned, and small ones all have the same high byte
@@ -73,64 +70,15 @@ def fitted() -> Layers:
 
 
 def loads(data: bytes) -> Layers:
-    """Read a file's bytes. One that is damaged, or fitted to other features, is refused."""
+    """Read a file's bytes. One that is damaged, or of another format or size, is refused."""
     line, _, packed = data.partition(b"\n")
     try:
         header, weights = json.loads(line), zlib.decompress(packed)
-        stated = header["format"], header["scale"], header["features"]
         own, public = header["units"]
-        is_whole = len(weights) == 2 * FEATURES * (own + public)
+        stated = header["format"], header["scale"], len(weights)
+        if stated != (FORMAT, SCALE, 2 * FEATURES * (own + public)):
+            raise ValueError("the weights do not fit this code")
     except (ValueError, LookupError, TypeError, zlib.error) as error:
         raise tx.InvalidValueError(f"{FILE} is damaged: install threex8 again") from error
-    if stated != (FORMAT, SCALE, fingerprint()) or not is_whole:
-        raise tx.InvalidValueError(
-            f"{FILE} was fitted to other features than this code computes: install threex8 again"
-        )
     split = 2 * FEATURES * own
     return Layers(Layer(own, weights[:split]), Layer(public, weights[split:]))
-
-
-def fingerprint() -> str:
-    """A digest of the tables' shapes, and of the features that apply to some fixed positions.
-
-    So it changes with what the features mean, and not with how their code is written.
-    """
-    rng, numbers = random.Random(0), (1 << tx.STANDARD.number_cards) - 1
-
-    def below(limit: int) -> int:
-        return int(rng.random() * limit)  # the one method that Python promises to keep the same
-
-    def cards(count: int, first: int = 0, span: int = len(tx.STANDARD.cards)) -> Cards:
-        return pack(first + below(span) for _ in range(count))
-
-    def takes(row: Row) -> Cards:
-        """The cards above a row. Here every blocker forbids the next 20."""
-        first = (row & numbers).bit_length() + (20 if row > numbers else 0)
-        return numbers >> first << first
-
-    def with_blocker_sometimes(row: Row) -> Row:
-        return row | 1 << tx.STANDARD.number_cards if row and below(5) == 0 else row
-
-    vectors = [feature**3 for feature in range(1, FEATURES + 1)]
-    sums = []
-    for _ in range(100):
-        stage, players = below(3), 2 + below(3)
-        around = Surroundings(
-            numbers=numbers,
-            pool=cards(below(200)) & numbers,
-            threats=tuple(below(4) for _ in range(tx.STANDARD.colours)),
-            targets=tuple(below(8) for _ in tx.STANDARD.blockers),
-            lead=below(25),
-            players=players,
-            wait=below(players),
-            draw_pile_size=below(110),
-        )
-        rows = tuple(cards(below(8), below(60), 1 + below(50)) for _ in range(stage + 2))
-        rows = tuple(map(with_blocker_sometimes, rows))
-        features, hand = Features(vectors, around, takes), cards(below(25))
-        sums += [
-            features.position(rows, stage, hand, below(14)),
-            features.growing(stage, hand),
-            features.offer(rows, stage, hand, cards(3)),
-        ]
-    return hashlib.sha256(repr((SHAPES, sums)).encode()).hexdigest()[:16]

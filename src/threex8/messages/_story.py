@@ -7,7 +7,7 @@ from typing import SupportsIndex
 import threex8 as tx
 from threex8._core.rules import row_label
 from threex8._game.game import comments_for, snapshot
-from threex8._util.arguments import instances, require, wrong_type
+from threex8._util.arguments import instances, require
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.messages._sentences import PlayerEvent, verb_phrase
 
@@ -80,8 +80,7 @@ def narrate(
         transcript's.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    if not isinstance(game, tx.Game | tx.Transcript):
-        raise wrong_type("game", "a Game or Transcript", game)
+    require(game, tx.Game | tx.Transcript, "game")
     require(reveal, bool, "reveal")
     end, names, ending = snapshot(game, seat)
     locale = Localiser(language, end.rules, names)

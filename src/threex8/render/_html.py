@@ -12,7 +12,7 @@ from typing import SupportsIndex, TypeAlias
 import threex8 as tx
 from threex8 import messages
 from threex8._game.game import comments_for, snapshot
-from threex8._util.arguments import wrong_type
+from threex8._util.arguments import require
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.render import _palette
 from threex8.render._svg import svg
@@ -58,8 +58,7 @@ def html(
         transcript's.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    if not isinstance(game, tx.Game | tx.Transcript):
-        raise wrong_type("game", "a Game or Transcript", game)
+    require(game, tx.Game | tx.Transcript, "game")
     end = snapshot(game, seat)
     comments = {place: _comment(text) for place, text in comments_for(game, seat, notes).items()}
     locale, seat = localiser_for(end, language), end.view.seat

@@ -1,8 +1,8 @@
 """Who sits at the table, and asking a bot for its move.
 
 A record keeps the seats in the tags ``Seat1``, ``Seat2`` and so on.
-A seat's kind is ``person``, a level with or without a budget, or the ``module:name`` of one of the
-user's own bots. Nothing here imports those: the command line has loaded all that may play.
+A seat's kind is ``person``, a level such as ``hard`` or ``hard:0``, or the ``module:name`` of a
+user's own bot. Nothing here imports those: the command line has loaded all that may play.
 """
 
 import asyncio
@@ -49,7 +49,7 @@ def shown_name(name: str) -> str:
 
 
 def standard_kind(name: str) -> str | None:
-    """A person or a built-in bot, as saves spell it (``Search:64`` is ``hard:64``), or None."""
+    """A person or a built-in bot, as saves spell it (``Search:0`` is ``hard:0``), or None."""
     if name.lower() == PERSON:
         return PERSON
     try:
@@ -82,11 +82,11 @@ def new_bot(kind: str, own_bots: Mapping[str, bots.Bot]) -> bots.Bot:
 
 
 def label(language: str, prefix: str, kind: str) -> str:
-    """What the screen calls a kind of seat: the catalogue's ``prefix_level``, and any budget."""
-    level, _, budget = kind.partition(":")
-    if budget and standard_kind(kind) is None:
+    """What the screen calls a kind of seat: the catalogue's ``prefix_level``, and any number."""
+    level, _, samples = kind.partition(":")
+    if samples and standard_kind(kind) is None:
         return shown_name(kind)
-    return f"{say(language, f'{prefix}_{level}')} {budget}".rstrip()
+    return f"{say(language, f'{prefix}_{level}')} {samples}".rstrip()
 
 
 def _tags(game: tx.Game) -> list[str]:

@@ -104,9 +104,8 @@ class Opponents:
 
 def _own_copy(bot: Bot) -> Bot:
     """The games take turns, so a bot that they shared would mix up its notes."""
-    if any(
-        getattr(part, "stateless", False) is True for part in (bot, getattr(bot, "__self__", 0))
-    ):
+    owner = getattr(bot, "__self__", bot)  # a bound method is copied with its object
+    if any(getattr(part, "stateless", False) is True for part in (bot, owner)):
         return bot
     try:
         return copy.deepcopy(bot)

@@ -120,14 +120,14 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
         :raises WrongTypeError: if the seed or the state has the wrong type.
         """
         settings, given = self._settings, given_state(self._settings, options)
-        deal = None if seed is None else self._deal(seed)
+        deal = None if seed is None else settings.deal(seed)
         super().reset(seed=None if deal is None else deal.seed)
         seat = self._learner.seat
         if seat is None:
             seat = given.current if given else int(self.np_random.integers(settings.players))
         bots = {other: self._opponent for other in range(settings.players) if other != seat}
         for _ in range(MAX_DEALS):
-            deal = deal or self._deal(int.from_bytes(self.np_random.bytes(SEED_BITS // 8)))
+            deal = deal or settings.deal(int.from_bytes(self.np_random.bytes(SEED_BITS // 8)))
             episode, deal = Episode(settings, bots, given or deal, deal.seed), None
             if not settings.has_stopped(episode.state):
                 self._episode, self._seat, self._ended = episode, seat, False
@@ -178,9 +178,6 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
             gymnasium.logger.warn("render() shows nothing: pass render_mode='ansi' or 'human'")
             return None
         return shown(self.game_state, self._seat, self.render_mode)
-
-    def _deal(self, seed: SupportsIndex) -> tx.State:
-        return tx.new_game(self._settings.players, seed=seed, rules=self._settings.rules)
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self.action_masks(), "seat": self._seat}

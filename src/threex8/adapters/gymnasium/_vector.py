@@ -159,7 +159,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         """Choose a number in each game, and let the opponent reply.
 
         :param actions: an integer for each game. With ``NEXT_STEP``, it is ignored for a game that
-            has just ended, whose mask allows no number.
+            has just ended.
         :returns: the observations, the rewards, which games are won or lost (terminated), which
             reached ``max_turns`` (truncated), and the info. When games end, the info says which had
             an ``illegal_action``. With ``SAME_STEP``, their last observations and infos are under
@@ -239,8 +239,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
             raise tx.InvalidValueError(
                 f"{self.num_envs} games need as many seeds, not {len(seeds)}"
             )
-        players, rules = self._settings.players, self._settings.rules
-        deals = [tx.new_game(players, seed=seed, rules=rules) for seed in seeds]
+        deals = [self._settings.deal(seed) for seed in seeds]
         later = np.random.default_rng([deal.seed for deal in deals]).bytes(SEED_BITS // 8)
         games = self._new_batch(seed=int.from_bytes(later))
         for index, deal in enumerate(deals):

@@ -41,8 +41,8 @@ def settings_of(parameters: Mapping[str, Any]) -> Settings:
 
 
 def _write_blockers(blockers: tuple[tx.Blocker, ...]) -> str:
-    for name, outcomes in _NAMED_BLOCKERS.items():
-        if blockers == outcomes:
+    for name, known in _NAMED_BLOCKERS.items():
+        if blockers == known:
             return name
     return ";".join("/".join(map(_write_half, blocker.halves)) for blocker in blockers)
 
@@ -112,7 +112,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
             num_distinct_actions=len(settings.encoding.names),
             max_chance_outcomes=len(rules.cards),
             num_players=settings.players,
-            min_utility=-1 / (settings.players - 1),
+            min_utility=settings.loss,
             # The last play can complete two rows where one would have won.
             max_utility=1 + settings.row_reward * min(rules.rows_to_win + 1, rules.row_slots),
             utility_sum=None if settings.row_reward else 0.0,

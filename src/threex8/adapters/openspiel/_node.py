@@ -145,9 +145,8 @@ class Node(NamedTuple):
         reached = self.partial.choose(self.settings.numbering, number)
         if isinstance(reached, PartialAction):
             return self._replace(partial=reached, previous=state)
-        known, position = state.players[state.current].known, None
-        if isinstance(reached, tx.Pass):
-            position = state
+        known = state.players[state.current].known
+        position = state if isinstance(reached, tx.Pass) else None
         revealed = tuple([card for card in self.partial.pending if card not in known])
         numbers = (*self.partial.pending, number)
         text = "\n".join(self.lines(state.current, numbers))
@@ -171,9 +170,8 @@ class Node(NamedTuple):
         else:
             reached = try_action(self.state, self.action, self.outcomes)
         if isinstance(reached, ChanceEvent):
-            piles = (
-                self.piles if reached.shuffles < len(self.piles) else (*self.piles, reached.pile)
-            )
+            is_new_pile = reached.shuffles >= len(self.piles)
+            piles = (*self.piles, reached.pile) if is_new_pile else self.piles
             return self._replace(partial=NO_CHOICE, chance=reached, piles=piles)
         partial = self.settings.partial(reached)
         return self._replace(state=reached, partial=partial, action=None, outcomes=(), chance=None)
