@@ -57,7 +57,7 @@ from threex8._util.errors import (
     WrongTypeError,
 )
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "STANDARD",
