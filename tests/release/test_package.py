@@ -68,6 +68,14 @@ def test_the_description_for_a_package_index_is_the_readme_without_local_links(i
     assert examples == re.findall(r"(?s)```.*?```", description) != []
 
 
+def test_the_test_extra_keeps_its_markers(installed):
+    [metadata] = installed.glob("*.dist-info/METADATA")
+    text = metadata.read_text(encoding="utf-8")
+    for library in ("numba", "open-spiel", "pettingzoo"):
+        [line] = re.findall(rf"(?m)^Requires-Dist: {library}\b.*extra == .test.$", text)
+        assert "python_version" in line
+
+
 def test_the_changelog_starts_with_this_version():
     versions = re.findall(r"(?m)^## (\d.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
     assert versions[0] == tx.__version__
