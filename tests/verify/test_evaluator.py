@@ -401,6 +401,7 @@ def test_written_programs(body):
         ("return is_switched()", "`SWITCH`, which can change"),
         ("return max(i, j, largest=False)", "these arguments of `max`"),
         ("return checked.__name__", "`__name__` of function"),
+        ("return (i * 2**2047).bit_length()", "so long an integer"),
         ("return counted()", "`count`, which can change"),
         ("return Box(0).__n", "or the like"),
         ("return p[-1]", "order is not known"),

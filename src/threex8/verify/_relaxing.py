@@ -87,7 +87,7 @@ def _likely_equal(calls: list[Term], slots: int) -> Iterator[tuple[Term, Term]]:
 
 
 def _is_made_of(one: Cards, other: Cards) -> bool:
-    """Whether either is a part of the other. Then they differ, if only on rare inputs."""
+    """Whether one term contains the other. Such sets can seem equal and differ on rare inputs."""
     return one in set(subterms(other)) or other in set(subterms(one))
 
 

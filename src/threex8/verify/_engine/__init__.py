@@ -18,10 +18,8 @@ def obligations(rules: tx.Rules, seats: list[tuple[int, int]]) -> Iterator[Oblig
     for players, mover in seats:
         scene = Scene(m, rules, players, mover, shared[players])
         if mover == 0:
-            premises = all_of(scene.everywhere, inputs.limits_hold(scene.table))
-            yield scene.obligation(
-                "premises", "", premises, needed=scene.valid, is_about_moves=True
-            )
+            used = all_of(scene.everywhere, inputs.limits_hold(scene.table))
+            yield scene.obligation("premises", "", used, needed=scene.valid, is_about_moves=True)
             yield from showing.of_redact(scene)
         yield from showing.of_view(scene)
         for name in ACTIONS:

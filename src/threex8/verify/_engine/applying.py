@@ -21,7 +21,7 @@ from threex8.verify._oracle import DisagreementError, Oracle
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic import sequences
 from threex8.verify._symbolic.evaluator import Evaluator
-from threex8.verify._symbolic.machine import ENDLESS, TWICE, Outcome
+from threex8.verify._symbolic.machine import ENDLESS, TWICE, Evaluation
 from threex8.verify._symbolic.values import Card, Cards, Entries, Entry, Record, Union, Value
 from threex8.verify._terms import (
     Term,
@@ -91,7 +91,7 @@ class _Attempt:
         self.applied, self.chance = self._run(tx.apply)
         self.stepped, self.chance_in_step = self._run(tx.step)
 
-    def _run(self, function: Any) -> tuple[Outcome, Chance]:
+    def _run(self, function: Any) -> tuple[Evaluation, Chance]:
         state, action, seat = self.arguments
         chance = self.scene.m.known[deal.shuffled] = Chance(self.scene.rules)
         return self.scene.m.run(function, state, action, seat=seat), chance
@@ -103,7 +103,7 @@ class _Attempt:
         title = f"{stage} {self.title}".strip()
         return self.scene.obligation(claim, title, all_of(*goals), **options)
 
-    def obstacles(self, *outcomes: Outcome) -> Obstacles:
+    def obstacles(self, *outcomes: Evaluation) -> Obstacles:
         return obstacles_of(*outcomes, but=tx.IllegalActionError)
 
     def is_refused(self, viewer: int | None) -> Iterator[Obligation]:
@@ -114,7 +114,7 @@ class _Attempt:
         yield self.obligation(Oracle.check_explanations, "steps", alike, obstacles=obstacles)
         yield from self.is_explained(viewer)
 
-    def is_refused_alike(self, outcome: Outcome) -> Truth:
+    def is_refused_alike(self, outcome: Evaluation) -> Truth:
         """It returns when `apply` does, and otherwise raises the same."""
         alike = [
             self.scene.is_same(all_of(met, also_met), obstacle.error, other.error)
@@ -200,7 +200,7 @@ class _Move:
         parts = truth.operands if is_and else [truth]
         return all_of(*(self.legal if part is accepted else part for part in parts))
 
-    def _stages(self, outcome: Outcome) -> list[Obstacles]:
+    def _stages(self, outcome: Evaluation) -> list[Obstacles]:
         """The obstacles before the action is accepted, and three kinds of those after."""
         checking, ordering, moving, endless = stages = [Obstacles() for _ in range(4)]
         for obstacle, met in self.attempt.obstacles(outcome):

@@ -9,8 +9,7 @@ from typing import Any
 import attrs
 
 import threex8 as tx
-from threex8.verify._deciding import Obligation, Verdict
-from threex8.verify._deciding import Outcome as Verdicts
+from threex8.verify._deciding import Obligation, Outcome, Verdict
 from threex8.verify._engine import inputs
 from threex8.verify._engine.inputs import concrete, is_small
 from threex8.verify._model import claims
@@ -23,7 +22,7 @@ from threex8.verify._relaxing import projected, propositional, with_set_facts, w
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic.evaluator import Evaluator
-from threex8.verify._symbolic.machine import Obstacle, Outcome, as_entries
+from threex8.verify._symbolic.machine import Evaluation, Obstacle, as_entries
 from threex8.verify._symbolic.values import (
     Cards,
     Entries,
@@ -57,7 +56,7 @@ def evaluator(rules: tx.Rules) -> Evaluator:
     return Evaluator(len(rules.cards), unwinding=rules.display_size)
 
 
-def obstacles_of(*outcomes: Outcome, but: type | None = None) -> Obstacles:
+def obstacles_of(*outcomes: Evaluation, but: type | None = None) -> Obstacles:
     """What must be out of reach. Each exception is an obstacle, but for those of one class."""
     found = (each for outcome in outcomes for each in outcome.obstacles.items())
     return [(each, met) for each, met in found if not each.error or each.error.kind is not but]
@@ -103,7 +102,7 @@ class Scene:
         return attrs.evolve(obligation, needed=True, relax=propositional)
 
     def holds(self, condition: Truth, goal: Callable[[], Truth]) -> tuple[Truth, Truth]:
-        """A goal about results that need only hold under a condition, and that it can be told."""
+        """That a goal holds under a condition, and that working it out meets no obstacle."""
         outcome = self.m.outcome(lambda: self.m.branch(condition, goal, lambda: True))
         unmet = [negate(met) for _, met in obstacles_of(outcome)]
         return outcome.returns is True and outcome.value, all_of(*unmet)
@@ -169,11 +168,11 @@ class Scene:
                 for each in _with_other_seeds(*arguments):
                     check(oracle, *each)
         except DisagreementError as error:
-            return Verdicts.FAILED, "\n".join([*where, str(error)])
+            return Outcome.FAILED, "\n".join([*where, str(error)])
         if where:
-            return Verdicts.UNKNOWN, f"The evaluator cannot follow {where[0]}"
+            return Outcome.UNKNOWN, f"The evaluator cannot follow {where[0]}"
         return (
-            Verdicts.UNKNOWN,
+            Outcome.UNKNOWN,
             "The solver has a counterexample, which the real engine does not confirm.",
         )
 

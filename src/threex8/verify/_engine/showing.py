@@ -18,7 +18,7 @@ from threex8.verify._oracle import DisagreementError, Oracle, viewer
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic.evaluator import Evaluator
-from threex8.verify._symbolic.machine import Outcome
+from threex8.verify._symbolic.machine import Evaluation
 from threex8.verify._symbolic.values import Cards, Entry, Record, Value, fields_of, options, type_of
 from threex8.verify._terms import Truth, all_of, any_of, equals, negate, substitute, unknown
 
@@ -115,7 +115,7 @@ def _is_empty(scene: Scene, value: Value) -> Truth:
     return all_of(*scene.holds(True, lambda: scene.m.each(value, test)))
 
 
-def _of_list(scene: Scene, claim: str, outcome: Outcome) -> Iterator[Obligation]:
+def _of_list(scene: Scene, claim: str, outcome: Evaluation) -> Iterator[Obligation]:
     """The list has each action that the model allows once, and nothing else.
 
     It is a few entries, of which a generic one stands for many actions, such as every choice from
@@ -178,11 +178,11 @@ def _listed_once(
         if all(type_of(option) is not action.kind for _, option in options(entry.value)):
             continue
         equal = functools.partial(op.equal, scene.m, entry.value, action)
-        differs, can_be_told = scene.holds(entry.guard, lambda: negate(equal()))  # noqa: B023
+        differs, is_exact = scene.holds(entry.guard, lambda: negate(equal()))  # noqa: B023
         roles = {"integer": _count(entry.value, choice)}
         values = {v.term: roles.get(v.role, choice.cards) for v in entry.variables}
         is_determined = any_of(differs, all_of(*(equals(*pair) for pair in values.items())))
-        goals += [can_be_told, is_determined]
+        goals += [is_exact, is_determined]
         is_it = negate(substitute(differs, values))
         once, twice = any_of(once, is_it), any_of(twice, all_of(once, is_it))
     return all_of(*goals, equals(once, legal), negate(twice))

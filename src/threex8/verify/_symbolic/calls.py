@@ -17,10 +17,10 @@ from threex8.verify._symbolic.loaded import Definition, bound_names
 from threex8.verify._symbolic.machine import (
     UNBOUND,
     Code,
+    Evaluation,
     Exit,
     Machine,
     Obstacle,
-    Outcome,
     PathEnded,
     as_entries,
     shared_start,
@@ -177,7 +177,7 @@ class Caller(Looper, abc.ABC):
         """What the code has read from modules, classes and defaults, by id."""
         self.frame = Frame(frozenset(), None, None)
         self._source = functools.cache(loaded.source)
-        self._outcomes: dict[Any, Outcome] = {}
+        self._outcomes: dict[Any, Evaluation] = {}
 
     @abc.abstractmethod
     def run_body(self, node: Definition) -> Value:
@@ -257,7 +257,7 @@ class Caller(Looper, abc.ABC):
                 self._outcomes[key] = outcome
         return self.adopt(outcome)
 
-    def _enter(self, node: Definition, frame: Frame, arguments: Named) -> Outcome:
+    def _enter(self, node: Definition, frame: Frame, arguments: Named) -> Evaluation:
         def run() -> Value:
             is_plain = loaded.has_plain_names(node) and not node.args.kwarg
             self.require(is_plain, "a function with `yield`, `global`, `import`, `**` or the like")

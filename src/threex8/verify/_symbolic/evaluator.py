@@ -11,7 +11,7 @@ import attrs
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic.calls import Caller
 from threex8.verify._symbolic.loaded import Definition, bound_names
-from threex8.verify._symbolic.machine import ENDLESS, UNBOUND, Outcome
+from threex8.verify._symbolic.machine import ENDLESS, UNBOUND, Evaluation
 from threex8.verify._symbolic.values import (
     Closure,
     Entries,
@@ -49,7 +49,7 @@ _OPERATORS: dict[type, Any] = {
 class Evaluator(Caller):
     """Evaluates calls with `run`. It takes the loaded code to stay as it is meanwhile."""
 
-    def run(self, function: Value, /, *values: Value, **named: Value) -> Outcome:
+    def run(self, function: Value, /, *values: Value, **named: Value) -> Evaluation:
         self.store, self.reads = {}, []
         return self.outcome(lambda: self.call(function, *values, **named))
 

@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from threex8.verify._model.cards import below_highest, lowest, size, up_to_highest, within
+from threex8.verify._model.cards import (
+    NUMBER_BITS,
+    below_highest,
+    lowest,
+    size,
+    up_to_highest,
+    within,
+)
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic import operations as op
 from threex8.verify._symbolic.loaded import tests_by_class
@@ -251,6 +258,7 @@ def _bit_length(m: "Evaluator", value: Value) -> Value:
         return value.bit_length()
     number = integers.as_int(value)
     most = max(number.low.bit_length(), number.high.bit_length())
+    m.require(number.term.width < 2 ** (NUMBER_BITS - 1), "the length of so long an integer")
     magnitude = choose(number.term < 0, ~number.term + 1, number.term)
     return Int(size(up_to_highest(magnitude)), 0, most)
 

@@ -49,7 +49,7 @@ class Obstacle(NamedTuple):
     error: Record | None = None
 
 
-class Outcome(NamedTuple):
+class Evaluation(NamedTuple):
     """When a call returns, what it returns, and when it meets each obstacle."""
 
     returns: Truth
@@ -114,7 +114,7 @@ class Machine:
             self.path = path
             raise self.stop(f"code that it did not expect ({error!r})") from None
 
-    def outcome(self, code: Code) -> Outcome:
+    def outcome(self, code: Code) -> Evaluation:
         """Run code, with paths that count from here. Inputs that get no outcome go to `lost`."""
         saved = self.callers, self.path, self.obstacles
         self.callers, self.path, self.obstacles = (*self.callers, self.path), True, {}
@@ -126,11 +126,11 @@ class Machine:
             if (lost := negate(any_of(returns, *self.obstacles.values()))) is not False:
                 self.lost.append((Obstacle(LOST, self.file, self.line), lost))
             goes_on = returns is not False and not any(each.error for each in self.obstacles)
-            return Outcome(goes_on or returns, value, self.obstacles)
+            return Evaluation(goes_on or returns, value, self.obstacles)
         finally:
             self.callers, self.path, self.obstacles = saved
 
-    def adopt(self, outcome: Outcome) -> Value:
+    def adopt(self, outcome: Evaluation) -> Value:
         """Go on as if the code of an outcome had run here."""
         for obstacle, condition in outcome.obstacles.items():
             self.meet(obstacle, condition)
