@@ -13,7 +13,8 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 # Libraries that have no wheel for some platforms. CI has them all, so there nothing is skipped.
 _NOT_EVERYWHERE = re.compile(
-    r"(?:No module named '|threex8 needs )(dask|numba|open_spiel|pettingzoo|playwright|pyspiel|z3)\b"
+    r"(?:No module named '|threex8 needs )"
+    r"(dask|numba|open_spiel|pettingzoo|playwright|pyspiel|z3)\b"
 )
 
 

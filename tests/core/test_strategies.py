@@ -39,6 +39,7 @@ def test_actions_are_legal_or_illegal_as_asked(data, state, from_view):
     assert tx.why_illegal(state, data.draw(strategies.legal_actions(asked))) is None
 
 
+@pytest.mark.slow
 def test_illegal_actions_give_every_reason():
     @st.composite
     def reasons(draw):

@@ -117,6 +117,7 @@ def test_an_endless_file_is_refused():
         next(records.load_all(Endless()))
 
 
+@pytest.mark.slow
 def test_memory_is_flat_in_a_file_far_past_one_games_limit(tmp_path):
     game, path = PLAYED.with_comment("x" * 50_000), tmp_path / "games.3x8"
     records.loads(records.dumps(game))  # imports and patterns are not counted

@@ -137,6 +137,7 @@ def test_a_game_that_could_not_be_loaded_is_not_saved(tmp_path):
     assert records.load(path) == GAME
 
 
+@pytest.mark.slow
 def test_a_game_of_100_000_actions():
     game = tx.Game(tx.new_game(2, seed=7), names=["Ada", "Bo"])
     # Growing and taking is legal until the cards run out; playing and discarding gives them back.

@@ -100,6 +100,7 @@ def test_mistakes_are_refused(call, error):
         call()
 
 
+@pytest.mark.slow
 def test_100_000_actions_append_compare_and_pickle_with_no_recursion():
     game = tx.Game(START)
     for action in stalling_actions(START, 100_000):

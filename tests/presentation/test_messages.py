@@ -189,7 +189,7 @@ def test_status_is_the_same_for_a_state_and_its_views():
         (lambda: messages.player_name(4), ValueError, "0 to 3"),
         (lambda: messages.status(position(), names=["Ada"]), ValueError, "2 players but 1"),
         (lambda: messages.summarise([tx.Draw()]), TypeError, "events"),
-        (lambda: messages.narrate(position()), TypeError, "a Game"),
+        (lambda: messages.narrate(position()), TypeError, "Game or Transcript"),
     ],
 )
 def test_bad_input_gets_a_clear_error(call, error, words):

@@ -85,18 +85,20 @@ def game():
 
 @pytest.mark.parametrize("seat", [None, 1])
 def test_a_page_holds_no_more_than_its_seat_saw(game, seat):
-    page = render.html(game, seat=seat)
+    page = render.html(game, seat=seat, notes=True)
     assert page == render.html(game.transcript(seat, notes=True))
+    assert seat is None or render.html(game, seat=seat) == render.html(game.transcript(seat))
     assert page.isascii()
 
 
 def test_each_step_of_a_page_is_the_picture_of_that_moment(game):
-    page = render.html(game, seat=1, language="de")
+    page = render.html(game, seat=1, language="de", notes=True)
     data = json.loads(re.search('type="application/json">(.*)</script>', page)[1])
-    pictures = ["".join(data["pieces"][n] for n in numbers) for numbers in data["pictures"]]
     moments = [*(tx.view(state, 1) for state in game.states), game]
     options = {"language": "de", "names": game.names, "seat": 1}
-    assert pictures == [render.svg(moment, **options) for moment in moments]
+    for layout, width in ("wide", None), ("narrow", 360):
+        pictures = ["".join(data["pieces"][n] for n in each) for each in data["pictures"][layout]]
+        assert pictures == [render.svg(moment, **options, width=width) for moment in moments]
     assert (len(data["captions"]), all(data["captions"])) == (len(moments), True)
     assert data["comments"] == {str(game.action_count): "Well?"}
 

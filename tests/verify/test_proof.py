@@ -61,7 +61,7 @@ def test_a_time_out_is_not_a_pass():
         for obligation in obligations(tx.STANDARD, 2)
         if (obligation.claim, obligation.step) == ("not_vacuous", "Play")
     )
-    ((_, result),) = Prover(timeout=0.001).results([slowest])
+    ((_, result),) = Prover(timeout=1e-6).results([slowest])
     assert result.outcome is verify.Outcome.UNKNOWN
     assert str(result).startswith("unknown: The premises")
     proof = verify.Proof((result,))

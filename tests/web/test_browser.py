@@ -132,6 +132,7 @@ def check_secrecy(frames, game, seat):
     assert len(plies) > len(game.states) // 2
 
 
+@pytest.mark.slow
 def test_two_pages_play_a_whole_game_learn_no_secret_and_start_the_next(serve, open_page, tmp_path):
     game = records.load(Path(__file__).with_name("game.3x8"))  # its seed has 39 digits
     site = serve(game.start, NAMES)

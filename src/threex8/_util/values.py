@@ -1,7 +1,9 @@
-"""Immutable values: a read-only dict, and a fast way to make frozen attrs instances."""
+"""Immutable values: a read-only dict, the constants of code, and a fast way to make instances."""
 
+import dis
 import linecache
 from collections.abc import Callable
+from types import CodeType
 from typing import Any, NoReturn, ParamSpec, TypeVar
 
 import attrs
@@ -33,6 +35,12 @@ class FrozenDict(dict[_K, _T]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
+
+
+def constants_of(code: CodeType) -> tuple[object, ...]:
+    """Its constants. Since Python 3.14, small integers stand in the instructions instead."""
+    small = [each.arg for each in dis.get_instructions(code) if each.opname == "LOAD_SMALL_INT"]
+    return (*code.co_consts, *small)
 
 
 def unchecked(frozen: Callable[_P, _T]) -> Callable[_P, _T]:

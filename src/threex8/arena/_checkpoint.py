@@ -18,6 +18,7 @@ import attrs
 import threex8 as tx
 from threex8 import codec
 from threex8._util import files
+from threex8._util.values import constants_of
 from threex8.arena._game import Entrant
 from threex8.arena._results import Failure
 from threex8.arena._schedule import Match
@@ -144,7 +145,7 @@ def _described(value: Any, depth: int = 0) -> str:
         return _digest(sorted(map(part, members)))[:_SHORT]
     if hasattr(type(value), "tobytes"):  # an array
         return hashlib.sha256(value.tobytes()).hexdigest()[:_SHORT]
-    source = value if inspect.isroutine(value) or isinstance(value, type) else type(value)
+    source = value if isinstance(getattr(value, "__qualname__", None), str) else type(value)
     module, name = str(getattr(source, "__module__", "")), getattr(source, "__qualname__", "")
     origin = name if module.startswith("threex8.") else f"{module}:{name}"
     settings = ", ".join(f"{key}={part(each)}" for key, each in _settings_of(value).items())
@@ -164,7 +165,7 @@ def _settings_of(value: Any) -> dict[str, Any]:
             found |= inspect.getclosurevars(value).nonlocals
         found |= {f"default {n}": each for n, each in enumerate(value.__defaults__ or ())}
         if code.co_name == "<lambda>":  # no name tells it from another
-            found["code"] = code.co_names, code.co_consts
+            found["code"] = code.co_names, constants_of(code)
         return {key: each for key, each in found.items() if not isinstance(each, list | dict | set)}
     with contextlib.suppress(Exception):  # a type may have no signature, and a property may raise
         for name, parameter in inspect.signature(type(value)).parameters.items():

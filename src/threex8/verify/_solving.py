@@ -20,7 +20,9 @@ _PROCESSES = min(4, os.cpu_count() or 1)
 _LONGEST_QUEUE = 4 * _PROCESSES
 _BITWUZLA_SECONDS = 60  # what it has not decided by then goes to Z3
 _POLL_SECONDS = 0.05
-# For these questions, going straight to a SAT solver is faster than Z3's choice for the logic.
+# Z3's own choice for the logic settles small questions at once, such as those on huge integers.
+# For the others, going straight to a SAT solver is faster.
+_DEFAULT_MILLISECONDS = 300
 _TACTICS = "simplify ackermannize_bv simplify bit-blast propagate-values aig sat"
 
 
@@ -131,8 +133,12 @@ def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
 def _ask_z3(text: str, timeout: float) -> Reply:
     import z3
 
-    solver = z3.Then(*_TACTICS.split(), ctx=z3.Context()).solver()
-    solver.set(timeout=max(1, math.ceil(timeout * 1000)), ctrl_c=False)
+    if timeout <= 0:
+        return Reply("unknown", {}, "timeout")
+    context = z3.Context()
+    briefly = z3.TryFor(z3.Tactic("qfufbv", context), _DEFAULT_MILLISECONDS, context)
+    solver = z3.OrElse(briefly, z3.Then(*_TACTICS.split(), ctx=context), ctx=context).solver()
+    solver.set(timeout=math.ceil(timeout * 1000), ctrl_c=False)
     solver.from_string(text)
     answer = str(solver.check())
     values = {}

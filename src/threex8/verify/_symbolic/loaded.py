@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, get_args
 
 import attrs
 
-from threex8._util.values import unchecked
+from threex8._util.values import constants_of, unchecked
 
 Definition = ast.FunctionDef | ast.Lambda
 CACHE = type(functools.cache(len))
@@ -89,7 +89,7 @@ def _is_like(one: types.CodeType, other: types.CodeType) -> bool:
     """Whether they have the same place, names and constants."""
 
     def traits(code: types.CodeType) -> set[object]:
-        values = [v for each in _codes(code) for v in (*each.co_names, *each.co_consts)]
+        values = [v for each in _codes(code) for v in (*each.co_names, *constants_of(each))]
         plain = {value for value in values if not isinstance(value, types.CodeType)}
         return {(code.co_qualname, code.co_firstlineno, code.co_varnames), None, *plain}
 
