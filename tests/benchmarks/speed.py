@@ -13,11 +13,14 @@ import tempfile
 import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import peers
-from greedy import Greedy
 
 import threex8 as tx
+
+sys.path.append(str(Path(__file__).parents[1]))
+from support.greedy import Greedy
 
 GAMES_A_ROUND = 30
 MOST_TURNS = 400
