@@ -5,6 +5,7 @@ import pytest
 from support.positions import after, position
 
 import threex8 as tx
+from threex8._core.rules import card_name
 
 ROOMY = {
     "colours": 20,
@@ -122,3 +123,14 @@ def test_a_short_game_is_won_with_one_short_row():
 def test_the_default_blockers_are_named_in_the_signature_and_spelled_out_in_the_rules():
     assert repr(attrs.fields(tx.Rules).blockers.default) == "STANDARD.blockers"
     assert repr(tx.STANDARD.blockers).startswith("(Blocker(first=Half(background=0")
+
+
+def test_a_blocker_is_named_by_its_place_after_the_numbers():
+    rules = tx.Rules(cards_per_colour=5)
+    assert [card_name(card, rules) for card in (54, 55, 64, 65, -1)] == [
+        "54",
+        "X0",
+        "X9",
+        "65",
+        "-1",
+    ]

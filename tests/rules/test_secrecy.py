@@ -1,6 +1,7 @@
 """What is public: V1, V2."""
 
 import attrs
+import pytest
 from support.positions import X0, X5, after, done, position
 
 import threex8 as tx
@@ -39,3 +40,22 @@ def test_v2_a_card_from_the_display_is_known_until_it_leaves_the_hand():
     state = after(state, tx.GrowHand(), tx.Draw())
     assert after(state, tx.Play([1, 7], 1)).players[0].known == (5, X5)
     assert after(state, tx.Block(X5, 1, 0)).players[0].known == (5, 7)
+
+
+def test_v1_a_view_answers_only_for_its_own_seat():
+    state = tx.new_game(2, seed=7)
+    mover, other, spectator = (tx.view(state, seat) for seat in (0, 1, None))
+    assert (tx.legal_actions(mover), tx.legal_actions(other)) == (tx.legal_actions(state), ())
+    assert tx.why_illegal(mover, tx.Play([34], 0), seat=0) is None
+    assert tx.why_illegal(spectator, tx.GrowHand()).reason is tx.Reason.NOT_YOUR_TURN
+    with pytest.raises(tx.InvalidValueError, match="not the view of seat 0"):
+        tx.why_illegal(other, tx.GrowHand(), seat=0)
+
+
+def test_v2_a_view_shows_the_completed_rows_and_the_winner():
+    state = tx.new_position(
+        rows={0: [tx.Row([card], completed=True) for card in (1, 2, 3)]}, phase=tx.Over(0), seed=1
+    )
+    seen = attrs.evolve(tx.view(state, None))
+    assert (seen.is_over, seen.winner, seen.players[0].completed_rows) == (True, 0, 3)
+    assert tx.view(tx.new_game(2, seed=7), None).winner is None
