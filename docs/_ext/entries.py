@@ -1,8 +1,9 @@
-"""Warn of a reference entry that does not give its arguments, its result or its errors."""
+"""Tidy the reference's entries, and warn of one that lacks its arguments, result or errors."""
 
 import importlib
 import inspect
 import pkgutil
+import re
 from typing import Protocol
 
 import attrs
@@ -72,7 +73,18 @@ def hide_protocol_arguments(app, what, name, cls, *_):
     return ("", None) if what == "class" and Protocol in cls.__bases__ else None
 
 
+def put_types_beside_names(app, what, name, value, options, lines):
+    """Napoleon gives each attribute's type a paragraph. As an option, it follows the name."""
+    text = re.sub(
+        r"(?ms)^(\.\. attribute:: \w+\n)((?:\n| [^\n]*\n)*?)(   :type: [^\n]*\n)",
+        r"\1\3\2",
+        "\n".join(lines) + "\n",
+    )
+    lines[:] = text.split("\n")
+
+
 def setup(app):
+    app.connect("autodoc-process-docstring", put_types_beside_names, priority=600)
     app.connect("autodoc-process-signature", hide_protocol_arguments)
     app.connect("env-check-consistency", check_members)
     app.connect("object-description-transform", check)

@@ -54,9 +54,11 @@ def _lines_that_begin(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"^ [{SPACES},;>]*+ (?=.) (?: {pattern} ) .*+", re.VERBOSE | re.MULTILINE)
 
 
+# An action is whole, and no other word follows it. So "Spiel 2" and "Take a look" are titles.
 _FILLERS = rf"(?: {_FILLER} {GAP} ){{0,3}}"
 _ACTION = rf"""(?=\w\w) {_FILLERS} (?={VERB}) (?: {"|".join(map(_action, actions.EXAMPLES))} )
     {GAP} {_FILLERS} (?: $ | [,;.(`{_MARKS}] | [xX]?[0-9] | {VERB} | {PLAYER} | {TURN_NUMBER} )"""
+# A turn has a number and a player. Or it has an action, perhaps after a number, player or name.
 _COMMENTS = f"[{SPACES}{_COMMENT}]*+"
 _TURN = rf"""{_COMMENTS} (?= [^\w\n]*+ \w ) (?: {TURN_NUMBER} {GAP} {PLAYER}
     | (?: {TURN_NUMBER} | {PLAYER} | .{{1,{MAX_LABEL}}} : )? {_COMMENTS} {_ACTION} )"""

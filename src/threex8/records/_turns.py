@@ -72,9 +72,8 @@ def read(history: History, tokens: list[Token]) -> History:
             case "words":
                 if token.line == ended_in:
                     over = f"turn {now.turn} is over before {quoted(token.text)}"
-                    raise error_at(
-                        token, f"{over}, and the next turn needs its own line or its number"
-                    )
+                    hint = "and the next turn needs its own line or its number"
+                    raise error_at(token, f"{over}, {hint}")
                 history, comments = _played(_commented(history, comments), token, parse), []
                 begun = position(history).turn == now.turn
                 ended_in = None if begun else token.line + token.text.count("\n")
@@ -102,9 +101,8 @@ def _played(history: History, token: Token, parse: _Parse) -> History:
 
             typed.read_turn(words, _movers_view(history), carry_out)
             return history
-        if isinstance(position(history).phase, tx.Shifting) and isinstance(
-            action, tx.Draw | tx.Take
-        ):
+        draws = isinstance(action, tx.Draw | tx.Take)
+        if draws and isinstance(position(history).phase, tx.Shifting):
             history = history.play(tx.SkipShift())
         return _after(history, words, token, parse)
     except RecordError:
@@ -126,10 +124,8 @@ def _after(history: History, words: str, token: Token, parse: _Parse) -> History
             return seen.play(history, words)
         game = history.play(action)
     except tx.IllegalActionError as error:
-        who, what = (
-            seat_label(position(history).current),
-            actions.write(action, history.start.rules),
-        )
+        now = position(history)
+        who, what = seat_label(now.current), actions.write(action, now.rules)
         reason = f"player {who} cannot {quoted(what)}. {error} (rule {error.rule})"
         raise error_at(token, reason, error.violation) from None
     if drawn or refills:
