@@ -117,7 +117,7 @@ def preview(view: View, action: Action) -> tuple[View, tuple[ev.Event, ...]]:
 
 
 def cards_shown(events: Iterable[ev.Event]) -> tuple[int, ...]:
-    """The cards that redacted events bring from the draw pile into sight."""
+    """The cards that events bring from the draw pile into sight. A redacted draw brings none."""
     drawn = [event.card for event in events if isinstance(event, ev.CardDrawn | ev.DisplayRefilled)]
     return tuple([card for card in drawn if card is not None])
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, SupportsIndex, final
+from typing import Any, SupportsIndex, final
 
 import attrs
 
@@ -11,13 +11,13 @@ from threex8._core.invariants import validate
 from threex8._core.state import State
 from threex8._core.transitions import apply
 from threex8._core.views import View, view
-from threex8._game.events import CardDrawn, DisplayRefilled, Event, redact
+from threex8._game.events import Event, redact
 from threex8._game.following import cards_shown, follow_knowing
 from threex8._game.hidden import HiddenCards, validate_view
 from threex8._game.history import History, Node, checked_comments
 from threex8._game.stepping import step
 from threex8._game.turns import Outcome
-from threex8._util.arguments import instances, integer, items, require, wrong_type
+from threex8._util.arguments import integer, items, require
 from threex8._util.errors import InvalidValueError
 
 
@@ -209,12 +209,34 @@ class Game(History[State]):
     def undo_would_cheat(self) -> bool:
         """Whether :meth:`undo` would take back an action that showed a card from the draw pile.
 
-        Taking back a play or a block also leaves the others knowing those cards. That harms only
-        the player who takes it back, so it does not count.
+        It looks at the last action alone. :meth:`would_cheat` answers for any step back.
         """
-        if self._ending is not None:
-            return False
-        return any(isinstance(event, CardDrawn | DisplayRefilled) for event in self.events)
+        return self._ending is None and bool(cards_shown(self.events))
+
+    def would_cheat(self, earlier: "Game") -> bool:
+        """Whether anybody has seen a card from the draw pile since an earlier point of this game.
+
+        A player who went back there would know which card comes next. Taking back a play or a block
+        also leaves the others knowing those cards. That harms only the player who takes it back, so
+        it does not count.
+
+        >>> import threex8 as tx
+        >>> game = tx.Game(tx.new_game(2, deck=range(120)))
+        >>> game = game.play(tx.Play([3, 4, 5], row=0)).play(tx.SkipShift())
+        >>> game = game.play(tx.Draw()).play(tx.Take(0))
+        >>> game.would_cheat(game.undo()), game.would_cheat(game.undo_turn())
+        (False, True)
+
+        :param earlier: this game with fewer actions, as :meth:`undo` and :meth:`undo_turn` give it.
+        :returns: True if a card was drawn or turned up since then.
+        :raises InvalidValueError: if this game did not pass through ``earlier``.
+        :raises WrongTypeError: if ``earlier`` is no game.
+        """
+        require(earlier, Game, "earlier")
+        count = earlier.action_count
+        if earlier.start != self.start or earlier.actions != self.actions[:count]:
+            raise InvalidValueError("earlier is not an earlier point of this game")
+        return bool(cards_shown(self.events_since(count)))
 
     def play(self, action: Action, *, seat: SupportsIndex | None = None) -> "Game":
         """Carry out one action for whoever is to move. A server uses :meth:`play_as` instead.
@@ -274,38 +296,3 @@ class Game(History[State]):
 
     def __repr__(self) -> str:
         return f"<Game of {self._summary()}>"
-
-
-class Snapshot(NamedTuple):
-    """A table as one seat sees it."""
-
-    view: View
-    names: tuple[str, ...]
-    ending: Outcome | None  # an ending outside the rules, which the view cannot show
-
-
-def snapshot(
-    source: View | Game | Transcript, seat: SupportsIndex | None = None, names: Iterable[str] = ()
-) -> Snapshot:
-    """A view, or the end of a history. Only a game can be seen from any seat."""
-    if not isinstance(source, View | Game | Transcript):
-        expected = "a View, from threex8.view(state, seat), or a Transcript or Game"
-        raise wrong_type("view", expected, source)
-    names = instances(names, str, "names")
-    if isinstance(source, Game):
-        seen = view(source.state, seat)
-    else:
-        seen = source if isinstance(source, View) else source.view
-        if seat is not None and integer(seat, "seat") != seen.seat:
-            raise InvalidValueError(f"this is not what seat {seat} saw")
-    if isinstance(source, View):
-        return Snapshot(seen, names, None)
-    return Snapshot(seen, names or source.names, None if seen.is_over else source.outcome)
-
-
-def comments_for(
-    history: Game | Transcript, seat: SupportsIndex | None, notes: bool
-) -> Mapping[int, str]:
-    """The comments to show. As in `Game.transcript`, one seat's side has them only if asked."""
-    require(notes, bool, "notes")
-    return history.comments if notes or seat is None or isinstance(history, Transcript) else {}

@@ -6,7 +6,7 @@ from typing import assert_never
 import threex8 as tx
 from threex8._core.reasons import fill_in
 from threex8._core.rules import row_label
-from threex8._game.game import snapshot
+from threex8._game.secrecy import snapshot
 from threex8._util.arguments import require, wrong_type
 from threex8.messages._localiser import Localiser
 

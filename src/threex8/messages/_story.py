@@ -6,7 +6,7 @@ from typing import SupportsIndex
 
 import threex8 as tx
 from threex8._core.rules import row_label
-from threex8._game.game import comments_for, snapshot
+from threex8._game.secrecy import seen_by, snapshot
 from threex8._util.arguments import instances, require
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.messages._sentences import PlayerEvent, verb_phrase
@@ -57,7 +57,8 @@ def narrate(
 ) -> str:
     """A game told with one numbered line a turn, its comments, and a last line on its outcome.
 
-    A transcript is told as its seat saw it, and a game by default as a spectator did.
+    A transcript is told as its seat saw it. A game with no ``seat`` is told with the cards that a
+    spectator saw, and with its comments. To leave those out, pass ``game.transcript(None)``.
 
     >>> import threex8 as tx
     >>> from threex8 import messages
@@ -80,20 +81,23 @@ def narrate(
         transcript's.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    require(game, tx.Game | tx.Transcript, "game")
     require(reveal, bool, "reveal")
-    end, names, ending = snapshot(game, seat)
+    seen = seen_by(game, seat, notes=notes)
+    return _story(seen, game.turns if reveal else seen.turns, language)
+
+
+def _story(seen: tx.Transcript, turns: Sequence[tx.Turn], language: str) -> str:
+    """The turns, with the transcript's names, comments and outcome."""
+    end, names, ending = snapshot(seen)
     locale = Localiser(language, end.rules, names)
-    width = len(str((game.turns[-1].number if game.turns else end.turn) + 1))
-    comments = comments_for(game, seat, notes)
-    lines = list(_comment(comments.get(0, ""), indent=0))
-    for turn in game.turns:
-        seen = turn.events if reveal else [tx.redact(event, end.seat) for event in turn.events]
-        told = _turn(locale, [event for event in seen if not isinstance(event, tx.GameWon)])
+    width = len(str((turns[-1].number if turns else end.turn) + 1))
+    lines = list(_comment(seen.comments.get(0, ""), indent=0))
+    for turn in turns:
+        told = _turn(locale, [event for event in turn.events if not isinstance(event, tx.GameWon)])
         if told:
             lines.append(f"{turn.number + 1:{width}}. {told}.")
         for done, _ in enumerate(turn.actions, turn.offset + 1):
-            lines += _comment(comments.get(done, ""), indent=width + 2)
+            lines += _comment(seen.comments.get(done, ""), indent=width + 2)
     if ending is not None:
         lines.append(f"{locale.ending(ending)}.")
     elif end.winner is None:

@@ -7,18 +7,15 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from importlib import resources
-from typing import SupportsIndex, TypeAlias
+from typing import SupportsIndex
 
 import threex8 as tx
 from threex8 import messages
-from threex8._game.game import comments_for, snapshot
-from threex8._util.arguments import require
+from threex8._game.secrecy import seen_by, snapshot
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.render import _palette
 from threex8.render._svg import svg
 from threex8.render._text import Html, localiser_for
-
-_History: TypeAlias = tx.Game | tx.Transcript
 
 _BUTTONS = {  # each with its sign and its key
     "first": ("|‹", "Home"),
@@ -41,7 +38,8 @@ def html(
 ) -> Html:
     """A page that steps through a game, action by action or turn by turn.
 
-    It loads nothing, and holds no card that its seat did not see. Names and comments stay text.
+    It loads nothing, and shows no card that its seat did not see. Names and comments stay text. A
+    game with no ``seat`` keeps its comments, so pass ``game.transcript(None)`` for a public page.
 
     >>> import threex8 as tx
     >>> from threex8 import render
@@ -58,32 +56,33 @@ def html(
         transcript's.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    require(game, tx.Game | tx.Transcript, "game")
-    end = snapshot(game, seat)
-    comments = {place: _comment(text) for place, text in comments_for(game, seat, notes).items()}
-    locale, seat = localiser_for(end, language), end.view.seat
-    steps = _steps(game, has_ending=end.ending is not None)
+    return _page_of(seen_by(game, seat, notes=notes), language)
+
+
+def _page_of(seen: tx.Transcript, language: str) -> Html:
+    end = snapshot(seen)
+    locale = localiser_for(end, language)
+    comments = {place: _comment(text) for place, text in seen.comments.items()}
+    steps = _steps(seen, has_ending=end.ending is not None)
     pieces: dict[str, int] = {}
     pictures = {
-        layout: [
-            _shared(svg(step, language=language, seat=seat, width=width), pieces) for step in steps
-        ]
+        layout: [_shared(svg(step, language=language, width=width), pieces) for step in steps]
         for layout, width in _WIDTHS.items()
     }
     captions = [locale.say("page_start")]
-    captions += [_caption(locale, step, seat) for step in steps[1 : game.action_count + 1]]
+    captions += [_caption(locale, step) for step in steps[1 : seen.action_count + 1]]
     if end.ending is not None:
         captions.append(locale.ending(end.ending))
     data = {"pieces": [*pieces], "pictures": pictures, "captions": captions, "comments": comments}
     title = " – ".join(map(locale.player, range(len(end.view.players))))
-    story = "\n".join(_story(locale, game, seat, comments, last_step=len(steps) - 1))
+    story = "\n".join(_story(locale, seen, comments, last_step=len(steps) - 1))
     return _page(locale, f"3x8: {title}", story, data, last_step=len(steps) - 1)
 
 
-def _steps(game: _History, *, has_ending: bool) -> list[_History]:
-    """The history at its start, after each action, and after an ending outside the rules."""
-    steps = [game]
-    for _ in range(game.action_count + has_ending):
+def _steps(seen: tx.Transcript, *, has_ending: bool) -> list[tx.Transcript]:
+    """The transcript at its start, after each action, and after an ending outside the rules."""
+    steps = [seen]
+    for _ in range(seen.action_count + has_ending):
         steps.append(steps[-1].undo())
     return steps[::-1]
 
@@ -94,16 +93,17 @@ def _shared(picture: str, pieces: dict[str, int]) -> list[int]:
     return [pieces.setdefault(part, len(pieces)) for part in parts if part]
 
 
-def _caption(locale: Localiser, step: _History, seat: int | None) -> str:
+def _caption(locale: Localiser, step: tx.Transcript) -> str:
     """What happened in the last action. Skipping a shift moves no card, so it is just named."""
-    return _told(locale, step.events, seat) or messages.describe(
+    return _told(locale, step.events) or messages.describe(
         step.actions_since(-1)[0], language=locale.language, rules=locale.rules
     )
 
 
-def _told(locale: Localiser, events: Sequence[tx.Event], seat: int | None) -> str:
-    seen, language = [tx.redact(event, seat) for event in events], locale.language
-    return messages.summarise(seen, language=language, rules=locale.rules, names=locale.names)
+def _told(locale: Localiser, events: Sequence[tx.Event]) -> str:
+    return messages.summarise(
+        events, language=locale.language, rules=locale.rules, names=locale.names
+    )
 
 
 def _comment(text: str) -> str:
@@ -111,7 +111,7 @@ def _comment(text: str) -> str:
 
 
 def _story(
-    locale: Localiser, game: _History, seat: int | None, comments: dict[int, str], last_step: int
+    locale: Localiser, seen: tx.Transcript, comments: dict[int, str], last_step: int
 ) -> Iterator[str]:
     """A list item for the start and for each turn, which leads to the step at which it ends."""
 
@@ -123,12 +123,12 @@ def _story(
         )
 
     yield item(0, "", locale.say("page_start"), range(1))
-    for turn in game.turns:
+    for turn in seen.turns:
         step = turn.offset + len(turn.actions)
-        words = _told(locale, turn.events, seat) or locale.player(turn.player)
+        words = _told(locale, turn.events) or locale.player(turn.player)
         yield item(step, turn.number + 1, words, range(turn.offset + 1, step + 1))
-    if game.outcome and last_step > game.action_count:
-        yield item(last_step, "", locale.ending(game.outcome), range(0))
+    if seen.outcome and last_step > seen.action_count:
+        yield item(last_step, "", locale.ending(seen.outcome), range(0))
 
 
 def _page(locale: Localiser, title: str, story: str, data: object, last_step: int) -> Html:

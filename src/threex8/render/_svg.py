@@ -9,7 +9,7 @@ import attrs
 
 import threex8 as tx
 from threex8._core.rules import ROW_LETTERS, row_label
-from threex8._game.game import snapshot
+from threex8._game.secrecy import snapshot
 from threex8._util.arguments import cards_in_order, instances, integer_in
 from threex8._util.text import wrap
 from threex8.messages._localiser import Localiser

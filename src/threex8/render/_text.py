@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex, final
 
 import threex8 as tx
 from threex8._core.rules import row_label
-from threex8._game.game import Snapshot, snapshot
+from threex8._game.secrecy import Snapshot, snapshot
 from threex8._util.text import wrap
 from threex8.messages._localiser import Localiser
 
