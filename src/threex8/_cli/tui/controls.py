@@ -66,14 +66,14 @@ class Controls:
 
     def heading(self, width: int) -> Tile:
         """The turn, who is to move, and whether the game is saved."""
-        view, names = self.picker.view, self.session.names(self.language)
+        view = self.picker.view
         left = words(" 3×8 ", f"bold {DARK} on {GOLD}")
         if self.session.save_error:
             text = self._say("not_saved", reason=self.session.save_error)
             return beside([left, words(cut(f" {text}", width - left.width), f"bold {STOP}")])
         right = words(f" {self._say('turn', turn=view.turn + 1)} ", MUTED)
         room = width - left.width - right.width
-        status = messages.status(self.session.game, language=self.language, names=names)
+        status = self.session.status(self.language)
         return beside([left, words(cut(f" {status}", room), f"bold {PAPER}").padded(room), right])
 
     def prompt(self, width: int, note: Note, tick: int | None) -> Tile:
@@ -108,8 +108,7 @@ class Controls:
         if view.is_over:
             return self._say("winner")
         if self.session.is_over:
-            names = self.session.names(self.language)
-            return messages.status(self.session.game, language=self.language, names=names)
+            return self.session.status(self.language)
         if self.session.waits_for_person:
             return self._say("hand_over")
         if self.session.bot_error:

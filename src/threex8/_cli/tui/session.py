@@ -22,7 +22,7 @@ _LOG_TURNS = 200
 
 
 class Session:
-    """Only this class holds the state. What draws the screen gets `view`."""
+    """Only this class holds the whole game. The screen is drawn from the transcript `seen`."""
 
     def __init__(self, game: tx.Game, save: Save, own_bots: Mapping[str, bots.Bot]) -> None:
         self.game, self.save = game, save
@@ -34,9 +34,8 @@ class Session:
         self.people = [seat for seat, kind in enumerate(self.kinds) if kind == PERSON]
         self.save_error = ""
         self._shown: int | None = None  # of several people, the one who asked to see their hand
-        self._turns: dict[int, tuple[tx.Event, ...]] = {}
-        for state, action in zip(game.states, game.actions, strict=False):
-            self._add_events(state.turn, tx.step(state, action)[1])
+        # They are kept up to date, since cutting a long game down after each action takes too long.
+        self._transcripts = {seat: game.transcript(seat) for seat in (None, *self.people)}
 
     @property
     def is_over(self) -> bool:
@@ -44,11 +43,16 @@ class Session:
         return self.game.outcome is not None
 
     @property
-    def view(self) -> tx.View:
+    def seen(self) -> tx.Transcript:
         """What the screen may show. Between the turns of people who share it, that is no hand."""
         if self.is_over and not self.game.state.is_over:  # a seat's view would still offer actions
-            return tx.view(self.game.state, None)
-        return tx.view(self.game.state, self.people[0] if len(self.people) == 1 else self._shown)
+            return self._transcripts[None]
+        return self._transcripts[self.people[0] if len(self.people) == 1 else self._shown]
+
+    @property
+    def view(self) -> tx.View:
+        """The table as the screen shows it."""
+        return self.seen.view
 
     @property
     def waits_for_person(self) -> bool:
@@ -84,9 +88,9 @@ class Session:
     def decision(self) -> Callable[[], tx.Action]:
         """A call that gives the move of the bot whose turn it is, to be run in another thread."""
         state = self.game.state
-        bot, view = self._bots[state.current], tx.view(state, state.current)
-        rng = random.Random(f"{state.seed}/{state.ply}")  # so a resumed game goes on the same
-        return functools.partial(legal_choice, bot, view, rng)
+        view = tx.view(state, state.current)
+        rng = random.Random(repr(view))  # a resumed game goes on the same, and no bot gets the seed
+        return functools.partial(legal_choice, self._bots[state.current], view, rng)
 
     def advice(self, language: str) -> Callable[[], tuple[analysis.Advice, ...]]:
         """A call that ranks the viewer's choices, to be run in another thread."""
@@ -97,7 +101,8 @@ class Session:
         """Carry out a legal action, and save."""
         turn = self.game.state.turn
         self.game = self.game.play(action)
-        self._add_events(turn, self.game.events)
+        for seat, seen in self._transcripts.items():
+            self._transcripts[seat] = seen.play(action, shown=_shown_to(seat, self.game.events))
         if self.game.state.turn != turn:
             self._shown = None
         self.store()
@@ -105,18 +110,17 @@ class Session:
     def why_no_undo(self) -> str | None:
         """The catalogue key of the reason, or None if the last action can be taken back."""
         game = self.game
-        if game.state == game.start or self.is_over:
+        if not game.action_count or self.is_over:
             return "undo_nothing"
-        if game.undo_would_cheat:
+        if game.would_cheat(game.undo()):
             return "undo_cheats"
         is_own = self.view.seat == game.state.current == game.undo().state.current
         return None if is_own else "undo_nothing"
 
     def undo(self) -> None:
         """Take the last action back, and save."""
-        count, self.game = len(self.game.events), self.game.undo()
-        turn = self.game.state.turn
-        self._turns[turn] = self._turns[turn][:-count]
+        self.game = self.game.undo()
+        self._transcripts = {seat: seen.undo() for seat, seen in self._transcripts.items()}
         self.store()
 
     def store(self) -> None:
@@ -130,22 +134,27 @@ class Session:
 
     def log(self, language: str) -> list[tuple[int, str]]:
         """The number and the story of each recent turn, as the viewer saw it."""
-        options = (self.view.seat, language, self.game.start.rules, tuple(self.names(language)))
-        turns = list(self._turns.items())[-_LOG_TURNS:]
-        entries = [(turn + 1, _summary(events, *options)) for turn, events in turns]
-        return [(number, story) for number, story in entries if story]
+        names = tuple(self.names(language))
+        stories = {
+            turn.number + 1: _summary(turn.events, language, self.view.rules, names)
+            for turn in self.seen.turns[-_LOG_TURNS:]
+        }
+        return [(number, story) for number, story in stories.items() if story]
 
-    def _add_events(self, turn: int, events: tuple[tx.Event, ...]) -> None:
-        self._turns[turn] = self._turns.get(turn, ()) + events
+    def status(self, language: str) -> str:
+        """Who decides what next, or how the game has ended."""
+        return messages.status(self.seen, language=language, names=self.names(language))
+
+
+def _shown_to(seat: int | None, events: tuple[tx.Event, ...]) -> list[int]:
+    """The cards that a seat sees come from the draw pile."""
+    moves = [move for event in events for move in tx.moves(tx.redact(event, seat))]
+    cards = [card for move in moves if move.source.kind == "draw_pile" for card in move.cards]
+    return [card for card in cards if card is not None]
 
 
 @functools.lru_cache(maxsize=4096)
 def _summary(
-    events: tuple[tx.Event, ...],
-    seat: int | None,
-    language: str,
-    rules: tx.Rules,
-    names: tuple[str, ...],
+    events: tuple[tx.Event, ...], language: str, rules: tx.Rules, names: tuple[str, ...]
 ) -> str:
-    seen = [tx.redact(event, seat) for event in events]
-    return messages.summarise(seen, language=language, rules=rules, names=names)
+    return messages.summarise(events, language=language, rules=rules, names=names)
