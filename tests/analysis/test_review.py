@@ -216,7 +216,8 @@ def test_annotating_keeps_what_was_there(game, found):
     worst = found.mistakes()[0]
     assert worst.better.text in annotated.comments[game.turns[1].offset + len(worst.played.actions)]
     assert records.loads(records.dumps(annotated)) == annotated == found.annotate(annotated)
-    assert found.annotate(before.transcript(0, notes=True)) == annotated.transcript(0, notes=True)
+    seen = before.transcript(0, notes=True)
+    assert found.annotate(seen) == analysis.review(seen).annotate(seen)
 
 
 def test_only_the_reviewed_game_is_annotated(game, found):

@@ -63,6 +63,7 @@ _EXCLUDES = {
     "review": ("reveal", "check", "turn", "after"),
     "annotate": ("html", "svg"),
     "html": ("reveal", "check", "turn", "after", "svg"),
+    "spectator": ("player",),
 }
 
 
@@ -82,7 +83,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--review",
         action="store_true",
         help="tell the worst mistakes and the better moves; --svg draws the chances of winning, "
-        "and --html puts the review on the page",
+        "and --html puts the review on the page. It names cards from every hand, unless --seat or "
+        "--spectator is given",
     )
     add(
         "--annotate",
@@ -92,8 +94,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     story = parser.add_argument_group("the story").add_mutually_exclusive_group()
     story.add_argument("--reveal", action="store_true", help="name the cards drawn unseen")
     story.add_argument("--seat", type=int, metavar="N", help="as player N saw it, counted from 1")
+    story.add_argument(
+        "--spectator", action="store_true", help="as a spectator saw it, which is safe to publish"
+    )
     story.add_argument("--check", action="store_true", help="only say how the game stands")
-    add("--notes", action="store_true", help="keep the comments in one player's side of a game")
+    add("--notes", action="store_true", help="keep the comments and tags, which may tell a secret")
     table = parser.add_argument_group(
         "the table", "Any of these shows one position in place of the story; by default the last."
     )
@@ -120,7 +125,7 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             if isinstance(game, Exception):
                 raise game
-            document, text = _shown(game, arguments)
+            document, text = _shown(_cut_down(game, arguments), arguments)
         except (tx.Threex8Error, OSError) as error:
             is_about_options = several and error is not game
             complain("replay", f"{title}: {error}" if is_about_options else error)
@@ -158,12 +163,14 @@ def _check_options(arguments: argparse.Namespace) -> None:
 
 
 def _is_record(path: Path) -> bool:
-    """Whether a file has a record's name, or begins like one, even a broken one."""
+    """Whether a file has a record's name, begins like one, or holds a game anywhere."""
     if not path.is_file() or not path.stat().st_size:
         return False
     with path.open("rb") as file:
         start = next(decoding.blocks(file))
-    return path.suffix.lower() == ".3x8" or bool(re.search(r"(?i)\[\s*format\W+3x8", start))
+    if path.suffix.lower() == ".3x8" or re.search(r"(?i)\[\s*format\W+3x8", start):
+        return True
+    return any(isinstance(found.game, History) for found in read([str(path.absolute())]))
 
 
 def _is_given(arguments: argparse.Namespace, option: str) -> bool:
@@ -181,54 +188,54 @@ def _output_file(arguments: argparse.Namespace) -> str | None:
     return next((out for out in outs if out is not None), None)
 
 
+def _cut_down(game: History, arguments: argparse.Namespace) -> History:
+    """What the seat or the spectator that the options name saw. If they name nobody, all of it.
+
+    Only this function reads those options, and every output is made from its result.
+    """
+    option = "seat" if arguments.player is None else "player"
+    if (number := getattr(arguments, option)) is not None:
+        seat = integer_in(number, 1, len(game.start.players), f"--{option}") - 1
+    elif arguments.spectator:
+        seat = None
+    else:
+        return game
+    if isinstance(game, tx.Game):
+        return game.transcript(seat, notes=arguments.notes)
+    if seat != game.seat:
+        owner = "a spectator" if game.seat is None else f"player {seat_label(game.seat)}"
+        raise tx.InvalidValueError(f"this transcript has only what {owner} saw")
+    return game
+
+
 def _shown(game: History, arguments: argparse.Namespace) -> tuple[str, str]:
     """What the options ask for, of one game, and what to print if that goes to a file."""
-    language, seat, notes = arguments.language, _seat(game, arguments), arguments.notes
+    language = arguments.language
     if arguments.review:
-        return _review(game, seat, arguments)
+        return _review(game, arguments)
     if arguments.html is not None:
-        return render.html(game, language=language, seat=seat, notes=notes), ""
+        return render.html(game, language=language), ""
     if _wants_table(arguments):
         draw = render.text if arguments.svg is None else render.svg
-        return draw(_up_to_the_moment(game, arguments), language=language, seat=seat), ""
+        return draw(_up_to_the_moment(game, arguments), language=language), ""
     if arguments.check:
         return messages.status(game, language=language), ""
     if arguments.reveal and isinstance(game, tx.Transcript):
         raise tx.InvalidValueError("--reveal needs a whole game: a transcript has no unseen card")
-    story = messages.narrate(
-        game, language=language, reveal=arguments.reveal, seat=seat, notes=notes
-    )
-    return story, ""
+    return messages.narrate(game, language=language, reveal=arguments.reveal), ""
 
 
-def _review(game: History, seat: int | None, arguments: argparse.Namespace) -> tuple[str, str]:
-    seen = game
-    if isinstance(game, tx.Game) and seat is not None:
-        seen = game.transcript(seat, notes=arguments.notes)
-    review = analysis.review(seen, language=arguments.language)
+def _review(game: History, arguments: argparse.Namespace) -> tuple[str, str]:
+    review = analysis.review(game, language=arguments.language)
     text: str = review.text()
     document = text
     if arguments.svg is not None:
         document = review.svg()
     elif arguments.html is not None:
-        document = render.html(review.annotate(seen), language=arguments.language)
+        document = render.html(review.annotate(game), language=arguments.language)
     elif arguments.annotate is not None:
         document = records.dumps(review.annotate(game)).removesuffix("\n")
     return document, text
-
-
-def _seat(game: History, arguments: argparse.Namespace) -> int | None:
-    """The side to show a game from. A transcript has its own."""
-    option = "seat" if arguments.player is None else "player"
-    if (number := getattr(arguments, option)) is None:
-        return None
-    seat = integer_in(number, 1, len(game.start.players), f"--{option}") - 1
-    if isinstance(game, tx.Game):
-        return seat
-    if seat != game.seat:
-        owner = "a spectator" if game.seat is None else f"player {seat_label(game.seat)}"
-        raise tx.InvalidValueError(f"this transcript has only what {owner} saw")
-    return None
 
 
 def _up_to_the_moment(game: History, arguments: argparse.Namespace) -> History:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from operator import attrgetter
-from typing import SupportsIndex, TypeVar, final
+from typing import SupportsIndex, TypeVar, cast, final
 
 import attrs
 
@@ -169,8 +169,10 @@ class Review(JsonValue):
         """Write this review into a game's comments, to save it or to step through it.
 
         The start gets the totals, each turn's end the chances and the luck, and each mistake the
-        better choice. Comments that were there stay, and a note is never added twice. The notes
-        name cards from the hands of the players who were judged.
+        better choice. Comments that were there stay, and a note is never added twice.
+
+        The review of a whole game names cards from every hand, and its first note says so. A
+        transcript never gets notes about a hand that its seat did not see: it is reviewed anew.
 
         >>> from threex8 import analysis, arena
         >>> game = arena.play_game(["heuristic", "random"], seed=1, max_turns=2)
@@ -186,15 +188,27 @@ class Review(JsonValue):
         actions = tuple(action for turn in self.turns for action in turn.actions)
         if (game.actions, len(game.start.players)) != (actions, len(self.lost)):
             raise tx.InvalidValueError("this is a review of another game")
-        locale, comments = Localiser(self.language, names=self.names), dict(game.comments)
+        if isinstance(game, tx.Transcript) and self._judged_seats - {game.seat}:
+            from threex8.analysis._judging import review  # here, because it imports this module
+
+            return cast(_History, review(game, language=self.language).annotate(game))
+        locale = Localiser(self.language, names=self.names)
+        comments = dict(game.comments)
         for place, note in self._notes(locale):
             if note not in (old := comments.get(place, "")):
                 comments[place] = f"{old}\n{note}" if old else note
         rebuild: Callable[..., _History] = type(game)
         return rebuild(game.start, actions, **{**game._keywords(), "comments": comments})
 
+    @property
+    def _judged_seats(self) -> set[int]:
+        """The seats whose hands this review was made from."""
+        return {seat for seat, lost in enumerate(self.lost) if lost is not None}
+
     def _notes(self, locale: Localiser) -> Iterator[tuple[int, str]]:
         """Each note, with the number of actions before it."""
+        if len(self._judged_seats) > 1:
+            yield 0, locale.say("note_all_hands")
         yield 0, "\n".join(line.strip() for line in self._totals(locale))
         end = 0
         for turn, chances in zip(self.turns, self.chances[1:], strict=True):

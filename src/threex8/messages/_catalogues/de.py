@@ -148,6 +148,7 @@ PHRASES = {
     "review_missed_win": "Zug {turn}, {player}: {lost} Punkte verloren, Sieg ausgelassen",
     "review_played": "Gespielt: {choice}",
     "review_better": "Besser:   {choice}",
+    "note_all_hands": "Diese Analyse nennt Karten aus allen Händen. Teile sie erst nach dem Spiel.",
     "note_mistake": "Fehler: {lost} Punkte verloren",
     "note_chances": "Siegchance: {chances}.",
     "note_luck": "Glück von {player}: {luck} Punkte.",

@@ -118,6 +118,7 @@ PHRASES = {
     "review_missed_win": "Turn {turn}, {player}: {lost} points lost, by passing up a win",
     "review_played": "Played: {choice}",
     "review_better": "Better: {choice}",
+    "note_all_hands": "This review names cards from every hand. Do not share it during the game.",
     "note_mistake": "Mistake: {lost} points lost",
     "note_chances": "Chance of winning: {chances}.",
     "note_luck": "Luck of {player}: {luck} points.",
