@@ -1,5 +1,6 @@
 """The hooks that IPython and pydantic call. Only they import upwards, and only when called."""
 
+import sys
 from typing import Any
 
 
@@ -18,8 +19,8 @@ def table_bundle(self: Any, /, include: object = None, exclude: object = None) -
         return {"text/plain": f"<{type(self).__name__} that is not valid, and cannot be drawn>"}
 
 
-class JsonValue:
-    """The base of the classes that the codec writes. It makes each a type for pydantic's fields."""
+class JsonPart:
+    """The base of every class that occurs in JSON. It makes each a type for pydantic's fields."""
 
     __slots__ = ()
 
@@ -34,3 +35,24 @@ class JsonValue:
         from threex8.codec._pydantic import json_schema_of
 
         return json_schema_of(cls.__name__, handler)
+
+    @property
+    def __pydantic_serializer__(self) -> Any:
+        """How pydantic writes a value whose class no annotation names, as in `dict[str, Any]`."""
+        if "pydantic" not in sys.modules:  # a debugger reads every attribute, with or without it
+            raise AttributeError("__pydantic_serializer__")
+        from threex8.codec._pydantic import serializer_of
+
+        cls: type = type(self)
+        return serializer_of(cls)
+
+
+class JsonValue(JsonPart):
+    """The base of the classes whose JSON has a "type" field."""
+
+    __slots__ = ()
+
+    @property
+    def type(self) -> str:
+        """The class's name. pydantic's `Field(discriminator="type")` reads it from an instance."""
+        return type(self).__name__

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support.play import steered_game
 
 import threex8 as tx
-from threex8 import codec
+from threex8 import analysis, codec
 
 STATE = steered_game(1, max_actions=133).state
 VALUES = [
@@ -29,6 +29,7 @@ VALUES = [
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "messages-v2.jsonl"
 NEWER = [codec.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
+REVIEW = NEWER[-1]
 
 
 def places(data, path=()):
@@ -170,12 +171,43 @@ def test_a_place_stands_once_in_hints():
 
 
 def test_the_review_of_a_long_game_may_pass_the_size_limit(tmp_path):
-    review = attrs.evolve(NEWER[-1], turns=NEWER[-1].turns * 200)
+    turns = tuple(attrs.evolve(REVIEW.turns[0], number=number) for number in range(400))
+    review = attrs.evolve(REVIEW, turns=turns, chances=REVIEW.chances[:1] * 401)
     codec.dump(review, tmp_path / "review.json")
     assert (tmp_path / "review.json").stat().st_size > 250_000
     assert codec.load(tmp_path / "review.json") == review
     assert "size limit of 250,000" in refusal(codec.dumps(review), tx.Action)
     assert "size limit of 4,000,000" in refusal(codec.dumps(review).ljust(4_000_001))
+
+
+@pytest.mark.parametrize(
+    ("path", "part"),
+    [
+        (("chances",), []),
+        (("chances", 1), [1.0]),
+        (("chances", 1), [7, -6]),
+        (("lost",), []),
+        (("luck",), [None]),
+        (("names",), ["Ada"]),
+        (("names", 0), "\ud800"),
+        (("language",), "fr"),
+        (("turns", 0, "player"), 2),
+        (("turns", 0, "number"), -1),
+        (("turns", 1, "number"), 9),
+        (("turns", 0, "loss"), None),
+        (("turns", 0, "after"), []),
+        (("turns", 0, "choices", 0, "best", "text"), "\udfff"),
+    ],
+    ids=ascii,
+)
+def test_the_parts_of_a_review_must_fit_together(path, part):
+    text = json.dumps(replaced(codec.to_data(REVIEW), path, part))
+    assert refusal(text).startswith(f"{spelled(path)}: ")
+
+
+def test_text_that_could_not_be_read_again_is_not_written():
+    with pytest.raises(tx.InvalidValueError, match="lone surrogate"):
+        codec.dumps(attrs.evolve(REVIEW, names=("\ud800", "Bo")))
 
 
 def test_data_that_is_not_json():
@@ -200,6 +232,8 @@ def read_or_refuse(text):
             tx.validate(value)
         if isinstance(value, tx.State | tx.View):
             tx.legal_actions(value)
+        if isinstance(value, analysis.Review):
+            value.svg().encode()
     assert message.isprintable()
     assert len(message) < 600
 

@@ -6,7 +6,7 @@ from typing import SupportsIndex, final
 
 import attrs
 
-from threex8._hooks import JsonValue
+from threex8._hooks import JsonPart, JsonValue
 from threex8._util.arguments import (
     cards_in_order,
     instance_of,
@@ -22,7 +22,7 @@ from threex8._util.errors import InvalidValueError
 
 @final
 @attrs.frozen
-class Row:
+class Row(JsonPart):
     """One of a player's slots: empty, an open row or a completed row. ``Row()`` is empty.
 
     Attributes:
@@ -54,7 +54,7 @@ def _colours(colours: Iterable[SupportsIndex]) -> tuple[int, ...]:
 
 @final
 @attrs.frozen
-class Half:
+class Half(JsonPart):
     """One half of a blocker card.
 
     :raises InvalidValueError: if it forbids nothing.
@@ -74,7 +74,7 @@ class Half:
 
 @final
 @attrs.frozen
-class Blocker:
+class Blocker(JsonPart):
     """What is printed on a blocker card.
 
     >>> import threex8 as tx

@@ -6,13 +6,13 @@ from typing import SupportsIndex, TypeAlias, final
 import attrs
 
 from threex8._core.rules import Row, Rules
-from threex8._hooks import JsonValue, table_bundle
+from threex8._hooks import JsonPart, JsonValue, table_bundle
 from threex8._util.arguments import cards_in_order, instance_of, instances, integer, sorted_cards
 
 
 @final
 @attrs.frozen
-class Choosing:
+class Choosing(JsonValue):
     """The player chooses the turn's action.
 
     That is :class:`Play`, :class:`GrowHand` or :class:`Block`, or :class:`Pass` if none is legal.
@@ -21,7 +21,7 @@ class Choosing:
 
 @final
 @attrs.frozen
-class Shifting:
+class Shifting(JsonValue):
     """The player has played, and chooses :class:`Shift` or :class:`SkipShift`.
 
     Attributes:
@@ -35,7 +35,7 @@ class Shifting:
 
 @final
 @attrs.frozen
-class Drawing:
+class Drawing(JsonValue):
     """The player chooses :class:`Draw` or :class:`Take`.
 
     Attributes:
@@ -47,7 +47,7 @@ class Drawing:
 
 @final
 @attrs.frozen
-class Over:
+class Over(JsonValue):
     """The game is won, and no action is legal.
 
     Attributes:
@@ -67,7 +67,7 @@ def as_rows(rows: Iterable[Row]) -> tuple[Row, ...]:
 
 @final
 @attrs.frozen
-class Player:
+class Player(JsonPart):
     """One seat's cards.
 
     Attributes:

@@ -7,7 +7,7 @@ import attrs
 
 from threex8._core.rules import Row, Rules
 from threex8._core.state import Over, Phase, State, as_rows
-from threex8._hooks import JsonValue, table_bundle
+from threex8._hooks import JsonPart, JsonValue, table_bundle
 from threex8._util.arguments import (
     cards_in_order,
     instance_of,
@@ -27,7 +27,7 @@ def _hand(cards: Iterable[SupportsIndex] | None) -> tuple[int, ...] | None:
 
 @final
 @attrs.frozen
-class PlayerView:
+class PlayerView(JsonPart):
     """A :class:`Player` as some seat sees them.
 
     Attributes:

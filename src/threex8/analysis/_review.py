@@ -1,6 +1,6 @@
 """The review of a game: what it holds, and how it is shown as text, as a chart and in comments."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from operator import attrgetter
 from typing import SupportsIndex, TypeVar, cast, final
 
@@ -8,10 +8,12 @@ import attrs
 
 import threex8 as tx
 from threex8 import render
-from threex8._hooks import JsonValue
+from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
+from threex8._hooks import JsonPart, JsonValue
 from threex8._util.arguments import integer_in, require
 from threex8.analysis._advice import Advice, EvaluatorName, percent, points
 from threex8.analysis._chart import Mark, chart
+from threex8.messages import LANGUAGES
 from threex8.messages._localiser import Localiser
 
 _MISTAKE = 0.0095  # 1.0 points as shown. A smaller loss is within the network's own error.
@@ -22,7 +24,7 @@ _History = TypeVar("_History", bound=tx.Game | tx.Transcript)
 
 @final
 @attrs.frozen(kw_only=True)
-class ChoiceReview:
+class ChoiceReview(JsonPart):
     """One choice of a :class:`TurnReview`: its plan, or one of its draws.
 
     Attributes:
@@ -36,7 +38,7 @@ class ChoiceReview:
 
 @final
 @attrs.frozen(kw_only=True)
-class TurnReview:
+class TurnReview(JsonPart):
     """One turn of a :class:`Review`.
 
     For its player, ``after`` is close to ``before - loss + luck``. What is left over is the error
@@ -242,6 +244,44 @@ class Review(JsonValue):
                 figures = {"lost": points(locale, lost), "luck": points(locale, luck, "+")}
                 lines.append("  " + locale.say("review_total", player=player, **figures))
         return lines
+
+
+def validate_review(review: Review) -> None:
+    """Refuse a review from JSON whose parts do not fit together."""
+    players = len(review.lost)
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        raise tx.FormatError(
+            f"lost: expected {MIN_PLAYERS} to {MAX_PLAYERS} seats, found {players}"
+        )
+    if review.language not in LANGUAGES:
+        raise tx.FormatError(f"language: expected one of {', '.join(LANGUAGES)}")
+    _check_length(review.luck, players, "luck")
+    if review.names:
+        _check_length(review.names, players, "names")
+    _check_length(review.chances, len(review.turns) + 1, "chances")
+    for index, chances in enumerate(review.chances):
+        _check_chances(chances, players, f"chances[{index}]")
+    for index, turn in enumerate(review.turns):
+        path = f"turns[{index}]"
+        if turn.number < 0 or turn.number != review.turns[0].number + index:
+            raise tx.FormatError(f"{path}.number: turns count up by one, from 0 or more")
+        if turn.player not in range(players):
+            raise tx.FormatError(f"{path}.player: there is no seat {turn.player}")
+        if turn.choices and turn.loss is None:
+            raise tx.FormatError(f"{path}.loss: a turn with choices has a loss")
+        _check_chances(turn.before, players, f"{path}.before")
+        _check_chances(turn.after, players, f"{path}.after")
+
+
+def _check_length(values: Sized, length: int, path: str) -> None:
+    if len(values) != length:
+        raise tx.FormatError(f"{path}: expected an array of length {length}, found {len(values)}")
+
+
+def _check_chances(chances: tuple[float, ...], players: int, path: str) -> None:
+    _check_length(chances, players, path)
+    if not all(0 <= round(chance, 9) <= 1 for chance in chances):
+        raise tx.FormatError(f"{path}: a chance is from 0 to 1")
 
 
 def _headline(locale: Localiser, turn: TurnReview) -> str:

@@ -19,6 +19,7 @@ from threex8._game.versions import JSON
 from threex8._util.arguments import wrong_type
 from threex8._util.errors import FormatError, WrongTypeError
 from threex8.analysis import Advice, Review
+from threex8.analysis._review import validate_review
 from threex8.codec import _fields
 
 _SinceVersion1: TypeAlias = State | View | Action | Event | Violation | Rules
@@ -60,6 +61,18 @@ def write(value: object) -> dict[str, Any]:
     raise wrong_type("value", _KINDS, value)
 
 
+def write_field(value: object) -> dict[str, Any]:
+    """Like `write`, for the field of a pydantic model. That may also be a part, such as a row."""
+    return write(value) if isinstance(value, Value) else _fields.write_part(value)
+
+
+def read_field(data: object, cls: type) -> Any:
+    """The reverse of `write_field`. The version may be left out."""
+    if issubclass(cls, Value):
+        return read(data, classes_of(cls), needs_version=False)
+    return _fields.read_part(data, cls)
+
+
 def read(data: object, accepted: Mapping[str, type], *, needs_version: bool = True) -> Any:
     """The valid value that dicts and lists stand for."""
     fields = _fields.expect(data, dict)
@@ -73,6 +86,8 @@ def read(data: object, accepted: Mapping[str, type], *, needs_version: bool = Tr
         validate(value)
     elif isinstance(value, View):
         validate_view(value)
+    elif isinstance(value, Review):
+        validate_review(value)
     return value
 
 

@@ -34,6 +34,7 @@ _JSON_TYPES = {
     bool: "true or false",
     type(None): "null",
 }
+_LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _PHASES = {cls.__name__: cls for cls in get_args(Phase)}
 _REASONS = {reason.value: reason for reason in Reason}
 
@@ -63,6 +64,20 @@ def write_fields(value: object, cls: type) -> dict[str, Any]:
 def read_fields(fields: dict[str, Any], cls: type) -> object:
     """The value that has these fields. Call it under `naming_the_field`."""
     return _class_reader(cls)(fields, cls)
+
+
+def write_part(value: object) -> dict[str, Any]:
+    """A row, a phase or the like, as it stands inside another value."""
+    return _write_phase(value) if isinstance(value, Phase) else write_fields(value, type(value))
+
+
+def read_part(data: object, cls: type) -> object:
+    """The reverse of `write_part`."""
+    fields = dict(expect(data, dict))
+    if issubclass(cls, Phase):
+        take_type(fields, {cls.__name__: cls})
+    with naming_the_field():
+        return read_fields(fields, cls)
 
 
 def read_as(data: object, cls: type[_T], name: str) -> _T:
@@ -150,6 +165,19 @@ def _write_number(value: float) -> float:
     if not math.isfinite(value):
         raise InvalidValueError("NaN or an infinity cannot be saved as JSON")
     return float(value)
+
+
+def _read_text(data: object, _: object) -> str:
+    text = expect(data, str)
+    if _LONE_SURROGATE.search(text):
+        raise FormatError("the string holds a lone surrogate, which is no character")
+    return text
+
+
+def _write_text(text: str) -> str:
+    if _LONE_SURROGATE.search(text):
+        raise InvalidValueError("text with a lone surrogate cannot be saved as JSON")
+    return text
 
 
 def _read_word(data: object, words: Any) -> str:
@@ -273,7 +301,7 @@ _converter = cattrs.Converter(detailed_validation=True)
 _converter.register_structure_hook(int, _read_integer)
 _converter.register_structure_hook(float, _read_number)
 _converter.register_structure_hook(bool, expect)
-_converter.register_structure_hook(str, expect)
+_converter.register_structure_hook(str, _read_text)
 _converter.register_structure_hook(Reason, _read_reason)
 _converter.register_structure_hook(Phase, _read_phase)
 _converter.register_structure_hook_func(_is_literal, _read_word)
@@ -283,6 +311,7 @@ _converter.register_structure_hook_factory(attrs.has, _class_reader)
 _converter.register_unstructure_hook(int, _write_integer)
 _converter.register_unstructure_hook(float, _write_number)
 _converter.register_unstructure_hook(bool, bool)  # or it would count as an int
+_converter.register_unstructure_hook(str, _write_text)
 _converter.register_unstructure_hook(Reason, _write_reason)
 _converter.register_unstructure_hook(Phase, _write_phase)
 _converter.register_unstructure_hook_func(_is_mapping, _write_drops)

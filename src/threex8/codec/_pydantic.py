@@ -7,12 +7,13 @@ from pydantic import GetJsonSchemaHandler, TypeAdapter
 from pydantic_core import (
     PydanticCustomError,
     PydanticSerializationUnexpectedValue,
+    SchemaSerializer,
     ValidationError,
     core_schema,
 )
 
 from threex8 import codec
-from threex8._hooks import JsonValue
+from threex8._hooks import JsonPart, JsonValue
 from threex8._util.errors import InvalidValueError
 from threex8.codec import _documents
 
@@ -22,27 +23,41 @@ _DEFINITIONS = codec.schema()["$defs"]
 def core_schema_of(cls: type) -> core_schema.CoreSchema:
     """Read and write a class with the codec. pydantic tries each class of a union in turn."""
 
-    def read(data: object) -> object:
+    def read(data: object, _: object) -> object:
         if isinstance(data, cls):
             return data
         try:
-            return _documents.read(data, {cls.__name__: cls}, needs_version=False)
+            return _documents.read_field(data, cls)
         except InvalidValueError as error:
             fault = PydanticCustomError("threex8", "{message}", {"message": str(error)})
         # The input is left out: FastAPI would send it back, and fail if it holds a NaN.
         raise ValidationError.from_exception_data(cls.__name__, [{"type": fault, "input": None}])
 
-    def write(value: object) -> dict[str, Any]:
+    def write(value: object, select: core_schema.SerializerFunctionWrapHandler) -> Any:
         if type(value) is not cls:
             raise PydanticSerializationUnexpectedValue(f"expected {cls.__name__}")
-        return _documents.write(value)
+        return select(_documents.write_field(value))  # this applies `include` and `exclude`
 
     read.__name__ = cls.__name__  # the place of an error in a union shows it
-    return core_schema.no_info_plain_validator_function(
+    plain = core_schema.any_schema()
+    return core_schema.no_info_wrap_validator_function(
         read,
+        _tag_schema(cls) if issubclass(cls, JsonValue) else plain,
         ref=f"threex8.{cls.__name__}",
-        serialization=core_schema.plain_serializer_function_ser_schema(write),
+        serialization=core_schema.wrap_serializer_function_ser_schema(write, schema=plain),
     )
+
+
+def _tag_schema(cls: type) -> core_schema.CoreSchema:
+    """It validates nothing. `Field(discriminator="type")` looks here for the class's tag."""
+    tag = core_schema.typed_dict_field(core_schema.literal_schema([cls.__name__]))
+    return core_schema.typed_dict_schema({"type": tag})
+
+
+@functools.cache
+def serializer_of(cls: type) -> SchemaSerializer:
+    """What writes a class outside any model."""
+    return SchemaSerializer(core_schema_of(cls))
 
 
 def json_schema_of(name: str, handler: GetJsonSchemaHandler) -> Any:
@@ -67,5 +82,5 @@ def json_schema_of(name: str, handler: GetJsonSchemaHandler) -> Any:
 @functools.cache
 def _list_of(name: str) -> TypeAdapter[Any]:
     """pydantic names a definition, and gives a reference to it, only inside another type."""
-    cls = _documents.CLASSES.get(name) or type(name, (JsonValue,), {})
+    cls = type(name, (JsonPart,), {})
     return TypeAdapter(list[cls])  # type: ignore[valid-type]
