@@ -20,6 +20,7 @@ from threex8._core.rules import STANDARD, Blocker, Half, Row, Rules
 from threex8._core.state import Choosing, Drawing, Over, Phase, Player, Shifting, State
 from threex8._core.transitions import apply
 from threex8._core.views import PlayerView, View, view
+from threex8._game.dragging import Hints, drag, hints
 from threex8._game.events import (
     BlockerLifted,
     BlockerPlaced,
@@ -42,7 +43,7 @@ from threex8._game.events import (
 )
 from threex8._game.following import advance, count_shown, follow
 from threex8._game.game import Game, Transcript
-from threex8._game.places import Hints, Move, Place, hints, moves
+from threex8._game.places import Move, Place, layout, moved, moves
 from threex8._game.plans import legal_plans
 from threex8._game.positions import new_position, new_view
 from threex8._game.sampling import sample_state
@@ -120,10 +121,13 @@ __all__ = [
     "advance",
     "apply",
     "count_shown",
+    "drag",
     "follow",
     "hints",
+    "layout",
     "legal_actions",
     "legal_plans",
+    "moved",
     "moves",
     "new_game",
     "new_position",

@@ -82,7 +82,7 @@ def test_a_part_is_a_field_with_the_json_that_it_has_inside_a_value(kind, part, 
     assert model(part=part).model_dump()["part"] == data
     assert model.model_validate_json(json.dumps({"part": data})).part == part
     Draft202012Validator(model.model_json_schema()).validate({"part": data})
-    with pytest.raises(pydantic.ValidationError, match="unknown field .colour"):
+    with pytest.raises(pydantic.ValidationError, match="unknown field"):
         model(part=data | {"colour": 1})
 
 

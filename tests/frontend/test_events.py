@@ -104,7 +104,6 @@ PLAYED, ONE_OWED = tx.PhaseChanged(0, tx.Shifting(0, 1)), tx.PhaseChanged(0, tx.
 @pytest.mark.parametrize(
     ("view", "events", "complaint"),
     [
-        (DRAWING, [], "events is empty"),
         (DRAWING, [tx.CardDrawn(0, None), ONE_OWED], "redacted for another seat"),
         (DRAWING, [tx.CardDrawn(1, None)], "another seat's turn"),
         (DRAWING, [tx.CardDrawn(0, 7), ONE_OWED], "7 cannot come from the draw pile: it is on the"),
@@ -132,3 +131,7 @@ PLAYED, ONE_OWED = tx.PhaseChanged(0, tx.Shifting(0, 1)), tx.PhaseChanged(0, tx.
 def test_advance_refuses_events_that_no_legal_action_gives(view, events, complaint):
     with pytest.raises(tx.InvalidValueError, match=complaint):
         tx.advance(view, events)
+
+
+def test_a_client_that_missed_nothing_keeps_its_view():
+    assert tx.advance(DRAWING, []) == DRAWING

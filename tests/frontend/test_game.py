@@ -133,3 +133,17 @@ def test_events_since_bring_a_client_up_to_date(count):
     assert told == tuple(tx.redact(event, 1) for event in events)
     left_at = game.states[len(actions) - len(missed)]
     assert not told or tx.advance(tx.view(left_at, 1), told) == tx.view(game.state, 1)
+
+
+def test_any_step_back_over_a_card_of_the_pile_would_cheat():
+    actions = [tx.Play([3, 4, 5], 0), tx.SkipShift(), tx.Draw(), tx.Take(0)]
+    start = tx.new_game(2, deck=range(120))
+    game = tx.Game(start, actions)
+    answers = [game.would_cheat(tx.Game(start, actions[:count])) for count in range(5)]
+    assert (answers, game.undo_would_cheat) == ([True, True, True, False, False], False)
+    assert game.end(reason="resigned").would_cheat(game.undo_turn().with_names(["Ada", "Bo"]))
+    for other in (game.play(tx.Draw()), tx.Game(start, [tx.GrowHand()]), tx.Game(tx.new_game(2))):
+        with pytest.raises(tx.InvalidValueError, match="not an earlier point"):
+            game.would_cheat(other)
+    with pytest.raises(tx.WrongTypeError):
+        game.would_cheat(start)

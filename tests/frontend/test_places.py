@@ -1,13 +1,12 @@
-"""`moves` tells every card that moves, and `hints` leads to exactly the legal actions."""
+"""`layout` says where every card lies, and `moves` leads from each layout to the next."""
 
-import pickle
-from collections import Counter
+import functools
 from typing import get_args
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
-from support.positions import X1, X5, done, position
+from support.play import steered_game
+from support.positions import X1, X5, position
 
 import threex8 as tx
 from threex8 import strategies
@@ -17,56 +16,53 @@ def row(player, slot):
     return tx.Place("row", player=player, row=slot)
 
 
-def table(seen):
-    """The cards in each place, with None for each that the viewer cannot name."""
-    hidden = getattr(seen, "draw_pile", [None] * seen.draw_pile_size)
-    places = {tx.Place("draw_pile"): list(hidden)}
-    for kind in ("display", "discard", "removed"):
-        places[tx.Place(kind)] = list(getattr(seen, kind))
-    for seat, player in enumerate(seen.players):
-        hand = [None] * player.hand_size if player.hand is None else player.hand
-        places[tx.Place("hand", player=seat)] = list(hand)
-        for slot, each in enumerate(player.rows):
-            places[row(seat, slot)] = [*each.cards, *[each.blocker] * (each.blocker is not None)]
-    return places
+def check_every_layout(game):
+    steps = [tx.step(*each) for each in zip(game.states, game.actions, strict=False)]
+    for seat in (None, *range(len(game.start.players))):
+        layout = tx.layout(tx.view(game.start, seat))
+        for after, events in steps:
+            moves = [move for event in events for move in tx.moves(tx.redact(event, seat))]
+            assert all(move.cards for move in moves)
+            layout = functools.reduce(tx.moved, moves, layout)
+            assert layout == tx.layout(tx.view(after, seat))
+        assert sum(map(len, layout.values())) == len(game.start.rules.cards)
 
 
-def carry_out(move, places, hidden):
-    source = places[move.source]
-    for card in move.cards:
-        if move.source in hidden:
-            source.remove(None)
-        elif card is None:  # a reshuffle takes the whole pile
-            assert move.source.kind == "discard"
-            card = source.pop()
-        else:
-            source.remove(card)
-        places[move.target].append(None if move.target in hidden else card)
+@given(strategies.games(max_actions=100))
+def test_the_moves_turn_each_layout_into_the_next(game):
+    check_every_layout(game)
 
 
-def unordered(places):
-    """Hands are sorted, and a reshuffle tells no order. Every other place keeps its order."""
-    return {
-        place: Counter(cards) if place.kind in ("hand", "draw_pile") else cards
-        for place, cards in places.items()
+def test_the_moves_lead_through_a_reshuffle_too():
+    game = steered_game(0, 4)
+    assert game.state.shuffles
+    check_every_layout(game)
+
+
+def test_a_worked_layout():
+    state = position(hand=[42], rows=[tx.Row([3, 12], X1)], their_hand=[7, 8], display=[9, 1, 5])
+    state = tx.apply(tx.apply(state, tx.Play([42], 1)), tx.SkipShift())
+    state = tx.apply(state, tx.Take(1))
+    layout = tx.layout(tx.view(state, 1))
+    assert {place: cards for place, cards in layout.items() if cards} == {
+        tx.Place("draw_pile"): (None,) * state.draw_pile_size,
+        tx.Place("display"): (9, 5, state.display[-1]),
+        HAND: (1,),
+        THEIR_HAND: (7, 8),
+        row(0, 0): (3, 12, X1),
+        row(0, 1): (42,),
     }
+    assert tx.layout(tx.view(state, 0))[THEIR_HAND] == (None, None)
+    assert len(layout) == 4 + 2 * 5
 
 
-@given(strategies.games(max_actions=150), st.sampled_from(["all", None, 0, 1]))
-def test_the_moves_turn_each_table_into_the_next(game, seat):
-    def seen(state):
-        return state if seat == "all" else tx.view(state, seat)
-
-    others = [tx.Place("hand", each) for each in range(len(game.start.players)) if each != seat]
-    hidden = [] if seat == "all" else [tx.Place("draw_pile"), *others]
-    for state, action in zip(game.states, game.actions, strict=False):
-        after, events = tx.step(state, action)
-        places = table(seen(state))
-        for event in events:
-            for move in tx.moves(event if seat == "all" else tx.redact(event, seat)):
-                assert move.cards
-                carry_out(move, places, hidden)
-        assert unordered(places) == unordered(table(seen(after)))
+def test_a_move_leaves_the_old_layout_as_it_was():
+    before = dict(LAYOUT)
+    after = tx.moved(before, tx.Move([4], HAND, row(0, 0)))
+    assert (before, after[HAND], after[row(0, 0)]) == (LAYOUT, (3, 5, 6), (4,))
+    for layout in (LAYOUT, after):
+        with pytest.raises(TypeError):
+            layout[HAND] = ()
 
 
 @pytest.mark.parametrize(
@@ -89,77 +85,8 @@ def test_an_event_that_moves_no_card(event):
     assert tx.moves(event) == ()
 
 
-def reachable(view):
-    """The targets' actions, for every way of picking one card after another."""
-    found, tried, waiting = set(), set(), [()]
-    while waiting:
-        hints = tx.hints(view, waiting.pop())
-        if hints.picked not in tried:
-            tried.add(hints.picked)
-            assert bool(hints.targets) == bool(hints.picked)
-            found.update(hints.targets.values())
-            waiting += [(*hints.picked, card) for card in hints.cards]
-    return found
-
-
-@given(strategies.games(max_actions=80))
-def test_picking_reaches_exactly_the_legal_plays_blocks_and_shifts(game):
-    for state in game.states[-4:]:
-        for seat in (None, *range(len(state.players))):
-            view = tx.view(state, seat)
-            legal = tx.legal_actions(view)
-            assert reachable(view) == {a for a in legal if type(a) in (tx.Play, tx.Block, tx.Shift)}
-
-
-@given(strategies.states(max_actions=80), st.data())
-def test_a_place_is_a_target_just_if_its_action_is_legal(state, data):
-    view = tx.view(state, data.draw(st.sampled_from([state.current, 0, None])))
-    near = [*view.hand, *(card for each in view.players[0].rows for card in each.cards), 999]
-    hints = tx.hints(view, data.draw(st.lists(st.sampled_from(near), max_size=3)))
-    for place in table(view):
-        action = hints.action(place)
-        assert (place in hints.targets) == (action is not None and not tx.why_illegal(view, action))
-
-
-@pytest.mark.parametrize(
-    ("picked", "place", "reason"),
-    [
-        ([42], row(0, 0), tx.Reason.ROW_COMPLETED),
-        ([42], row(0, 1), tx.Reason.NOT_ASCENDING),
-        ([42, 57], row(0, 2), tx.Reason.MIXED_COLOURS),
-        ([X5], row(0, 2), tx.Reason.NOT_A_NUMBER),
-        ([42, X1], row(1, 0), tx.Reason.NOT_A_BLOCKER),
-        ([X5], row(1, 0), tx.Reason.BLOCKER_MISMATCH),
-        ([43], row(0, 2), tx.Reason.NOT_IN_HAND),
-        ([X1, X5], row(1, 0), None),
-        ([], row(0, 2), None),
-        ([42], row(0, 4), None),
-        ([42], tx.Place("discard"), None),
-    ],
-)
-def test_a_wrong_drop_has_one_refusal_or_means_nothing(picked, place, reason):
-    view = tx.view(position(hand=[42, 57, X1, X5], rows=[done(0), [60]], their_rows=[[12]]), 0)
-    action = tx.hints(view, picked).action(place)
-    assert (action and tx.why_illegal(view, action).reason) is reason
-
-
-def test_while_shifting_a_card_stands_for_all_after_it():
-    view = tx.view(position(rows=[[5, 20, 30], [10], [25], [99]], phase=tx.Shifting(0, 1)), 0)
-    assert tx.hints(view).cards == (20, 30)
-    hints = tx.hints(view, [20])
-    assert (hints.picked, hints.cards) == ((20, 30), ())
-    assert hints.targets == {row(0, 1): tx.Shift(2, 1)}
-    assert hints == tx.hints(view, [30, 20, 20]) == pickle.loads(pickle.dumps(hints))
-    assert hash(hints) == hash(tx.hints(view, [20]))
-    with pytest.raises(TypeError):
-        hints.targets[row(0, 2)] = tx.Shift(2, 2)
-
-
-def test_a_huge_hand_needs_no_list_of_its_plays(monkeypatch):
-    monkeypatch.setattr("threex8._core.speed.plays_from", None)
-    view = tx.view(position(hand=range(100)), 0)
-    assert tx.hints(view).cards == tuple(range(100))
-    assert tx.hints(view, [10]).cards == tuple(range(11, 20))
+LAYOUT = tx.layout(tx.view(tx.new_game(2, deck=range(120)), 0))
+HAND, THEIR_HAND = tx.Place("hand", player=0), tx.Place("hand", player=1)
 
 
 @pytest.mark.parametrize(
@@ -172,9 +99,13 @@ def test_a_huge_hand_needs_no_list_of_its_plays(monkeypatch):
         (lambda: tx.Place("hand", "0"), tx.WrongTypeError),
         (lambda: tx.moves(get_args(tx.Event)), tx.WrongTypeError),
         (lambda: tx.moves(tx.Reshuffled(10**15)), tx.InvalidValueError),
-        (lambda: tx.hints(tx.new_game(2)), tx.WrongTypeError),
-        (lambda: tx.hints(tx.view(tx.new_game(2), 0), 34), tx.WrongTypeError),
-        (lambda: tx.hints(tx.view(tx.new_game(2), 0)).action("display"), tx.WrongTypeError),
+        (lambda: tx.layout(tx.new_game(2)), tx.WrongTypeError),
+        (lambda: tx.moved(LAYOUT, tx.moves(tx.CardTaken(0, 1))), tx.WrongTypeError),
+        (lambda: tx.moved(LAYOUT, tx.Move([57], HAND, row(0, 0))), tx.InvalidValueError),
+        (lambda: tx.moved(LAYOUT, tx.Move([None], HAND, row(0, 0))), tx.InvalidValueError),
+        (lambda: tx.moved(LAYOUT, tx.Move([3, 3], HAND, row(0, 0))), tx.InvalidValueError),
+        (lambda: tx.moved(LAYOUT, tx.Move([3], THEIR_HAND, row(1, 0))), tx.InvalidValueError),
+        (lambda: tx.moved(LAYOUT, tx.Move([3], HAND, row(2, 0))), tx.InvalidValueError),
     ],
 )
 def test_bad_arguments(call, error):

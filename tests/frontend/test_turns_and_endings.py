@@ -126,3 +126,16 @@ def test_names_and_tags_can_be_changed(kind):
 def test_mistakes_are_refused(call, error):
     with pytest.raises(error):
         call()
+
+
+@pytest.mark.parametrize("history", [tx.Game, lambda *args: tx.Game(*args).transcript(1)])
+def test_a_players_turn_is_taken_back_with_all_that_followed(history):
+    start, turn = tx.new_game(3, seed=1), [tx.GrowHand(), tx.Draw()]
+    game = history(start, turn * 4 + turn[:1])
+    assert [game.undo_turn(player=seat).action_count for seat in range(3)] == [6, 8, 4]
+    assert game.end(reason="resigned").undo_turn(player=0) == history(start, turn * 3)
+    assert history(start, turn * 3).undo_turn(player=0) == history(start, [])
+    with pytest.raises(tx.InvalidValueError, match="no action of seat 2"):
+        history(start, turn * 2).undo_turn(player=2)
+    with pytest.raises(tx.InvalidValueError, match="player must be from 0 to 2"):
+        game.undo_turn(player=3)

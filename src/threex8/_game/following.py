@@ -248,16 +248,14 @@ def advance(view: View, events: Iterable[ev.Event]) -> View:
 
     :param view: what a seat or a spectator saw before.
     :param events: the events in order, redacted for that seat.
-    :returns: the view after them.
-    :raises InvalidValueError: if there are no events, or they do not follow from the view. That
-        does not catch every lost or repeated step, so number your messages too.
+    :returns: the view after them. With no events, that is the same view.
+    :raises InvalidValueError: if the events do not follow from the view. That does not catch every
+        lost or repeated step, so number your messages too.
     :raises InvalidStateError: if no valid state gives the view.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     validate_view(view)
     events = instances(events, ev.Event, "events")
-    if not events:
-        raise InvalidValueError("events is empty, but every step has at least one")
     done = 0
     try:
         while done < len(events):

@@ -213,20 +213,35 @@ class History(_Fields[_Position]):
             raise InvalidValueError("there is no action to undo")
         return self._changed(self._node.edge[0])
 
-    def undo_turn(self) -> Self:
+    def undo_turn(self, *, player: SupportsIndex | None = None) -> Self:
         """Take back all of :attr:`last_turn`, or after :meth:`end` only that ending.
 
-        Nearly every finished turn has shown a card from the draw pile, so ask the other players.
+        Nearly every finished turn has shown a card from the draw pile, so ask
+        :meth:`Game.would_cheat`, and then the other players.
 
+        >>> import threex8 as tx
+        >>> game = tx.Game(tx.new_game(2), [tx.GrowHand(), tx.Draw()] * 4)
+        >>> game.undo_turn().action_count, game.undo_turn(player=0).action_count
+        (6, 4)
+
+        :param player: go back to this seat's latest turn that has an action. The later turns and
+            any ending are taken back with it.
         :returns: the history as it was when that turn began.
-        :raises InvalidValueError: if there is nothing to undo.
+        :raises InvalidValueError: if there is nothing to undo, or no such seat.
+        :raises WrongTypeError: if ``player`` is no integer.
         """
-        earlier = self.undo()
-        if self._ending is not None:
-            return earlier
-        turn = earlier._node.position.turn
-        *_, first = takewhile(lambda node: node.position.turn == turn, earlier._node.ancestry())
-        return self._changed(first)
+        if player is not None:
+            seat = integer_in(player, 0, len(self.start.players) - 1, "player")
+            turn = next((turn for turn in self._turns_back() if turn.player == seat), None)
+        elif self._ending is not None:
+            return self.undo()
+        else:
+            turn = self.last_turn
+        if turn is None:
+            whose = "" if player is None else f" of seat {seat}"
+            raise InvalidValueError(f"there is no action{whose} to undo")
+        start = next(node for node in self._node.ancestry() if node.depth == turn.offset)
+        return self._changed(start)
 
     def with_comment(self, text: str) -> Self:
         """Put a comment after the last action, in place of any that was there.

@@ -1,15 +1,11 @@
-"""Cards moving between places: what a frontend animates, and what a player drags."""
+"""The places of the table, the cards that lie in each, and the moves of cards between them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import product
+from collections.abc import Iterable, Mapping
 from typing import Literal, SupportsIndex, assert_never, final, get_args
 
 import attrs
 
-from threex8._core.actions import Action, Block, Play, Shift
-from threex8._core.legality import why_illegal
 from threex8._core.rules import LIMITS, MAX_BLOCKERS
-from threex8._core.state import Shifting
 from threex8._core.views import View
 from threex8._game import events as ev
 from threex8._hooks import JsonValue
@@ -19,7 +15,6 @@ from threex8._util.arguments import (
     items,
     optional_integer,
     require,
-    sorted_cards,
     wrong_type,
 )
 from threex8._util.errors import InvalidValueError
@@ -63,18 +58,21 @@ class Place(JsonValue):
         return f"Place({self.kind!r}{''.join(given)})"
 
 
-_DISPLAY, _DRAW_PILE = Place("display"), Place("draw_pile")
-_DISCARD, _REMOVED = Place("discard"), Place("removed")
+DISPLAY = Place("display")
+DRAW_PILE = Place("draw_pile")
+DISCARD = Place("discard")
+REMOVED = Place("removed")
 
 
-def _cards_or_unknown(cards: Iterable[SupportsIndex | None]) -> tuple[int | None, ...]:
+def cards_or_unknown(cards: Iterable[SupportsIndex | None]) -> tuple[int | None, ...]:
+    """Cards as plain integers, with None for a hidden one."""
     return tuple(map(optional_integer, items(cards, "cards")))
 
 
 @final
 @attrs.frozen
 class Move(JsonValue):
-    """Cards that go from one place to another, from :func:`moves`.
+    """Cards that go from one place to another, from :func:`moves` or :func:`drag`.
 
     Attributes:
         cards: The cards, in the order in which they arrive. A card that the event does not name,
@@ -83,7 +81,7 @@ class Move(JsonValue):
         target: Where they go.
     """
 
-    cards: tuple[int | None, ...] = attrs.field(converter=_cards_or_unknown)
+    cards: tuple[int | None, ...] = attrs.field(converter=cards_or_unknown)
     source: Place = attrs.field(validator=instance_of(Place))
     target: Place = attrs.field(validator=instance_of(Place))
 
@@ -91,7 +89,7 @@ class Move(JsonValue):
 def moves(event: ev.Event) -> tuple[Move, ...]:
     """The cards that an event moves, in one form for every class of event.
 
-    Carry out the moves of an action's events in order, and every card lies where it belongs.
+    Carry them out in order with :func:`moved`, and every card lies where it belongs.
 
     >>> import threex8 as tx
     >>> tx.moves(tx.CardTaken(player=1, card=57))
@@ -103,11 +101,12 @@ def moves(event: ev.Event) -> tuple[Move, ...]:
     """
     if not isinstance(event, ev.Event):
         raise wrong_type("event", "one event", event)
-    move = _move_of(event)
+    move = move_of(event)
     return (move,) if move and move.cards else ()
 
 
-def _move_of(event: ev.Event) -> Move | None:
+def move_of(event: ev.Event) -> Move | None:
+    """The move that an event stands for. The move of an empty display has no cards."""
     match event:
         case ev.CardsPlayed(player, cards, row):
             return Move(cards, Place("hand", player), Place("row", player, row))
@@ -116,129 +115,121 @@ def _move_of(event: ev.Event) -> Move | None:
         case ev.BlockerPlaced(player, card, target, row):
             return Move([card], Place("hand", player), Place("row", target, row))
         case ev.BlockerLifted(player, card, row):
-            return Move([card], Place("row", player, row), _REMOVED)
+            return Move([card], Place("row", player, row), REMOVED)
         case ev.RowCompleted(player, cards, row):  # R3: the lowest card stays
-            return Move(cards[1:], Place("row", player, row), _DISCARD)
+            return Move(cards[1:], Place("row", player, row), DISCARD)
         case ev.RowDiscarded(player, cards, row, blocker):
             cards += () if blocker is None else (blocker,)
-            return Move(cards, Place("row", player, row), _DISCARD)
+            return Move(cards, Place("row", player, row), DISCARD)
         case ev.DisplayDiscarded(_, cards):
-            return Move(cards, _DISPLAY, _DISCARD)
+            return Move(cards, DISPLAY, DISCARD)
         case ev.DisplayRefilled(card):
-            return Move([card], _DRAW_PILE, _DISPLAY)
+            return Move([card], DRAW_PILE, DISPLAY)
         case ev.CardDrawn(player, drawn):
-            return Move([drawn], _DRAW_PILE, Place("hand", player))
+            return Move([drawn], DRAW_PILE, Place("hand", player))
         case ev.CardTaken(player, card):
-            return Move([card], _DISPLAY, Place("hand", player))
+            return Move([card], DISPLAY, Place("hand", player))
         case ev.Reshuffled(count):
-            return Move([None] * integer_in(count, 0, _MAX_CARDS, "count"), _DISCARD, _DRAW_PILE)
+            return Move([None] * integer_in(count, 0, _MAX_CARDS, "count"), DISCARD, DRAW_PILE)
         case ev.DrawsLapsed() | ev.Passed() | ev.TurnEnded() | ev.PhaseChanged() | ev.GameWon():
             return None
         case _:
             assert_never(event)
 
 
-def _by_place(actions: Mapping[Place, Action]) -> Mapping[Place, Action]:
-    require(actions, Mapping, "targets and refused")
-    return FrozenDict(actions)
+def layout(view: View) -> Mapping[Place, tuple[int | None, ...]]:
+    """Which cards lie in each place of the table. A card that the viewer cannot see is None.
 
-
-@final
-@attrs.frozen
-class Hints(JsonValue):
-    """What a player can do with the cards that they have picked, from :func:`hints`.
-
-    Attributes:
-        picked: The picked cards, ascending. While shifting, all the cards that would move.
-        cards: The cards that could be picked as well, ascending.
-        targets: The rows that take the picked cards, each with its legal action.
-        refused: The other rows, each with the action that dropping the cards there asks for.
-    """
-
-    picked: tuple[int, ...] = attrs.field(converter=sorted_cards)
-    cards: tuple[int, ...] = attrs.field(converter=sorted_cards)
-    targets: Mapping[Place, Action] = attrs.field(converter=_by_place)
-    refused: Mapping[Place, Action] = attrs.field(converter=_by_place)
-
-    def action(self, place: Place) -> Action | None:
-        """What dropping the picked cards on a place asks for, legal or not.
-
-        If the action is not legal, :func:`why_illegal` gives the one refusal to show.
-
-        :param place: any place.
-        :returns: the action, or None if the drop means nothing. That is so when nothing is picked,
-            when the place is no row, and for several blockers on an opponent's row.
-        :raises WrongTypeError: if it is no ``Place``.
-        """
-        require(place, Place, "place")
-        return self.targets.get(place) or self.refused.get(place)
-
-
-def hints(view: View, picked: Iterable[SupportsIndex] = ()) -> Hints:
-    """Which cards a player can pick next, and where the picked cards can go.
-
-    Picking from :attr:`Hints.cards`, again and again, reaches exactly the legal plays, blocks and
-    shifts.
+    Every card of the deck lies in one place, and an empty place has ``()``. A row is its cards and
+    then its blocker. A hand ascends, with its hidden cards last. In the display and on the face-up
+    piles, the newest card is last.
 
     >>> import threex8 as tx
-    >>> seen = tx.view(tx.new_game(2, deck=range(120)), 0)
-    >>> hints = tx.hints(seen, picked=[4])
-    >>> hints.cards, hints.targets[tx.Place("row", player=0, row=2)]
-    ((3, 5, 6), Play(cards=(4,), row=2))
+    >>> layout = tx.layout(tx.view(tx.new_game(2, deck=range(120)), 0))
+    >>> layout[tx.Place("hand", player=0)], layout[tx.Place("hand", player=1)]
+    ((3, 4, 5, 6), (None, None, None, None))
 
-    :param view: the player's view. For a seat that is not to move, nothing can be picked.
-    :param picked: cards of the hand, for a :class:`Play` or a :class:`Block`. While shifting, cards
-        of the row just played to: the lowest stands for itself and all after it.
-    :returns: the hints.
-    :raises WrongTypeError: if an argument has the wrong type.
+    :param view: what a seat or a spectator sees.
+    :returns: a read-only mapping with every place.
+    :raises WrongTypeError: if it is given no view.
     """
     require(view, View, "view")
-    picked = _with_followers(view, sorted_cards(picked))
-    targets, refused = {}, {}
-    for place, action in _drops(view, picked):
-        if why_illegal(view, action):
-            refused[place] = action
-        else:
-            targets[place] = action
-    more = [
-        card
-        for card in _shift_source(view) or view.hand
-        if card not in picked and _can_drop(view, _with_followers(view, (*picked, card)))
-    ]
-    return Hints(picked, more, targets, refused)
+    cards: dict[Place, tuple[int | None, ...]] = {
+        DRAW_PILE: (None,) * view.draw_pile_size,
+        DISPLAY: view.display,
+        DISCARD: view.discard,
+        REMOVED: view.removed,
+    }
+    for seat, player in enumerate(view.players):
+        seen = player.known if player.hand is None else player.hand
+        cards[Place("hand", seat)] = seen + (None,) * (player.hand_size - len(seen))
+        for slot, row in enumerate(player.rows):
+            blocker = () if row.blocker is None else (row.blocker,)
+            cards[Place("row", seat, slot)] = row.cards + blocker
+    return FrozenDict(cards)
 
 
-def _shift_source(view: View) -> tuple[int, ...]:
-    """The row that the viewer has just played to. Empty unless they are shifting."""
-    if isinstance(view.phase, Shifting) and view.seat == view.current:
-        return view.players[view.current].rows[view.phase.row].cards
-    return ()
+def moved(
+    layout: Mapping[Place, tuple[int | None, ...]], move: Move
+) -> Mapping[Place, tuple[int | None, ...]]:
+    """The layout after one move. It judges no rule.
+
+    Carry out the :func:`moves` of an action's redacted events, and the result is the
+    :func:`layout` of the next view.
+
+    >>> import threex8 as tx
+    >>> hand, row = tx.Place("hand", player=1), tx.Place("row", player=1, row=0)
+    >>> before = tx.layout(tx.view(tx.new_game(2), 0))
+    >>> after = tx.moved(before, tx.Move([57], hand, row))
+    >>> after[hand], after[row]
+    ((None, None, None), (57,))
+
+    :param layout: from :func:`layout` or from this function. It stays as it is.
+    :param move: a card that it names may be one of the source's hidden cards.
+    :returns: a read-only mapping with every place.
+    :raises InvalidValueError: if the layout lacks a place of the move, or the cards cannot be at
+        its source.
+    :raises WrongTypeError: if an argument has the wrong type.
+    """
+    require(layout, Mapping, "layout")
+    require(move, Move, "move")
+    after = dict(layout)
+    after[move.source] = _left_behind(layout, move)
+    after[move.target] = _arranged(move.target, cards_at(after, move.target) + move.cards)
+    return FrozenDict(after)
 
 
-def _with_followers(view: View, picked: tuple[int, ...]) -> tuple[int, ...]:
-    """The picked cards, each once. A card of the row to shift from brings those after it."""
-    source = _shift_source(view)
-    first = min([source.index(card) for card in picked if card in source], default=len(source))
-    return tuple(sorted({*picked, *source[first:]}))
+def cards_at(
+    layout: Mapping[Place, tuple[int | None, ...]], place: Place
+) -> tuple[int | None, ...]:
+    """The cards of one place, which the table must have."""
+    if place not in layout:
+        raise InvalidValueError(f"this table has no {place}")
+    return tuple(layout[place])
 
 
-def _drops(view: View, picked: tuple[int, ...]) -> Iterator[tuple[Place, Action]]:
-    """Each row on which dropping the cards asks for something, with that action."""
-    if not picked or view.seat is None:
-        return
-    is_shift = set(picked) <= set(_shift_source(view))
-    slots = range(view.rules.row_slots)
-    for row in slots:
-        yield (
-            Place("row", view.seat, row),
-            Shift(len(picked), row) if is_shift else Play(picked, row),
-        )
-    # A block names one card. Of several, a number card can stand for all, since it is refused.
-    if len(picked) == 1 or picked[0] < view.rules.number_cards:
-        for seat, row in product(range(len(view.players)), slots):
-            if seat != view.seat:
-                yield Place("row", seat, row), Block(picked[0], seat, row)
+def _left_behind(
+    layout: Mapping[Place, tuple[int | None, ...]], move: Move
+) -> tuple[int | None, ...]:
+    """The cards that a move leaves at its source."""
+    left = list(cards_at(layout, move.source))
+    if move.cards == (None,) * len(left):  # a reshuffle takes a whole pile, and names no card
+        return ()
+    for card in move.cards:
+        is_face_up = card is not None and any(card in cards for cards in layout.values())
+        shown_as = card if is_face_up else None
+        if shown_as not in left:
+            name = "a hidden card" if card is None else f"card {card}"
+            raise InvalidValueError(f"{name} does not lie in {move.source}")
+        left.remove(shown_as)
+    return tuple(left)
 
 
-def _can_drop(view: View, picked: tuple[int, ...]) -> bool:
-    return any(not why_illegal(view, action) for _, action in _drops(view, picked))
+def _arranged(place: Place, cards: tuple[int | None, ...]) -> tuple[int | None, ...]:
+    """Cards as `layout` gives them for a place."""
+    if place == DRAW_PILE:
+        return (None,) * len(cards)
+    if place.kind in ("hand", "row"):  # a blocker is above every number, so it comes last
+        seen = sorted([card for card in cards if card is not None])
+        return (*seen, *[None] * cards.count(None))
+    return cards

@@ -11,9 +11,10 @@ from threex8._core.reasons import Violation
 from threex8._core.rules import STANDARD, Rules
 from threex8._core.state import State
 from threex8._core.views import View
+from threex8._game.dragging import Hints
 from threex8._game.events import Event
 from threex8._game.hidden import validate_view
-from threex8._game.places import Hints, Move, Place
+from threex8._game.places import Move, Place
 from threex8._game.turns import Outcome, Turn
 from threex8._game.versions import JSON
 from threex8._util.arguments import wrong_type

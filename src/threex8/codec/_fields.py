@@ -45,10 +45,10 @@ class _ItemError(Exception):
 
 @attrs.frozen
 class Drop:
-    """A row, and the action that dropping the picked cards there asks for.
+    """A place, and the action that dropping the picked cards there asks for.
 
     Attributes:
-        place: The row.
+        place: The place.
         action: The action.
     """
 
