@@ -10,8 +10,8 @@ GAME = tx.Game(tx.new_game(2, deck=range(120)), [tx.GrowHand(), tx.Draw()] * 2, 
 
 def test_a_game_from_one_side_is_told_as_that_seats_transcript():
     assert messages.narrate(GAME, seat=1).splitlines() == [
-        "1. Ada renews the display and draws a card.",
-        "2. Bo renews the display and draws 18.",
+        "1. Ada grows their hand and draws a card.",
+        "2. Bo grows their hand and draws 18.",
         "The game is unfinished: Ada is to move.",
     ]
     for seat in None, 0, 1:

@@ -27,7 +27,7 @@ def test_a_game_in_english():
         "1. Ada plays 71 73 to row C, lifts X5, shifts 71 73 to row D and draws 2 cards.",
         "2. Bo plays 5 to row A and takes 30.",
         "3. Ada blocks Bo's row A with X0 and takes 31 32.",
-        "4. Bo discards row A (5 X0), renews the display and draws a card.",
+        "4. Bo discards row A (5 X0), grows their hand and draws a card.",
         "5. Ada plays 80 to row D and completes row D.",
         "Ada wins in turn 5.",
     ]

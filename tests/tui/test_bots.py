@@ -56,9 +56,9 @@ async def test_the_arenas_names_are_saved_as_levels_and_a_budget_is_kept(tmp_pat
 @in_a_loop
 async def test_each_seat_gets_its_own_copy_of_the_users_bot():
     async with playing(app("--seats", "ownbots:Notes,ownbots:Notes,person", "--pace", 0)) as player:
-        await player.sees("Player 3 is to move")
+        await player.sees("You are to move")
         assert player.actions == (tx.GrowHand(), tx.Draw()) * 2
-        assert "ownbots:Notes (2) renews" in player.screen
+        assert "ownbots:Notes (2) grows" in player.screen
 
 
 @pytest.mark.parametrize("argv", [[], ["--bot", "support.contestants:chatters"]])
@@ -73,7 +73,7 @@ async def test_a_save_imports_nothing_that_the_command_line_does_not_name(saves,
         assert player.app.session.kinds == ("person", "person")
     assert "ownbots" not in sys.modules
     async with playing(app(saves / "g.3x8", "--bot", "ownbots:Grower", "--pace", 0)) as player:
-        await player.sees("Player 2 is to move")
+        await player.sees("You are to move")
     assert records.load(saves / "g.3x8") == game.play(tx.GrowHand()).play(tx.Draw())
 
 

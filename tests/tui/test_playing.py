@@ -131,11 +131,11 @@ async def test_the_screen_answers_while_a_bot_thinks(thinker):
         await player.press("plus")
         assert "✗ It is not your turn" in player.screen
         await player.press("question_mark")
-        assert "rows of 8 ascending cards: 3 to win" in player.screen
+        assert "complete 3 rows of 8 ascending cards" in player.screen
         await player.press("escape")
         assert player.actions == ()
         thinker.set()
-        await player.sees("1. Easy bot renews the display and takes 97")
+        await player.sees("1. Easy bot grows their hand and takes 97")
         assert "X5" not in player.screen
 
 
@@ -209,20 +209,27 @@ async def test_the_log_scrolls_back_and_returns_for_news():
     for action in [tx.GrowHand(), tx.Draw()] * 9:
         session.play(action)
     async with playing(session) as player:
-        await player.sees("9. Player 1 renews")
+        await player.sees("9. Player 1 grows")
         await player.press("v", "pageup", "pageup")
-        await player.sees("1. Player 1 renews")
+        await player.sees("1. Player 1 grows")
         await player.press("plus")
-        await player.sees("10. Player 2 renews")
+        await player.sees("10. Player 2 grows")
 
 
+@pytest.mark.parametrize(
+    ("opponent", "winner", "story"),
+    [
+        ("hard", "You win", "You play 80 to row C, complete row C and win"),
+        ("person", "[b]Ada wins", "[b]Ada plays 80 to row C, completes row C and wins"),
+    ],
+)
 @in_a_loop
-async def test_the_winning_move():
+async def test_the_winning_move(opponent, winner, story):
     state = position(hand=[80], rows=[done(1), done(2), range(10, 17)])
-    async with playing(seated(state, "person", "hard", names=["[b]Ada", ""])) as player:
-        await player.press("enter", "c", "enter", "u", "plus")
-        assert "★ [b]Ada wins! ★" in player.screen
-        assert "1. [b]Ada plays 80 to row C, completes row C and wins" in player.screen
+    async with playing(seated(state, "person", opponent, names=["[b]Ada", ""])) as player:
+        await player.press("v", "enter", "c", "enter", "u", "plus")
+        assert f"★ {winner}! ★" in player.screen
+        assert f"1. {story}" in player.screen
         assert "✗ The game is over" in player.screen
 
 
@@ -269,11 +276,11 @@ async def test_each_button_of_the_form(with_mouse):
         await push("#language", "Wer spielt mit?")
         await push("#rules", "In deinem Zug")
         await player.pilot.click()
-        await push("#start", "Spieler 1 ist am Zug")
+        await push("#start", "Du bist am Zug")
         await player.press("n")
-        await push("#leave", "Spieler 1 ist am Zug")
+        await push("#leave", "Du bist am Zug")
         await player.click(Button("language"))
-        await player.sees("Player 1 is to move")
+        await player.sees("You are to move")
 
 
 @in_a_loop

@@ -94,7 +94,7 @@ async def test_a_game_that_was_resigned_is_shown_and_does_not_go_on(tmp_path, ki
     path = saved(tmp_path, "game.3x8", game)
     async with playing(app(path, "--pace", 0)) as player:
         await player.press("v", "u", "t", "plus")
-        assert messages.status(game) in player.screen
+        assert messages.status(game, you=player.app.session.you) in player.screen
         assert "✗ The game is over" in player.screen
     assert records.load(path) == game
 
@@ -171,7 +171,7 @@ async def test_the_options_of_a_new_game_and_a_german_locale(tmp_path, monkeypat
     rules = saved(tmp_path, "short.json", b'{"row_length": 5}')
     argv = ["--seats", "Person, easy,hard", "--names", "Ada", "--seed", 3, "--rules", rules]
     async with playing(app(tmp_path / "new.3x8", *argv)) as player:
-        assert "Ada ist am Zug" in player.screen
+        assert "Du bist am Zug" in player.screen
     assert records.load(tmp_path / "new.3x8") == seats.deal(
         ["person", "easy", "hard"], ["Ada", "", ""], rules=tx.Rules(row_length=5), seed=3
     )

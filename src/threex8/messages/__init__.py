@@ -6,6 +6,7 @@ releases: programs should match on :class:`~threex8.Reason` and on events, not o
 """
 
 from threex8.messages._catalogues import CATALOGUES
+from threex8.messages._instructions import how_to_play
 from threex8.messages._names import (
     blocker_text,
     card_name,
@@ -25,6 +26,7 @@ __all__ = [
     "colour_range",
     "describe",
     "explain",
+    "how_to_play",
     "narrate",
     "player_name",
     "row_name",

@@ -1,13 +1,13 @@
-"""A catalogue applied to one table: its rules and its players' names."""
+"""A catalogue applied to one table: its rules, its players' names, and which seat reads."""
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import assert_never
+from typing import SupportsIndex, assert_never
 
-from threex8._core.rules import STANDARD, Rules, card_name, row_label, seat_label
+from threex8._core.rules import MAX_PLAYERS, STANDARD, Rules, card_name, row_label, seat_label
 from threex8._core.state import Choosing, Drawing, Over, Phase, Shifting
 from threex8._game.turns import Outcome
-from threex8._util.arguments import instances, require
+from threex8._util.arguments import instances, integer_in, require
 from threex8._util.errors import InvalidValueError
 from threex8.messages._catalogues import CATALOGUES
 
@@ -26,7 +26,13 @@ def sanitised(text: str) -> str:
 class Localiser:
     """Checks the options that all public functions share, and formats text by them."""
 
-    def __init__(self, language: str, rules: Rules = STANDARD, names: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        language: str,
+        rules: Rules = STANDARD,
+        names: Iterable[str] = (),
+        you: SupportsIndex | None = None,
+    ) -> None:
         require(language, str, "language")
         require(rules, Rules, "rules")
         if language not in CATALOGUES:
@@ -36,9 +42,12 @@ class Localiser:
         self.language = language
         self.rules = rules
         self.names = tuple(map(sanitised, instances(names, str, "names")))
+        self.you = None if you is None else integer_in(you, 0, MAX_PLAYERS - 1, "you")
 
     def for_players(self, players: int) -> "Localiser":
-        """This localiser, after checking that it has a name for each player, or none."""
+        """This localiser, after checking that its names and its reader fit so many players."""
+        if self.you is not None:
+            integer_in(self.you, 0, players - 1, "you")
         if self.names and len(self.names) != players:
             raise InvalidValueError(f"there are {players} players but {len(self.names)} names")
         return self
@@ -49,33 +58,43 @@ class Localiser:
         form = self.catalogue.plural(blanks["count"]) if "count" in blanks else "other"
         return phrases.get(f"{key}_{form}", phrases[key]).format(**blanks)
 
+    def say_of(self, seat: int, key: str, /, **blanks: object) -> str:
+        """A phrase about a seat, whose name fills the blank ``player``. The reader is addressed."""
+        if seat == self.you:
+            return self.say(f"{key}_you", **blanks)
+        return self.say(key, player=self.player(seat), **blanks)
+
+    def subject(self, seat: int) -> str:
+        """What a sentence about a seat begins with."""
+        return self.say("subject_you") if seat == self.you else self.player(seat)
+
     def status(self, seat: int, phase: Phase, ending: Outcome | None = None) -> str:
         """Who decides what next, who has won, or how the game has ended outside the rules."""
         if ending is not None:
             return self.ending(ending)
-        player = self.player(seat)
         match phase:
             case Choosing():
-                return self.say("choosing", player=player)
+                return self.say_of(seat, "choosing")
             case Shifting(row):
-                return self.say("shifting", player=player, row=row_label(row))
+                return self.say_of(seat, "shifting", row=row_label(row))
             case Drawing(owed):
-                return self.say("drawing", player=player, cards=self.say("cards", count=owed))
+                return self.say_of(seat, "drawing", cards=self.say("cards", count=owed))
             case Over():
-                return self.say("over", player=player)
+                return self.say_of(seat, "over")
             case _:
                 assert_never(phase)
 
     def ending(self, outcome: Outcome) -> str:
         """The cause and the result of an ending outside the rules."""
-        key = outcome.reason if outcome.reason in ("resigned", "timeout", "capped") else "other"
-        blanks = {"reason": sanitised(outcome.reason)}
-        if outcome.player is not None and key != "capped":
-            key, blanks["player"] = f"{key}_player", self.player(outcome.player)
-        cause = self.say(f"ended_{key}", **blanks)
+        kind = outcome.reason if outcome.reason in ("resigned", "timeout", "capped") else "other"
+        reason = sanitised(outcome.reason)
+        if outcome.player is None or kind == "capped":
+            cause = self.say(f"ended_{kind}", reason=reason)
+        else:
+            cause = self.say_of(outcome.player, f"ended_{kind}_player", reason=reason)
         if outcome.winner is None:
             return self.say("ended_no_winner", cause=cause)
-        return self.say("ended_won", cause=cause, player=self.player(outcome.winner))
+        return self.say_of(outcome.winner, "ended_won", cause=cause)
 
     def listed(self, words: Sequence[str]) -> str:
         """As in "a, b and c"."""

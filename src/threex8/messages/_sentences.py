@@ -1,7 +1,8 @@
 """One sentence for one thing: a refusal, an event, an action, or what comes next."""
 
+import functools
 from collections.abc import Iterable
-from typing import assert_never
+from typing import SupportsIndex, assert_never
 
 import threex8 as tx
 from threex8._core.reasons import fill_in
@@ -58,6 +59,7 @@ def describe(
     language: str = "en",
     rules: tx.Rules = tx.STANDARD,
     names: Iterable[str] = (),
+    you: SupportsIndex | None = None,
 ) -> str:
     """An event as a sentence, or an action as the label of a button or a hint.
 
@@ -67,6 +69,8 @@ def describe(
     >>> from threex8 import messages
     >>> messages.describe(tx.CardsPlayed(player=0, cards=[42, 44], row=1), names=["Ada", "Bo"])
     'Ada plays 42 and 44 to row B'
+    >>> messages.describe(tx.CardsPlayed(player=0, cards=[34], row=0), you=0)
+    'You play 34 to row A'
     >>> messages.describe(tx.Shift(count=2, to=0), language="de")
     'Die letzten 2 Karten in Reihe A verschieben'
 
@@ -74,11 +78,12 @@ def describe(
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the game's rules, which say which cards are blockers.
     :param names: the players' names by seat. A seat without one is called by its number.
+    :param you: the reader's seat, which is addressed and not named. It hides nothing.
     :returns: one line, with no full stop.
-    :raises InvalidValueError: if the language is unknown.
+    :raises InvalidValueError: if the language is unknown, or no game has such a seat.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    locale = Localiser(language, rules, names)
+    locale = Localiser(language, rules, names, you)
     if isinstance(what, tx.Event):
         return _event(locale, what)
     if isinstance(what, tx.Action):
@@ -91,6 +96,7 @@ def status(
     *,
     language: str = "en",
     names: Iterable[str] = (),
+    you: SupportsIndex | None = None,
 ) -> str:
     """Who decides what next, or how the game has ended. It tells nothing secret.
 
@@ -98,26 +104,30 @@ def status(
     >>> from threex8 import messages
     >>> messages.status(tx.apply(tx.new_game(2), tx.GrowHand()))
     'Player 1 is to draw 1 card'
+    >>> messages.status(tx.new_game(2), you=0)
+    'You are to move'
     >>> messages.status(tx.Game(tx.new_game(2)).end(reason="capped"))
     'The game has been stopped at its limit, and nobody wins'
 
     :param view: a position, or a history. Only a history knows of an ending outside the rules.
     :param language: one of :data:`LANGUAGES`.
     :param names: one for each seat; by default those of a history.
+    :param you: the reader's seat, which is addressed and not named. It hides nothing.
     :returns: the sentence.
-    :raises InvalidValueError: if the language is unknown, or the names are not one for each seat.
+    :raises InvalidValueError: if the language is unknown, the names are not one for each seat, or
+        there is no such seat.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     require(view, tx.View | tx.State | tx.Game | tx.Transcript, "view")
     source = tx.view(view, None) if isinstance(view, tx.State) else view
     seen, names, ending = snapshot(source, names=names)
-    locale = Localiser(language, seen.rules, names).for_players(len(seen.players))
+    locale = Localiser(language, seen.rules, names, you).for_players(len(seen.players))
     return locale.status(seen.current, seen.phase, ending)
 
 
 def verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
     """What a player does, as a sentence without its subject."""
-    say = locale.say
+    say = functools.partial(locale.say_of, move.player)
     match move:
         case tx.CardsPlayed(_, cards, row):
             return say("plays", cards=locale.cards_listed(cards), row=row_label(row))
@@ -125,8 +135,7 @@ def verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
             moved = locale.cards_listed(cards)
             return say("shifts", cards=moved, row=row_label(row), to=row_label(to))
         case tx.BlockerPlaced(_, card, seat, row):
-            target = locale.player(seat)
-            return say("blocks", target=target, row=row_label(row), card=locale.card(card))
+            return say("blocks", row=_row_of(locale, seat, row), card=locale.card(card))
         case tx.BlockerLifted(_, card, row):
             return say("lifts", card=locale.card(card), row=row_label(row))
         case tx.RowCompleted(_, _, row):
@@ -152,6 +161,11 @@ def verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
             assert_never(move)
 
 
+def _row_of(locale: Localiser, seat: int, slot: int) -> str:
+    """As in "Bo's row A" or "your row A"."""
+    return locale.say_of(seat, "row_of", row=row_label(slot))
+
+
 def _event(locale: Localiser, event: tx.Event) -> str:
     match event:
         case tx.DisplayRefilled(card):
@@ -159,12 +173,11 @@ def _event(locale: Localiser, event: tx.Event) -> str:
         case tx.Reshuffled(count):
             return locale.say("reshuffled", cards=locale.say("cards", count=count))
         case tx.TurnEnded(seat, following):
-            player, next_player = locale.player(seat), locale.player(following)
-            return locale.say("turn_ended", player=player, next_player=next_player)
+            return locale.say_of(seat, "turn_ended", next=locale.say_of(following, "next_turn"))
         case tx.PhaseChanged(seat, phase):
             return locale.status(seat, phase)
         case _:
-            return f"{locale.player(event.player)} {verb_phrase(locale, event)}"
+            return f"{locale.subject(event.player)} {verb_phrase(locale, event)}"
 
 
 def _action(locale: Localiser, action: tx.Action) -> str:
@@ -176,8 +189,8 @@ def _action(locale: Localiser, action: tx.Action) -> str:
         case tx.GrowHand():
             return say("grow")
         case tx.Block(card, seat, row):
-            target = locale.player(seat)
-            return say("block", target=target, row=row_label(row), card=locale.card(card))
+            label = say("block", row=_row_of(locale, seat, row), card=locale.card(card))
+            return label[0].upper() + label[1:]
         case tx.Pass():
             return say("pass")
         case tx.Shift(count, to):

@@ -1,5 +1,6 @@
 """Whole turns and whole games, told briefly."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import SupportsIndex
@@ -18,6 +19,7 @@ def summarise(
     language: str = "en",
     rules: tx.Rules = tx.STANDARD,
     names: Iterable[str] = (),
+    you: SupportsIndex | None = None,
 ) -> str:
     """Events as a log tells them: one line for each turn, or part of a turn, that they cover.
 
@@ -34,11 +36,12 @@ def summarise(
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the game's rules, which say which cards are blockers.
     :param names: the players' names by seat. A seat without one is called by its number.
+    :param you: the reader's seat, which is addressed and not named. It hides nothing.
     :returns: the lines, oldest first, joined by line breaks.
-    :raises InvalidValueError: if the language is unknown.
+    :raises InvalidValueError: if the language is unknown, or no game has such a seat.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    locale = Localiser(language, rules, names)
+    locale = Localiser(language, rules, names, you)
     turns: list[list[tx.Event]] = [[]]
     for event in instances(events, tx.Event, "events"):
         turns[-1].append(event)
@@ -54,6 +57,7 @@ def narrate(
     reveal: bool = False,
     seat: SupportsIndex | None = None,
     notes: bool = False,
+    you: SupportsIndex | None = None,
 ) -> str:
     """A game told with one numbered line a turn, its comments, and a last line on its outcome.
 
@@ -76,6 +80,7 @@ def narrate(
     :param reveal: whether to name every card drawn from the pile that ``game`` knows.
     :param seat: the seat from whose side to tell a game: its own draws are named.
     :param notes: whether one seat's side of a game keeps the comments, which may tell a secret.
+    :param you: the reader's seat, which is addressed and not named. It hides nothing.
     :returns: the lines.
     :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
         transcript's.
@@ -83,13 +88,14 @@ def narrate(
     """
     require(reveal, bool, "reveal")
     seen = seen_by(game, seat, notes=notes)
-    return _story(seen, game.turns if reveal else seen.turns, language)
+    locale = Localiser(language, seen.view.rules, seen.names, you)
+    locale = locale.for_players(len(seen.view.players))
+    return _story(locale, seen, game.turns if reveal else seen.turns)
 
 
-def _story(seen: tx.Transcript, turns: Sequence[tx.Turn], language: str) -> str:
-    """The turns, with the transcript's names, comments and outcome."""
-    end, names, ending = snapshot(seen)
-    locale = Localiser(language, end.rules, names)
+def _story(locale: Localiser, seen: tx.Transcript, turns: Sequence[tx.Turn]) -> str:
+    """The turns, with the transcript's comments and outcome."""
+    end, _, ending = snapshot(seen)
     width = len(str((turns[-1].number if turns else end.turn) + 1))
     lines = list(_comment(seen.comments.get(0, ""), indent=0))
     for turn in turns:
@@ -101,9 +107,10 @@ def _story(seen: tx.Transcript, turns: Sequence[tx.Turn], language: str) -> str:
     if ending is not None:
         lines.append(f"{locale.ending(ending)}.")
     elif end.winner is None:
-        lines.append(locale.say("unfinished", status=locale.status(end.current, end.phase)))
+        status = locale.status(end.current, end.phase)
+        lines.append(locale.say_of(end.current, "unfinished", status=status))
     else:
-        lines.append(locale.say("won", player=locale.player(end.winner), turn=end.turn + 1))
+        lines.append(locale.say_of(end.winner, "won", turn=end.turn + 1))
     return "\n".join(lines)
 
 
@@ -116,7 +123,7 @@ def _turn(locale: Localiser, events: Sequence[tx.Event]) -> str:
     """One sentence. A turn has several players only if the caller left out a `TurnEnded`."""
     moves = [event for event in events if isinstance(event, PlayerEvent)]
     parts = [
-        f"{locale.player(seat)} {locale.listed(list(_clauses(locale, own)))}"
+        f"{locale.subject(seat)} {locale.listed(list(_clauses(locale, seat, own)))}"
         for seat, own in groupby(moves, lambda move: move.player)
     ]
     if any(isinstance(event, tx.Reshuffled) for event in events):
@@ -125,7 +132,7 @@ def _turn(locale: Localiser, events: Sequence[tx.Event]) -> str:
     return "; ".join(parts)
 
 
-def _clauses(locale: Localiser, moves: Iterable[PlayerEvent]) -> Iterator[str]:
+def _clauses(locale: Localiser, seat: int, moves: Iterable[PlayerEvent]) -> Iterator[str]:
     """Draws of one kind that follow each other share a clause."""
     for kind, run in groupby(moves, _kind_of_draw):
         if kind is None:
@@ -133,7 +140,7 @@ def _clauses(locale: Localiser, moves: Iterable[PlayerEvent]) -> Iterator[str]:
         else:
             cards = [move.card for move in run if isinstance(move, tx.CardDrawn | tx.CardTaken)]
             seen = locale.cards(card for card in cards if card is not None)
-            yield locale.say(kind, cards=seen, count=len(cards))
+            yield locale.say_of(seat, kind, cards=seen, count=len(cards))
 
 
 def _kind_of_draw(move: PlayerEvent) -> str | None:
@@ -143,16 +150,17 @@ def _kind_of_draw(move: PlayerEvent) -> str | None:
 
 
 def _short_verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
+    say = functools.partial(locale.say_of, move.player)
     match move:
         case tx.CardsPlayed(_, cards, row):
-            return locale.say("plays", cards=locale.cards(cards), row=row_label(row))
+            return say("plays", cards=locale.cards(cards), row=row_label(row))
         case tx.CardsShifted(_, cards, _, to):
-            return locale.say("shifts_briefly", cards=locale.cards(cards), to=row_label(to))
+            return say("shifts_briefly", cards=locale.cards(cards), to=row_label(to))
         case tx.BlockerLifted(_, card, _):
-            return locale.say("lifts_briefly", card=locale.card(card))
-        case tx.DisplayDiscarded(_, cards):
-            return locale.say("grows_briefly" if cards else "grows_only")
+            return say("lifts_briefly", card=locale.card(card))
+        case tx.DisplayDiscarded():
+            return say("grows_only")
         case tx.DrawsLapsed():
-            return locale.say("misses_briefly")
+            return say("misses_briefly")
         case _:
             return verb_phrase(locale, move)

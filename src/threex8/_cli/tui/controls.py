@@ -106,7 +106,7 @@ class Controls:
     def _instruction(self) -> str:
         picker, view = self.picker, self.picker.view
         if view.is_over:
-            return self._say("winner")
+            return self._say("winner_you" if view.winner == self.session.you else "winner")
         if self.session.is_over:
             return self.session.status(self.language)
         if self.session.waits_for_person:

@@ -102,28 +102,21 @@ class Picker:
     def prepare(self, action: tx.Action) -> Target:
         """Pick what a legal action needs, and give the target that is left to choose."""
         self.clear()
-        seat = self.view.current
-        match action:
-            case tx.Play(cards, row):
-                self._hold(cards)
-                return Slot(seat, row)
-            case tx.Block(card, opponent, row):
-                self._hold([card])
-                return Slot(opponent, row)
-            case tx.Shift(count, to):
-                self._hold(self.source[-count:])
-                return Slot(seat, to)
-            case tx.DiscardRow(row):
+        match tx.drag(self.view, action):
+            case tx.Move(_, tx.Place("draw_pile")):
+                return Pile()
+            case tx.Move([int(card)], tx.Place("display"), tx.Place("hand")):
+                return OnDisplay(card)
+            case tx.Move(_, tx.Place("row", int(seat), int(row)), tx.Place("discard")):
                 self.discarding = True
                 return Slot(seat, row)
-            case tx.Take(card):
-                return OnDisplay(card)
-            case tx.Draw():
-                return Pile()
+            case tx.Move(cards, _, tx.Place("row", int(seat), int(row))):
+                self._hold(cards)
+                return Slot(seat, row)
             case _:
                 return next(button for button, its in ACTIONS.items() if its == action)
 
-    def _hold(self, cards: Iterable[int]) -> None:
+    def _hold(self, cards: Iterable[int | None]) -> None:
         self.hints, self.discarding = tx.hints(self.view, cards), False
 
     def _action_on(self, seat: int, row: int) -> tx.Action | None:

@@ -47,7 +47,12 @@ class Session:
         """What the screen may show. Between the turns of people who share it, that is no hand."""
         if self.is_over and not self.game.state.is_over:  # a seat's view would still offer actions
             return self._transcripts[None]
-        return self._transcripts[self.people[0] if len(self.people) == 1 else self._shown]
+        return self._transcripts[self._shown if self.you is None else self.you]
+
+    @property
+    def you(self) -> int | None:
+        """The seat of the only person. People who share the screen are called by their names."""
+        return self.people[0] if len(self.people) == 1 else None
 
     @property
     def view(self) -> tx.View:
@@ -136,14 +141,15 @@ class Session:
         """The number and the story of each recent turn, as the viewer saw it."""
         names = tuple(self.names(language))
         stories = {
-            turn.number + 1: _summary(turn.events, language, self.view.rules, names)
+            turn.number + 1: _summary(turn.events, language, self.view.rules, names, self.you)
             for turn in self.seen.turns[-_LOG_TURNS:]
         }
         return [(number, story) for number, story in stories.items() if story]
 
     def status(self, language: str) -> str:
         """Who decides what next, or how the game has ended."""
-        return messages.status(self.seen, language=language, names=self.names(language))
+        names = self.names(language)
+        return messages.status(self.seen, language=language, names=names, you=self.you)
 
 
 def _shown_to(seat: int | None, events: tuple[tx.Event, ...]) -> list[int]:
@@ -155,6 +161,10 @@ def _shown_to(seat: int | None, events: tuple[tx.Event, ...]) -> list[int]:
 
 @functools.lru_cache(maxsize=4096)
 def _summary(
-    events: tuple[tx.Event, ...], language: str, rules: tx.Rules, names: tuple[str, ...]
+    events: tuple[tx.Event, ...],
+    language: str,
+    rules: tx.Rules,
+    names: tuple[str, ...],
+    you: int | None,
 ) -> str:
-    return messages.summarise(events, language=language, rules=rules, names=names)
+    return messages.summarise(events, language=language, rules=rules, names=names, you=you)

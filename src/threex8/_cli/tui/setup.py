@@ -12,6 +12,7 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Input, Label, Select, Static
 
 import threex8 as tx
+from threex8 import messages
 from threex8._cli.tui.board import Cards
 from threex8._cli.tui.canvas import Canvas
 from threex8._cli.tui.preferences import Preferences, next_language, say
@@ -36,10 +37,9 @@ class RulesScreen(ModalScreen[None]):
         self._rules, self._language = rules, language
 
     def compose(self) -> ComposeResult:
-        rules = self._rules
-        sizes = {"length": rules.row_length, "rows": rules.rows_to_win, "slots": rules.row_slots}
-        text = say(self._language, "rules_page", draws=rules.block_draws, **sizes)
-        page = VerticalScroll(Static(text))
+        rules = messages.how_to_play(rules=self._rules, language=self._language)
+        keys = say(self._language, "keys_page")
+        page = VerticalScroll(Static(f"{rules}\n\n{keys}"))
         page.border_title = "3×8"
         page.border_subtitle = say(self._language, "close")
         yield page

@@ -2,6 +2,7 @@
 
 Each has the language's own ``NAME``, its ``plural`` rule, ``REASONS``, ``COLOURS`` and ``PHRASES``.
 A key that ends in a plural category, as ``cards_one`` does, is the form for such a ``count``.
+A key with ``_you`` is the form that addresses the reader, where the plain key names a player.
 """
 
 import importlib

@@ -51,20 +51,22 @@ COLOURS = (
 PHRASES = {
     "and": "{} und {}",
     "player": "Spieler {number}",
+    "subject_you": "Du",
+    "row_of": "Reihe {row} von {player}",
+    "row_of_you": "deine Reihe {row}",
     "cards": "{count} Karten",
     "cards_one": "1 Karte",
     # What a player does.
     "plays": "legt {cards} in Reihe {row}",
     "shifts": "verschiebt {cards} aus Reihe {row} in Reihe {to}",
     "shifts_briefly": "verschiebt {cards} in Reihe {to}",
-    "blocks": "blockiert Reihe {row} von {target} mit {card}",
+    "blocks": "blockiert {row} mit {card}",
     "lifts": "entfernt die Blockerkarte {card} von Reihe {row}",
     "lifts_briefly": "entfernt {card}",
     "completes": "vervollständigt Reihe {row}",
     "discards": "wirft Reihe {row} ab ({cards})",
     "grows": "vergrößert die Hand und räumt die Auslage ab ({cards})",
     "grows_only": "vergrößert die Hand",
-    "grows_briefly": "erneuert die Auslage",
     "draws": "zieht {cards}",
     "draws_unseen": "zieht {count} Karten",
     "draws_unseen_one": "zieht eine Karte",
@@ -75,21 +77,49 @@ PHRASES = {
     "misses_briefly": "kann nichts mehr nachziehen",
     "passes": "passt",
     "wins": "gewinnt",
+    # The same after "Du".
+    "plays_you": "legst {cards} in Reihe {row}",
+    "shifts_you": "verschiebst {cards} aus Reihe {row} in Reihe {to}",
+    "shifts_briefly_you": "verschiebst {cards} in Reihe {to}",
+    "blocks_you": "blockierst {row} mit {card}",
+    "lifts_you": "entfernst die Blockerkarte {card} von Reihe {row}",
+    "lifts_briefly_you": "entfernst {card}",
+    "completes_you": "vervollständigst Reihe {row}",
+    "discards_you": "wirfst Reihe {row} ab ({cards})",
+    "grows_you": "vergrößerst deine Hand und räumst die Auslage ab ({cards})",
+    "grows_only_you": "vergrößerst deine Hand",
+    "draws_you": "ziehst {cards}",
+    "draws_unseen_you": "ziehst {count} Karten",
+    "draws_unseen_you_one": "ziehst eine Karte",
+    "takes_you": "nimmst {cards} aus der Auslage",
+    "takes_briefly_you": "nimmst {cards}",
+    "misses_you": "musst auf {count} Karten verzichten, weil keine mehr übrig ist",
+    "misses_you_one": "musst auf eine Karte verzichten, weil keine mehr übrig ist",
+    "misses_briefly_you": "kannst nichts mehr nachziehen",
+    "passes_you": "passt",
+    "wins_you": "gewinnst",
     # What happens by itself.
     "refilled": "Die Auslage wird mit {card} aufgefüllt",
     "reshuffled": "Der Ablagestapel ({cards}) wird gemischt und zum neuen Nachziehstapel",
     "reshuffled_briefly": "der Ablagestapel wird neu gemischt",
-    "turn_ended": "{player} ist fertig, jetzt ist {next_player} am Zug",
+    "turn_ended": "{player} ist fertig, jetzt {next}",
+    "turn_ended_you": "Du bist fertig, jetzt {next}",
+    "next_turn": "ist {player} am Zug",
+    "next_turn_you": "bist du am Zug",
     # What comes next.
     "choosing": "{player} ist am Zug",
     "shifting": "{player} darf Karten aus Reihe {row} verschieben",
     "drawing": "{player} muss {cards} nachziehen",
     "over": "{player} hat gewonnen",
+    "choosing_you": "Du bist am Zug",
+    "shifting_you": "Du darfst Karten aus Reihe {row} verschieben",
+    "drawing_you": "Du musst {cards} nachziehen",
+    "over_you": "Du hast gewonnen",
     # Actions.
     "play": "{cards} in Reihe {row} legen",
     "play_nothing": "Keine Karte in Reihe {row} legen",
     "grow": "Hand vergrößern",
-    "block": "Reihe {row} von {target} mit {card} blockieren",
+    "block": "{row} mit {card} blockieren",
     "pass": "Passen",
     "shift": "Die letzten {count} Karten in Reihe {row} verschieben",
     "shift_one": "Die letzte Karte in Reihe {row} verschieben",
@@ -100,6 +130,8 @@ PHRASES = {
     # The end of a story.
     "won": "{player} gewinnt im {turn}. Zug.",
     "unfinished": "Das Spiel läuft noch: {status}.",
+    "won_you": "Du gewinnst im {turn}. Zug.",
+    "unfinished_you": "Das Spiel läuft noch: {status}.",
     # An ending outside the rules.
     "ended_resigned": "Das Spiel ist durch Aufgabe beendet",
     "ended_resigned_player": "{player} hat aufgegeben",
@@ -110,6 +142,36 @@ PHRASES = {
     "ended_other_player": "Das Spiel ist beendet ({player}: {reason})",
     "ended_won": "{cause}, und {player} gewinnt",
     "ended_no_winner": "{cause}, und niemand gewinnt",
+    "ended_resigned_player_you": "Du hast aufgegeben",
+    "ended_timeout_player_you": "Du hast die Zeit überschritten",
+    "ended_other_player_you": "Das Spiel ist beendet (du: {reason})",
+    "ended_won_you": "{cause}, und du gewinnst",
+    # The rules in brief.
+    "how_goal": "Wer zuerst {count} Reihen aus {length} aufsteigenden Karten hat, gewinnt.",
+    "how_goal_one": "Wer zuerst eine Reihe aus {length} aufsteigenden Karten hat, gewinnt.",
+    "how_slots": (
+        "Lücken und Farbwechsel sind erlaubt. Du hast Platz für {count} Reihen, vollständige "
+        "eingeschlossen."
+    ),
+    "how_slots_one": "Lücken und Farbwechsel sind erlaubt. Du hast Platz für eine Reihe.",
+    "how_turn": "In deinem Zug wählst du eine Aktion:",
+    "how_play": "Lege Karten einer Farbe ans Ende einer Reihe oder als neue Reihe.",
+    "how_shift": "Dann darfst du das Ende der Reihe, oder die ganze, in eine andere verschieben.",
+    "how_refill": "Ziehe so viele Karten, wie du gelegt hast.",
+    "how_grow": "Vergrößere deine Hand: Die Auslage wird ersetzt, und du ziehst eine Karte.",
+    "how_grow_only": "Vergrößere deine Hand: Ziehe eine Karte.",
+    "how_block": (
+        "Blockiere eine fremde Reihe, die mit einer der zwei Farben deiner Blockerkarte endet."
+    ),
+    "how_block_draws": "Ziehe {count} Karten.",
+    "how_block_draws_one": "Ziehe eine Karte.",
+    "how_blocked": (
+        "Die gesperrten Farben dürfen nicht in diese Reihe. Jede andere passende Karte entfernt "
+        "die Blockerkarte."
+    ),
+    "how_draw": "Jede Karte ziehst du vom Nachziehstapel oder aus der Auslage.",
+    "how_discard": "In deinem Zug darfst du außerdem jederzeit unvollständige Reihen abwerfen.",
+    "how_pass": "Passen darfst du nur, wenn nichts anderes geht.",
     # What people may type.
     "typed_play": "leg lege legen legt spiel spiele spielen spielt",
     "typed_shift": "verschieb verschiebe verschieben verschiebt schieb schiebe schieben schiebt",
@@ -206,6 +268,7 @@ PHRASES = {
     "thinking": "{name} überlegt",
     "hand_over": "Gib den Bildschirm an {name} weiter. Die anderen schauen weg.",
     "winner": "★ {name} gewinnt! ★",
+    "winner_you": "★ Du gewinnst! ★",
     "capped": "Die Bots kommen nicht weiter, das Spiel bleibt ohne Sieger.",
     "bot_failed": "{name} hat einen Fehler, deshalb hält das Spiel an. {reason}",
     # The terminal game: answers.
@@ -264,24 +327,9 @@ PHRASES = {
     ),
     "kept": "Das bisherige Spiel bleibt in {file}",
     "deck_too_small": "Bei diesen Regeln reichen die Karten nicht für so viele.",
-    # The terminal game: the rules in brief, in Textual's markup.
-    "rules_page": """\
-[b $primary]Ziel[/]  Reihen aus {length} aufsteigenden Karten: Wer zuerst {rows} hat, gewinnt.
-Lücken und Farbwechsel sind erlaubt. Platz ist für {slots} Reihen, volle inklusive.
-
-[b $primary]In deinem Zug wählst du eine Aktion[/]
-[b]Legen[/]: Karten einer Farbe ans Ende einer Reihe oder als neue Reihe. Dann darfst du das \
-Ende dieser Reihe, oder die ganze, in eine andere [b]verschieben[/]. Ziehe so viele Karten, wie \
-du gelegt hast.
-[b]Hand vergrößern[/]: Die Auslage wird erneuert, und du ziehst eine Karte.
-[b]Blockieren[/]: Lege eine Blockerkarte an eine fremde Reihe, die mit einer ihrer zwei Farben \
-endet, und ziehe {draws}. Die Zahlen hinter ⊘ sind dort gesperrt. Jede andere passende Karte \
-entfernt die Blockerkarte.
-
-Du ziehst vom Nachziehstapel oder aus der Auslage. In deinem Zug darfst du außerdem Reihen \
-[b]abwerfen[/]. Fang niedrig an, und verbinde kurze Reihen durch Verschieben.
-
-[b $primary]Tasten[/]  Oder einfach klicken.
+    # The terminal game: what follows the rules in brief, in Textual's markup.
+    "keys_page": """\
+[b $primary]Tasten[/]  Oder einfach klicken. Die Zahlen hinter ⊘ sind gesperrt.
 [b]← → ↑ ↓[/] bewegen   [b]Enter[/] wählen   [b]Esc[/] abbrechen   [b]Bild↑ Bild↓[/] Verlauf
 [b]a b c d[/] Reihe   [b]0-9[/] zur Karte mit dieser Zahl   [b]p[/] Nachziehstapel
 Jeder Zug wird gespeichert, du kannst also jederzeit aufhören.""",

@@ -21,20 +21,22 @@ COLOURS = (
 PHRASES = {
     "and": "{} and {}",
     "player": "Player {number}",
+    "subject_you": "You",
+    "row_of": "{player}'s row {row}",
+    "row_of_you": "your row {row}",
     "cards": "{count} cards",
     "cards_one": "1 card",
     # What a player does. The name comes first, and several of these make one sentence.
     "plays": "plays {cards} to row {row}",
     "shifts": "shifts {cards} from row {row} to row {to}",
     "shifts_briefly": "shifts {cards} to row {to}",
-    "blocks": "blocks {target}'s row {row} with {card}",
+    "blocks": "blocks {row} with {card}",
     "lifts": "lifts the blocker {card} off row {row}",
     "lifts_briefly": "lifts {card}",
     "completes": "completes row {row}",
     "discards": "discards row {row} ({cards})",
     "grows": "grows their hand and discards the display ({cards})",
     "grows_only": "grows their hand",
-    "grows_briefly": "renews the display",
     "draws": "draws {cards}",
     "draws_unseen": "draws {count} cards",
     "draws_unseen_one": "draws a card",
@@ -45,21 +47,49 @@ PHRASES = {
     "misses_briefly": "finds nothing left to draw",
     "passes": "passes",
     "wins": "wins",
+    # The same after "You".
+    "plays_you": "play {cards} to row {row}",
+    "shifts_you": "shift {cards} from row {row} to row {to}",
+    "shifts_briefly_you": "shift {cards} to row {to}",
+    "blocks_you": "block {row} with {card}",
+    "lifts_you": "lift the blocker {card} off row {row}",
+    "lifts_briefly_you": "lift {card}",
+    "completes_you": "complete row {row}",
+    "discards_you": "discard row {row} ({cards})",
+    "grows_you": "grow your hand and discard the display ({cards})",
+    "grows_only_you": "grow your hand",
+    "draws_you": "draw {cards}",
+    "draws_unseen_you": "draw {count} cards",
+    "draws_unseen_you_one": "draw a card",
+    "takes_you": "take {cards} from the display",
+    "takes_briefly_you": "take {cards}",
+    "misses_you": "miss {count} draws, as no card is left",
+    "misses_you_one": "miss a draw, as no card is left",
+    "misses_briefly_you": "find nothing left to draw",
+    "passes_you": "pass",
+    "wins_you": "win",
     # What happens by itself.
     "refilled": "{card} is turned up on the display",
     "reshuffled": "The discard pile ({cards}) is shuffled into a new draw pile",
     "reshuffled_briefly": "the discard pile is reshuffled",
-    "turn_ended": "{player} is done, and it is {next_player}'s turn",
+    "turn_ended": "{player} is done, and {next}",
+    "turn_ended_you": "You are done, and {next}",
+    "next_turn": "it is {player}'s turn",
+    "next_turn_you": "it is your turn",
     # What comes next.
     "choosing": "{player} is to move",
     "shifting": "{player} may shift cards from row {row}",
     "drawing": "{player} is to draw {cards}",
     "over": "{player} has won",
+    "choosing_you": "You are to move",
+    "shifting_you": "You may shift cards from row {row}",
+    "drawing_you": "You are to draw {cards}",
+    "over_you": "You have won",
     # Actions.
     "play": "Play {cards} to row {row}",
     "play_nothing": "Play no card to row {row}",
     "grow": "Grow your hand",
-    "block": "Block {target}'s row {row} with {card}",
+    "block": "Block {row} with {card}",
     "pass": "Pass",
     "shift": "Shift the last {count} cards to row {row}",
     "shift_one": "Shift the last card to row {row}",
@@ -70,6 +100,8 @@ PHRASES = {
     # The end of a story.
     "won": "{player} wins in turn {turn}.",
     "unfinished": "The game is unfinished: {status}.",
+    "won_you": "You win in turn {turn}.",
+    "unfinished_you": "The game is unfinished. {status}.",
     # An ending outside the rules: its cause, with or without the player concerned, and its result.
     "ended_resigned": "The game has ended by resignation",
     "ended_resigned_player": "{player} has resigned",
@@ -80,6 +112,33 @@ PHRASES = {
     "ended_other_player": "The game has ended ({player}: {reason})",
     "ended_won": "{cause}, and {player} wins",
     "ended_no_winner": "{cause}, and nobody wins",
+    "ended_resigned_player_you": "You have resigned",
+    "ended_timeout_player_you": "You have run out of time",
+    "ended_other_player_you": "The game has ended (you: {reason})",
+    "ended_won_you": "{cause}, and you win",
+    # The rules in brief.
+    "how_goal": "Be the first to complete {count} rows of {length} ascending cards.",
+    "how_goal_one": "Be the first to complete a row of {length} ascending cards.",
+    "how_slots": (
+        "Gaps and mixed colours are fine. You have room for {count} rows, completed ones included."
+    ),
+    "how_slots_one": "Gaps and mixed colours are fine. You have room for one row.",
+    "how_turn": "In your turn, do one of these:",
+    "how_play": "Play cards of one colour to the end of a row, or start a new row.",
+    "how_shift": "You may then shift the end of that row, or all of it, to another row.",
+    "how_refill": "Draw as many cards as you played.",
+    "how_grow": "Grow your hand: the display is replaced, and you draw one card.",
+    "how_grow_only": "Grow your hand: draw one card.",
+    "how_block": "Block an opponent's row that ends in one of your blocker's two colours.",
+    "how_block_draws": "Draw {count} cards.",
+    "how_block_draws_one": "Draw one card.",
+    "how_blocked": (
+        "The colours that the blocker forbids cannot join that row. Any other card that fits lifts "
+        "the blocker."
+    ),
+    "how_draw": "You draw each card from the draw pile or from the display.",
+    "how_discard": "At any point of your turn you may also discard unfinished rows.",
+    "how_pass": "Pass only if you can do nothing else.",
     # What people may type for each word of the notation, and words that the reader passes over.
     "typed_play": "play",
     "typed_shift": "shift",
@@ -176,6 +235,7 @@ PHRASES = {
     "thinking": "{name} is thinking",
     "hand_over": "Hand the screen to {name}. The others look away.",
     "winner": "★ {name} wins! ★",
+    "winner_you": "★ You win! ★",
     "capped": "The bots get nowhere, so the game stays unfinished.",
     "bot_failed": "{name} failed, so the game stops here. {reason}",
     # The terminal game: answers.
@@ -203,7 +263,7 @@ PHRASES = {
     ),
     "unreadable": "The last save cannot be read, and is left as it is. {reason}",
     # The terminal game: buttons.
-    "button_grow": "Grow hand: new display, 1 card",
+    "button_grow": "Grow your hand: new display, 1 card",
     "button_skip": "Do not shift",
     "button_pass": "Pass",
     "button_discard": "Discard a row",
@@ -230,22 +290,9 @@ PHRASES = {
     "tagline": "Lay rows of {length} ascending cards. The first with {rows} wins.",
     "kept": "The present game stays saved as {file}",
     "deck_too_small": "These rules have too few cards for so many players.",
-    # The terminal game: the rules in brief, in Textual's markup.
-    "rules_page": """\
-[b $primary]Goal[/]  Be the first to complete rows of {length} ascending cards: {rows} to win.
-Gaps and mixed colours are fine. You have {slots} places for rows, full or not.
-
-[b $primary]In your turn, do one of these[/]
-[b]Play[/] cards of one colour onto the end of a row, or start a new one. Then you may \
-[b]shift[/] the end of that row, or all of it, to another. Draw as many cards as you played.
-[b]Grow your hand[/]: the display is replaced, and you draw one card.
-[b]Block[/] an opponent's row that ends in one of your blocker's two colours, and draw {draws}. \
-The numbers after ⊘ cannot join that row. Any other card that fits lifts the blocker.
-
-Draw from the pile or the display. In your turn you may also [b]discard[/] rows, for free. \
-Start rows low, and join short ones by shifting.
-
-[b $primary]Keys[/]  Or click anything.
+    # The terminal game: what follows the rules in brief, in Textual's markup.
+    "keys_page": """\
+[b $primary]Keys[/]  Or click anything. ⊘ marks the numbers that a blocker forbids.
 [b]← → ↑ ↓[/] move   [b]Enter Space[/] choose   [b]Esc[/] cancel   [b]PgUp PgDn[/] log
 [b]a b c d[/] a row   [b]0-9[/] go to the card with that number   [b]p[/] draw pile
 Every move is saved, so you can quit at any time.""",
