@@ -2,14 +2,15 @@
 
 Run ``python companion.py sunday.3x8``, and type each player's turn as it happens, such as
 ``play 34 A, take 39 (44)``. The file is saved after every line, and a second run goes on with it.
+For the blockers of your box, or other house rules, add ``--rules house.json``.
 """
 
+import argparse
 import contextlib
-import sys
 from pathlib import Path
 
 import threex8 as tx
-from threex8 import messages, notation, records, render
+from threex8 import codec, messages, notation, records, render
 
 HELP = """\
 Type each turn. Name your own draws, and put new cards of the display in brackets:
@@ -26,10 +27,10 @@ def ask(prompt, read):
             print(f"! {error}")
 
 
-def set_up():
+def set_up(rules):
     def seats(line):
         names = line.split()
-        tx.new_game(len(names))  # refuses too many or too few
+        tx.new_game(len(names), rules=rules)  # refuses too many or too few
         return names
 
     def own_seat(line):
@@ -39,8 +40,9 @@ def set_up():
 
     def first_view(line):
         hand, _, display = line.partition("/")
-        hand, display = notation.loads_cards(hand), notation.loads_cards(display)
-        return tx.new_view(len(names), seat=seat, hand=hand, display=display)
+        hand = notation.loads_cards(hand, rules=rules)
+        display = notation.loads_cards(display, rules=rules)
+        return tx.new_view(len(names), seat=seat, hand=hand, display=display, rules=rules)
 
     names = ask("Players, in the order of play: ", seats)
     seat = ask("Your name: ", own_seat)
@@ -64,8 +66,24 @@ def after(log, line):
     return log
 
 
-def main(path):
-    log = records.load(path, tx.Transcript) if path.exists() else set_up()
+def open_game():
+    """The file that the command line names, and its game or a new one."""
+    parser = argparse.ArgumentParser(description="Follow a game with the printed cards.")
+    parser.add_argument("file", nargs="?", type=Path, default="game.3x8", help="where it is saved")
+    parser.add_argument("--rules", metavar="FILE", help="house rules, as JSON")
+    options = parser.parse_args()
+    try:
+        rules = codec.load(options.rules, tx.Rules) if options.rules else tx.STANDARD
+        log = records.load(options.file, tx.Transcript) if options.file.exists() else None
+    except (OSError, ValueError) as error:
+        parser.error(str(error))
+    if log and options.rules and rules != log.view.rules:
+        parser.error(f"{options.file} holds a game with other rules")
+    return options.file, log or set_up(rules)
+
+
+def main():
+    path, log = open_game()
     print(HELP)
     while True:
         records.dump(log, path)
@@ -74,4 +92,4 @@ def main(path):
 
 if __name__ == "__main__":
     with contextlib.suppress(EOFError, KeyboardInterrupt):
-        main(Path(sys.argv[1] if sys.argv[1:] else "game.3x8"))
+        main()

@@ -12,76 +12,119 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Annotated
 
-from fastapi import FastAPI, Header, HTTPException, Query, Request
+from fastapi import FastAPI, Header, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import BaseModel, Field
 
 import threex8 as tx
-from threex8 import records
+from threex8 import messages, records
 from threex8.bots import HeuristicBot
+
+MAX_TURNS = 500  # the rules set no limit, and players who never complete a row go on for ever
+BUTTONS = (tx.SkipShift(), tx.Pass())  # every other action is a drag, and comes from the hints
 
 app = FastAPI(title="3x8 tables")
 Token = Annotated[str | None, Header()]
+
+
+class RefusedError(Exception):
+    """Its arguments are an HTTP status, a reason for programs, and a sentence for people."""
 
 
 class Table(BaseModel):
     """All that is stored of a table. The record shows every card, so this is never sent."""
 
     record: str
-    seats: dict[str, int]  # by token; the other seats are bots
+    people: int  # they have the first seats, and bots have the others
+    seats: dict[str, int] = {}  # of the people who have joined, by token
     revision: int = 0  # rises with every change, a take-back too, so it never repeats
     counts: dict[int, int] = {0: 0}  # the actions so far, at each revision since the last take-back
-    take_back: set[int] = set()  # the seats that agree to one
+    take_back: dict[int, int] = {}  # for each seat that asks for one, whose turn it should be
 
     def game(self) -> tx.Game:
         return records.loads(self.record)
 
     def seat(self, token: str | None) -> int:
         if token not in self.seats:
-            raise HTTPException(403, "You have no seat at this table")
+            raise RefusedError(403, "no_seat", "You have no seat at this table")
         return self.seats[token]
 
-    def viewer(self, token: str | None) -> int | None:
-        """A spectator has no token."""
-        return None if token is None else self.seat(token)
+    def seen_by(self, token: str | None) -> tx.Transcript:
+        """What a reply is made from, so that no secret can slip in. A spectator has no token."""
+        return self.game().transcript(None if token is None else self.seat(token))
 
     def advance(self, game: tx.Game) -> None:
         """Let the bots move, and make that game the next revision."""
-        while not game.outcome and (seat := game.state.current) not in self.seats.values():
-            game = game.play_as(seat, HeuristicBot()(tx.view(game.state, seat), random.Random()))
-        self.record, self.take_back = records.dumps(game), set()
+        while not game.outcome:
+            seat = game.state.current
+            if game.state.turn >= MAX_TURNS:
+                game = game.end(reason="capped")
+            elif seat < self.people:
+                break
+            else:
+                action = HeuristicBot()(tx.view(game.state, seat), random.Random())
+                game = game.play_as(seat, action)
+        self.record = records.dumps(game)
+        self.take_back = {}
         self.revision += 1
         self.counts[self.revision] = game.action_count
 
 
-class NewTable(BaseModel):
-    names: list[Annotated[str, Field(max_length=40)]] = Field(min_length=1, max_length=4)
+class Sent(BaseModel, extra="forbid"):
+    """The body of a request. A misspelt field is refused."""
+
+
+class NewTable(Sent):
+    people: int = Field(ge=1, le=4)
     bots: int = Field(0, ge=0, le=3)
     rules: tx.Rules = tx.STANDARD
 
 
-class Invitation(BaseModel):
-    table: str
-    tokens: list[str]  # one for each name
+class Guest(Sent):
+    name: str = Field(min_length=1, max_length=40)
 
 
-class Revision(BaseModel):
+class Pick(Sent):
+    source: tx.Place
+    picked: list[Annotated[int, Field(ge=0, le=999)] | None] = Field(max_length=100)
+
+
+class Change(Sent):
     revision: int  # of the update that the player was looking at
 
 
-class Decision(Revision):
-    action: tx.Action
+class Decision(Change):
+    action: tx.Action = Field(discriminator="type")
+
+
+class TakeBack(Change):
+    player: int  # whose latest turn starts again
+
+
+class Opened(BaseModel):
+    table: str
+
+
+class Joined(BaseModel):
+    seat: int
+    token: str
 
 
 class Update(BaseModel):
     revision: int
-    seed_hash: str
-    names: list[str]
+    names: list[str]  # "" for a seat that is still free
+    status: str
     view: tx.View
     moves: list[tx.Move] | None  # to animate; None means "draw the view afresh"
-    take_back: list[int]
+    buttons: list[tx.Action]
+    take_back: dict[int, int]
     outcome: tx.Outcome | None
+
+
+class Deal(BaseModel):
+    seed_hash: str
+    record: str | None  # with the seed, once the game is over
 
 
 @contextmanager
@@ -96,7 +139,7 @@ def database() -> Iterator[sqlite3.Connection]:
 def load(db: sqlite3.Connection, id: str) -> Table:
     if row := db.execute("SELECT json FROM tables WHERE id = ?", [id]).fetchone():
         return Table.model_validate_json(row[0])
-    raise HTTPException(404, "There is no such table")
+    raise RefusedError(404, "no_table", "There is no such table")
 
 
 def save(db: sqlite3.Connection, id: str, table: Table) -> None:
@@ -109,107 +152,154 @@ def read(id: str) -> Table:
 
 
 @contextmanager
-def changing(id: str, token: str | None, revision: int) -> Iterator[tuple[Table, int]]:
-    """A table and the caller's seat, if they act on its newest revision."""
+def changing(id: str, token: str | None, revision: int) -> Iterator[tuple[Table, tx.Game, int]]:
+    """A table, its game and the caller's seat, if they act on the newest revision."""
     with database() as db:
         table = load(db, id)
         seat = table.seat(token)
         if revision != table.revision:
-            raise HTTPException(409, "The table has changed: look again")
-        yield table, seat
+            raise RefusedError(409, "stale", "The table has changed: look again")
+        game = table.game()
+        refuse_if_over(game)
+        yield table, game, seat
         save(db, id, table)
 
 
-def update(table: Table, seat: int | None, since: int | None) -> Update:
-    """It is made from the seat's view and redacted events, so no secret can slip in."""
-    game, moves = table.game(), None
+def refuse_if_over(game: tx.Game | tx.Transcript) -> None:
+    """Ask the history, since a view knows of no resignation or cap."""
+    if game.outcome:
+        raise tx.IllegalActionError(tx.Violation(tx.Reason.GAME_OVER))
+
+
+def update(table: Table, token: str | None, since: int | None) -> Update:
+    seen = table.seen_by(token)
+    moves = None
     if since in table.counts:
-        events = game.events_since(table.counts[since])
-        moves = [move for event in events for move in tx.moves(tx.redact(event, seat))]
+        events = seen.events_since(table.counts[since])
+        moves = [move for event in events for move in tx.moves(event)]
+    buttons = [action for action in BUTTONS if not tx.why_illegal(seen.view, action)]
     return Update(
         revision=table.revision,
-        seed_hash=hashlib.sha256(str(game.start.seed).encode()).hexdigest(),
-        names=list(game.names),
-        view=tx.view(game.state, seat),
+        names=list(seen.names),
+        status=messages.status(seen, you=seen.seat),
+        view=seen.view,
         moves=moves,
-        take_back=sorted(table.take_back),
-        outcome=game.outcome,
+        buttons=[] if seen.outcome else buttons,
+        take_back=table.take_back,
+        outcome=seen.outcome,
     )
 
 
 @app.post("/tables")
-def open_table(new: NewTable) -> Invitation:
-    names = new.names + [f"Bot {number + 1}" for number in range(new.bots)]
+def open_table(new: NewTable) -> Opened:
+    """Pass the table's id on to the players. Whoever opens a table joins it like the others."""
+    names = [""] * new.people + [f"Bot {number + 1}" for number in range(new.bots)]
     game = tx.Game(tx.new_game(len(names), rules=new.rules), names=names)  # with a secret seed
-    id, seats = secrets.token_hex(8), {secrets.token_hex(16): n for n in range(len(new.names))}
+    id = secrets.token_hex(8)
     with database() as db:
-        save(db, id, Table(record=records.dumps(game), seats=seats))
-    return Invitation(table=id, tokens=list(seats))
+        save(db, id, Table(record=records.dumps(game), people=new.people))
+    return Opened(table=id)
+
+
+@app.post("/tables/{id}/seats")
+def join(id: str, guest: Guest) -> Joined:
+    """Take the next free seat. Its token is sent this once, and to nobody else."""
+    with database() as db:
+        table = load(db, id)
+        seat = len(table.seats)
+        if seat == table.people:
+            raise RefusedError(409, "full", "Every seat is taken")
+        token = secrets.token_hex(16)
+        table.seats[token] = seat
+        game = table.game()
+        names = list(game.names)
+        names[seat] = guest.name
+        table.advance(game.with_names(names))
+        save(db, id, table)
+    return Joined(seat=seat, token=token)
 
 
 @app.get("/tables/{id}")
 def look(id: str, token: Token = None, since: int | None = None) -> Update:
     """To poll or to reconnect, pass the last revision that you saw as `since`."""
-    table = read(id)
-    return update(table, table.viewer(token), since)
+    return update(read(id), token, since)
 
 
-@app.get("/tables/{id}/hints")
-def hints(
-    id: str, picked: Annotated[tuple[int, ...], Query()] = (), token: Token = None
-) -> tx.Hints:
-    table = read(id)
-    return tx.hints(tx.view(table.game().state, table.seat(token)), picked)
+@app.post("/tables/{id}/hints")
+def hints(id: str, pick: Pick, token: Token = None) -> tx.Hints:
+    seen = read(id).seen_by(token)
+    refuse_if_over(seen)
+    return tx.hints(seen.view, pick.picked, source=pick.source)
 
 
 @app.post("/tables/{id}/actions")
 def act(id: str, sent: Decision, token: Token = None) -> Update:
-    with changing(id, token, sent.revision) as (table, seat):
-        table.advance(table.game().play_as(seat, sent.action))
-    return update(table, seat, sent.revision)
+    with changing(id, token, sent.revision) as (table, game, seat):
+        table.advance(game.play_as(seat, sent.action))
+    return update(table, token, sent.revision)
 
 
 @app.post("/tables/{id}/take-back")
-def take_back(id: str, sent: Revision, token: Token = None) -> Update:
-    """Once every person has asked, the last turn of a person is taken back."""
-    with changing(id, token, sent.revision) as (table, seat):
-        game = table.game()
-        if game.outcome:  # by now its record, with the seed, is public
-            raise HTTPException(409, "The game is over")
-        game = game.undo_turn()
-        while game.state.current not in table.seats.values():
-            game = game.undo_turn()
-        table.take_back.add(seat)
-        if len(table.take_back) == len(table.seats):
+def take_back(id: str, sent: TakeBack, token: Token = None) -> Update:
+    """Every person must ask for the same one, unless a player only starts their own turn again."""
+    with changing(id, token, sent.revision) as (table, game, seat):
+        if sent.player not in table.seats.values():
+            raise RefusedError(422, "invalid", "Only a person's turn can be taken back")
+        earlier = game.undo_turn(player=sent.player)
+        table.take_back[seat] = sent.player
+        is_agreed = list(table.take_back.values()).count(sent.player) == len(table.seats)
+        is_own_turn = seat == sent.player and earlier.state.turn == game.state.turn
+        if is_agreed or (is_own_turn and not game.would_cheat(earlier)):
             table.counts.clear()
-            table.advance(game)
-    return update(table, seat, sent.revision)
+            table.advance(earlier)
+    return update(table, token, sent.revision)
 
 
 @app.post("/tables/{id}/resignation")
-def resign(id: str, sent: Revision, token: Token = None) -> Update:
-    with changing(id, token, sent.revision) as (table, seat):
-        game = table.game()
+def resign(id: str, sent: Change, token: Token = None) -> Update:
+    """It ends the game for everybody. Of two players the other wins, and of more nobody does."""
+    with changing(id, token, sent.revision) as (table, game, seat):
         winner = 1 - seat if len(game.names) == 2 else None
         table.advance(game.end(reason="resigned", player=seat, winner=winner))
-    return update(table, seat, sent.revision)
+    return update(table, token, sent.revision)
 
 
 @app.get("/tables/{id}/record", response_class=PlainTextResponse)
 def record(id: str, token: Token = None) -> str:
-    """During the game, what the caller has seen. Afterwards all, to check against `seed_hash`."""
+    """The game as the caller has seen it."""
+    return records.dumps(read(id).seen_by(token))
+
+
+@app.get("/tables/{id}/deal")
+def deal(id: str) -> Deal:
+    """To check that the deal was fair: keep the hash, and compare it with the record's seed."""
     table = read(id)
     game = table.game()
-    return records.dumps(game if game.outcome else game.transcript(table.viewer(token)))
+    seed_hash = hashlib.sha256(str(game.start.seed).encode()).hexdigest()
+    return Deal(seed_hash=seed_hash, record=table.record if game.outcome else None)
 
 
-@app.exception_handler(tx.Threex8Error)
-def refuse(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 409)
+def refusal(status: int, reason: str, detail: object) -> JSONResponse:
+    return JSONResponse({"reason": reason, "detail": detail}, status)
+
+
+@app.exception_handler(RefusedError)
+def refused(_: Request, error: RefusedError) -> JSONResponse:
+    return refusal(*error.args)
+
+
+@app.exception_handler(tx.IllegalActionError)
+def illegal(_: Request, error: tx.IllegalActionError) -> JSONResponse:
+    return refusal(409, error.violation.reason.value, str(error))
+
+
+@app.exception_handler(tx.InvalidValueError)
+def invalid(_: Request, error: tx.InvalidValueError) -> JSONResponse:
+    return refusal(422, "invalid", str(error))
 
 
 @app.exception_handler(RequestValidationError)
-def reject(_: Request, error: RequestValidationError) -> JSONResponse:
+def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
     """FastAPI's own handler echoes the input, and fails on a NaN in a field such as `revision`."""
     faults = [{key: fault[key] for key in ("type", "loc", "msg")} for fault in error.errors()]
-    return JSONResponse({"detail": faults}, 422)
+    return refusal(422, "malformed", faults)

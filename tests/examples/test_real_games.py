@@ -9,13 +9,13 @@ from pathlib import Path
 from support.play import steered_game
 
 import threex8 as tx
-from threex8 import messages, notation, records
+from threex8 import codec, messages, notation, records
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
 
-def run(script, argument, lines):
-    command = [sys.executable, EXAMPLES / script, argument]
+def run(script, argument, lines, *options):
+    command = [sys.executable, EXAMPLES / script, argument, *options]
     done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
@@ -66,3 +66,22 @@ def test_the_companion_follows_four_players_through_a_reshuffle_and_survives_typ
     assert said.count("! ") == mistakes > 20
     assert "the discard pile is reshuffled" in said
     assert said.endswith(f"{game.names[game.outcome.winner]} has won> ")
+
+
+def test_the_companion_takes_house_rules_and_never_ignores_them(tmp_path):
+    rules = tx.Rules(colours=5, blockers=tx.STANDARD.blockers[:1])
+    path, house, other = tmp_path / "sunday.3x8", tmp_path / "house.json", tmp_path / "other.json"
+    codec.dump(rules, house)
+    codec.dump(tx.STANDARD, other)
+    run("companion.py", path, ["Ada Bo", "Bo", "1 2 3 X0 / 4 5 6"], "--rules", house)
+    seen = records.load(path, tx.Transcript).view
+    assert (seen.rules, seen.hand) == (rules, (1, 2, 3, 50))
+    saved = path.read_bytes()
+    for options, cause in [
+        (["--rules", other], "a game with other rules"),
+        (["--rules", "missing.json"], "missing.json"),
+        (["--rule-set"], "unrecognized"),
+    ]:
+        command = [sys.executable, EXAMPLES / "companion.py", path, *options]
+        done = subprocess.run(command, input="", capture_output=True, text=True)
+        assert (done.returncode, cause in done.stderr, path.read_bytes()) == (2, True, saved)

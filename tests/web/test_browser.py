@@ -3,6 +3,7 @@
 import json
 import mimetypes
 import re
+import threading
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -113,14 +114,14 @@ def check_secrecy(frames, game, seat):
         if not message:  # a heartbeat
             continue
         if "faces" in message:  # the same for every game
-            assert (set(message), len(message["faces"])) == ({"names", "faces"}, 120)
+            assert (set(message), len(message["faces"])) == ({"names", "faces", "rules"}, 120)
             continue
         if "hints" in message:
             assert set(message) == {"hints", "asked"}
             assert not cards_in(message) & hidden[max(plies)]
             continue
         parts = {"revision", "view", "last", "moves", "actions", "forbidden", "status", "log"}
-        assert set(message) == parts | {"ready"}
+        assert set(message) == parts | {"buttons", "ready"}
         assert message["view"]["seat"] == seat
         del message["view"]["rules"]
         ply = message["view"]["ply"]
@@ -152,7 +153,7 @@ def test_two_pages_play_a_whole_game_learn_no_secret_and_start_the_next(serve, o
             fingers[state.current].tap(*targets)
 
     assert len(set(map(type, game.actions))) == 8
-    for seat, status in enumerate(["You have won!", "Ada has won"]):
+    for seat, status in enumerate(["You have won", "Ada has won"]):
         page = pages[seat]
         expect(page.locator("#status")).to_have_text(status)
         shown = page.locator("#hand .card").evaluate_all("all => all.map(c => +c.dataset.card)")
@@ -262,14 +263,14 @@ def test_a_refusal_stays_while_others_move(serve, open_page):
     site = serve(position(current=1, their_hand=[5], hand=[7]))
     ada, bo = open_page(site, 0), open_page(site, 1)
     expect(ada.locator("#status")).to_have_text("Bo is to move")
-    expect(bo.locator("#status")).to_have_text("Your turn")
+    expect(bo.locator("#status")).to_have_text("You are to move")
     ada.tap("#Draw")
     expect(ada.locator("#error")).to_have_text("It is not your turn")
     bo.tap("#GrowHand")
     await_ply(ada, 1)
     expect(ada.locator("#error")).to_have_text("It is not your turn")
     bo.tap("#Draw")
-    expect(ada.locator("#status")).to_have_text("Your turn")
+    expect(ada.locator("#status")).to_have_text("You are to move")
     expect(ada.locator("#error")).to_be_empty()
 
 
@@ -334,9 +335,9 @@ def test_it_tells_the_goal_and_the_rules_in_both_languages(serve, open_page):
     page.tap("#Draw")
     expect(page.locator("#error")).to_have_text("Nachziehen darfst du erst nach deiner Aktion")
     page.get_by_role("button", name="Hand vergrößern").tap()
-    expect(page.locator("#log")).to_contain_text("Ada erneuert die Auslage")
+    expect(page.locator("#log")).to_contain_text("Du vergrößerst deine Hand")
     page.get_by_role("link", name="English").tap()
-    expect(page.locator("#log")).to_contain_text("Ada renews the display")
+    expect(page.locator("#log")).to_contain_text("You grow your hand")
     page.get_by_role("button", name="Rules").tap()
     expect(page.get_by_role("dialog")).to_contain_text("complete 3 rows of 5 ascending cards")
     keys = "async (n) => Object.keys((await import(`./words.js?${n}`)).words)"
@@ -360,7 +361,8 @@ def test_the_tip_is_that_of_the_analysis_and_lasts_until_another_move(serve, ope
     other = tx.Play([70], 3)
     assert other != best.actions[0]
     *cards, row = clicks(state, other)
-    finger.tap(*cards)
+    expect(picked(page)).to_have_text(["42", "44"])
+    finger.tap("#pick-42", "#pick-44", *cards)
     expect(page.locator("#advice")).to_have_text(best.text)
     finger.tap(row)
     await_ply(waiting, 1)
@@ -379,7 +381,7 @@ def test_a_tip_of_two_steps_stays_and_picks_the_cards_to_shift(serve, open_page,
     finger.tap("#tip")
     expect(page.locator("#advice")).to_have_text(advice[0].text)
     assert page.evaluate(OUT_OF_SIGHT, "#advice") == []
-    finger.tap("#pick-42", "#row-0-0.legal")
+    finger.tap("#row-0-0.legal")
     await_ply(page, 1)
     expect(page.locator("#advice")).to_have_text(advice[0].text)
     expect(picked(page)).to_have_text(["25", "31", "42"])
@@ -387,6 +389,39 @@ def test_a_tip_of_two_steps_stays_and_picks_the_cards_to_shift(serve, open_page,
     await_ply(page, 2)
     assert site.table.game.actions == plan
     expect(page.locator("#advice")).to_be_empty()
+
+
+def test_a_tip_puts_picked_cards_back_to_show_its_button(serve, open_page, monkeypatch):
+    advice = [analysis.Advice((tx.GrowHand(),), 0.5, 0, "Grow the hand.")]
+    monkeypatch.setattr(analysis, "advise", lambda *_, **__: advice)
+    page = open_page(serve(position(hand=[42])))
+    Finger(page).tap("#pick-42", "#tip")
+    expect(page.locator("#advice")).to_have_text("Grow the hand.")
+    expect(page.locator("#GrowHand")).to_be_visible()
+
+
+def test_a_move_made_while_a_tip_is_worked_out_counts(serve, open_page, monkeypatch):
+    finish, advise = threading.Event(), analysis.advise
+    monkeypatch.setattr(analysis, "advise", lambda view, **_: finish.wait(60) and advise(view))
+    site = serve(position(hand=[42]))
+    page = open_page(site)
+    Finger(page).tap("#tip", "#GrowHand")
+    expect(page.locator("#advice")).to_have_text("Looking for a good move…")
+    finish.set()
+    await_ply(page, 1)
+    assert site.table.game.actions == (tx.GrowHand(),)
+    expect(page.locator("#advice")).to_be_empty()
+
+
+def test_a_low_window_keeps_the_players_rows_in_sight(serve, open_page, monkeypatch):
+    advice = [analysis.Advice((tx.Play([42], 0),), 0.5, 0, "Play 42 to row A, and so on. " * 3)]
+    monkeypatch.setattr(analysis, "advise", lambda *_, **__: advice)
+    page = open_page(serve(position(hand=[42, *range(60, 70)], players=4), ["A", "B", "C", "D"]))
+    page.tap("#tip")
+    expect(page.locator("#advice")).to_have_text(advice[0].text)
+    for width, height in (375, 666), (375, 610), (375, 553), (320, 480), (667, 375), (1366, 540):
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate(OUT_OF_SIGHT, "#own .row, #middle .card, #advice") == [], height
 
 
 def test_the_end_of_the_game_clears_a_refusal(serve, open_page):
@@ -412,7 +447,7 @@ def test_a_long_row_can_be_read_on_a_phone(serve, open_page):
 def test_a_player_who_can_do_nothing_passes(serve, open_page):
     page = open_page(serve(position(display=(), draw_pile=())))
     page.tap("#Pass")
-    expect(page.locator("#log li").first).to_have_text("Ada passes")
+    expect(page.locator("#log li").first).to_have_text("You pass")
 
 
 def test_a_silent_drop_is_noticed_and_mended(serve, open_page):
@@ -427,7 +462,7 @@ def test_a_silent_drop_is_noticed_and_mended(serve, open_page):
         }""")
         relay.drop()
         page.tap("#GrowHand")  # which is lost
-        page.wait_for_function("said.at(-1) === 'Your turn'")
+        page.wait_for_function("said.at(-1) === 'You are to move'")
         assert page.evaluate("said[0]") == "No connection. Trying again…"
         assert site.table.game.actions == ()
         page.tap("#GrowHand")
@@ -441,6 +476,11 @@ def test_a_page_outlives_a_restart_of_the_server(serve, open_page):
     await_ply(page, 1)
     site.stop()
     expect(page.locator("#status")).to_contain_text("No connection")
+    drawn_again = """() => {
+      document.getElementById("name-1").click();
+      return [document.getElementById("status").textContent, document.body.className];
+    }"""
+    assert page.evaluate(drawn_again) == ["No connection. Trying again…", "offline"]
     page.tap("#Draw")
     expect(page.locator("#error")).to_contain_text("No connection")
     again = serve(None, port=site.port)

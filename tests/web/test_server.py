@@ -172,7 +172,7 @@ def test_one_command_starts_it_and_the_same_command_goes_on(example, tmp_path):
         with build_opener(ProxyHandler({})).open(url, timeout=60) as page:
             assert b"<title>3x8</title>" in page.read()
         with join(port, token) as ada:
-            assert hear(ada)["status"] == "Ada is to move"
+            assert hear(ada)["status"] == "You are to move"
             ada.send(move(GROW))
             before = hear(ada)
     with command(example, tmp_path) as (_, _, port, same_token), join(port, token) as ada:

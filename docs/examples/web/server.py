@@ -29,7 +29,7 @@ has that seat. Use it only on a network that you trust."""
 def make_server(table: Table) -> uvicorn.Server:
     async def send_updates(client: WebSocket, seat: int, language: str) -> None:
         """Each page has its own sender, so a slow one holds up nobody."""
-        await client.send_json(table.welcome())
+        await client.send_json(table.welcome(language))
         while True:
             changed = table.changed
             await client.send_json(table.update(seat, language))

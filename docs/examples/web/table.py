@@ -5,7 +5,6 @@ import json
 import logging
 import random
 import secrets
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ BOTS: dict[str, Bot] = {"random": RandomBot(), "heuristic": HeuristicBot(), "sea
 MAX_MESSAGE = 500  # characters; a real one has about 80
 LOGGED_TURNS = 12
 BY_PICKING = tx.Play | tx.Block | tx.Shift  # the page learns of these through hints
+BY_BUTTON = tx.GrowHand | tx.SkipShift | tx.Pass
 STALE = {
     "en": "The table changed before your move arrived. Please look again",
     "de": "Der Tisch hat sich inzwischen verändert. Bitte schau noch einmal hin",
@@ -89,13 +89,12 @@ class Table:
 
     async def receive(self, text: str, seat: int, language: str) -> Message | None:
         """Act on a page's message. The result, if any, is an answer for that page alone."""
-        state = self.game.state
-        view = tx.view(state, seat)
+        view = tx.view(self.game.state, seat)
         try:
             match json.loads(text) if len(text) <= MAX_MESSAGE else None:
                 case {"revision": str(), "request": "hints", "picked": list(picked)}:
                     return {"hints": codec.to_data(tx.hints(view, picked)), "asked": picked}
-                case {"revision": str(shown)} if shown != self.revision and seat == state.current:
+                case {"revision": str(shown)} if shown != self.revision and seat == view.current:
                     return {"error": STALE[language]}
                 case {"revision": str(), "action": action}:
                     self.play(codec.from_data(action, tx.Action), seat)
@@ -103,40 +102,44 @@ class Table:
                     action = tx.hints(view, picked).action(tx.Place("row", player, row))
                     self.play(action or tx.Play((), row), seat)  # which is refused, with a reason
                 case {"revision": str(shown), "request": "tip"}:
-                    advise = partial(analysis.advise, language=language, names=self.names)
-                    best, *_ = await asyncio.to_thread(advise, view)
-                    return {"tip": codec.to_data(best), "revision": shown}
-                case {"revision": str(), "request": "next"} if state.is_over:
+                    found = await asyncio.to_thread(tip, view, language, self.names)
+                    return {"tip": found, "revision": shown}
+                case {"revision": str(), "request": "next"} if view.is_over:
                     self.ask_for_next_game(seat)
                 case _:
                     raise ValueError("it is too long, or no action or request for this moment")
         except tx.IllegalActionError as error:
-            reason = messages.explain(error.violation, language=language, rules=state.rules)
-            return {"error": reason}
+            return {"error": messages.explain(error.violation, language=language, rules=view.rules)}
         except (ValueError, tx.WrongTypeError) as error:  # the page never causes these
             return {"error": f"The message is malformed: {error}"}
         return None
 
-    def welcome(self) -> Message:
+    def welcome(self, language: str) -> Message:
         rules = self.game.start.rules
-        return {"names": self.names, "faces": [face(rules, card) for card in rules.cards]}
+        return {
+            "names": self.names,
+            "faces": [face(rules, card) for card in rules.cards],
+            "rules": messages.how_to_play(rules=rules, language=language),
+        }
 
     def update(self, seat: int, language: str) -> Message:
-        """All of it is made from the seat's view and redacted events, so no secret can slip in."""
-        view = tx.view(self.game.state, seat)
-        turns = self.game.turns[-LOGGED_TURNS:]
-        recent = [tx.redact(event, seat) for turn in turns for event in turn.events]
-        last, legal = [tx.redact(event, seat) for event in self.game.events], tx.legal_actions(view)
-        log = messages.summarise(recent, language=language, rules=view.rules, names=self.names)
+        """All of it is made from the seat's transcript, so no secret can slip in."""
+        seen = self.game.transcript(seat)
+        view = seen.view
+        words = {"language": language, "names": self.names, "you": seat}
+        recent = [event for turn in seen.turns[-LOGGED_TURNS:] for event in turn.events]
+        actions = [each for each in tx.legal_actions(view) if not isinstance(each, BY_PICKING)]
+        buttons = [each for each in actions if isinstance(each, BY_BUTTON)]
         return {
             "revision": self.revision,
             "view": codec.to_data(view),
-            "last": [codec.to_data(action) for action in self.game.actions_since(-1)],
-            "moves": [codec.to_data(move) for event in last for move in tx.moves(event)],
-            "actions": [codec.to_data(each) for each in legal if not isinstance(each, BY_PICKING)],
+            "last": [codec.to_data(action) for action in seen.actions_since(-1)],
+            "moves": [codec.to_data(move) for event in seen.events for move in tx.moves(event)],
+            "actions": [codec.to_data(action) for action in actions],
+            "buttons": {type(each).__name__: messages.describe(each, **words) for each in buttons},
             "forbidden": [[forbidden(view.rules, row) for row in p.rows] for p in view.players],
-            "status": messages.status(view, language=language, names=self.names),
-            "log": log.splitlines(),
+            "status": messages.status(view, **words),
+            "log": messages.summarise(recent, rules=view.rules, **words).splitlines(),
             "ready": seat in self.ready,
         }
 
@@ -150,6 +153,19 @@ class Table:
                 self.play(await asyncio.to_thread(self.bots[seat], tx.view(state, seat), rng), seat)
             else:
                 await self.changed.wait()
+
+
+def tip(view: tx.View, language: str, names: list[str]) -> Message:
+    """The best choice in words, and each of its actions with the cards that it drags."""
+    best, *_ = analysis.advise(view, language=language, names=names)
+    views = [view]
+    for action in best.actions[:-1]:
+        views.append(tx.follow(views[-1], action)[0])
+    steps = [
+        {"action": codec.to_data(action), "drag": drag and codec.to_data(drag)}
+        for action, drag in zip(best.actions, map(tx.drag, views, best.actions), strict=True)
+    ]
+    return {"text": best.text, "steps": steps}
 
 
 def forbidden(rules: tx.Rules, row: tx.Row) -> str:

@@ -8,10 +8,12 @@ const $ = (id) => document.getElementById(id);
 const LETTERS = "ABCDEFGH";
 const DOUBLE_TAP = { milliseconds: 500, pixels: 40 };
 
-let names, faces, update;
+let names, faces, howToPlay, update;
+let offline = null; // what to say while there is no connection
 let picked = []; // cards of the hand, or the end of the row to shift from
 let targets = null; // the rows that take the picked cards, once the server has said
-let tip = null; // its text, and those of its actions that are still to come
+let tip = null; // its text, and those of its steps that are still to come
+let awaitingTip = false;
 let places = []; // the display, with the cards taken in this turn, so that the others stay put
 let enlarged = null; // the opponent whose rows get the whole width
 let sent = null; // the click that last sent something
@@ -26,12 +28,12 @@ const isLegal = (action) => update.actions.some((legal) => same(legal, { version
 // What the server sends
 
 function onMessage(message) {
-  if (message.faces) ({ names, faces } = message);
-  if (message.error) showError(message.error);
+  if (message.faces) ({ names, faces, rules: howToPlay } = message);
+  if (message.error) onError(message.error);
   if (message.view) onUpdate(message);
   if (message.hints && same(message.asked, picked)) onHints(message.hints);
-  if (message.tip && message.revision === update.revision) onTip(message.tip);
-  if (message.error || message.view || message.tip) awaitingAnswer = false;
+  if (message.tip) onTip(message);
+  if (message.error || message.view) awaitingAnswer = false;
 }
 
 function onUpdate(next) {
@@ -39,12 +41,13 @@ function onUpdate(next) {
   const isNewStep = step(next) !== step(update);
   const { phase, display } = next.view;
   // A tip stays for as long as the player follows it.
-  const isFollowed = tip?.actions.length > 1 && same(tip.actions[0], next.last[0]);
-  if (next.revision !== update?.revision) tip = isFollowed ? { ...tip, actions: tip.actions.slice(1) } : null;
+  const isFollowed = tip?.steps.length > 1 && same(tip.steps[0].action, next.last[0]);
+  if (next.revision !== update?.revision) tip = isFollowed ? { ...tip, steps: tip.steps.slice(1) } : null;
   update = next;
   if (isNewStep || !display.every((card) => places.includes(card))) places = display;
   if (isNewStep && (isMyTurn() || phase.type === "Over")) showError(""); // it stays while others move
-  if (document.body.classList.contains("offline")) showError("");
+  if (offline !== null) showError("");
+  offline = null;
   pick(isNewStep || isFollowed ? firstPick() : picked);
   hasMoved = awaitingAnswer;
   moveFocus();
@@ -52,12 +55,12 @@ function onUpdate(next) {
     document.querySelector(`[data-card="${card}"]`)?.classList.add("moved");
 }
 
-// While shifting, the cards that the tip moves, or else those just played.
+// The cards that the tip puts on a row. With no tip, while shifting, those just played.
 function firstPick() {
-  if (!isDeciding("Shifting")) return [];
   const { phase, players, seat } = update.view;
-  const count = tip ? tip.actions[0].count : phase.owed;
-  return count ? players[seat].rows[phase.row].cards.slice(-count) : [];
+  const drag = tip?.steps[0].drag;
+  if (tip) return drag?.target.kind === "row" ? drag.cards : [];
+  return isDeciding("Shifting") ? players[seat].rows[phase.row].cards.slice(-phase.owed) : [];
 }
 
 function onHints(hints) {
@@ -67,9 +70,18 @@ function onHints(hints) {
   moveFocus();
 }
 
-function onTip(advice) {
-  [tip, hasMoved] = [advice, false];
-  pick(isDeciding("Shifting") ? firstPick() : picked);
+function onTip({ tip: found, revision }) {
+  awaitingTip = false;
+  if (revision !== update.revision) return draw();
+  tip = found;
+  hasMoved = false;
+  pick(firstPick());
+}
+
+function onError(text) {
+  awaitingTip = false;
+  showError(text);
+  if (update) write("advice", advice());
 }
 
 // After the player's own move, the keyboard goes on from something legal.
@@ -79,8 +91,11 @@ function moveFocus() {
 }
 
 function showOffline(text) {
+  offline = text;
+  awaitingAnswer = awaitingTip = false;
   document.body.className = "offline";
-  $("status").textContent = text;
+  write("status", text);
+  write("advice", advice());
 }
 
 const showError = (text) => ($("error").textContent = text);
@@ -93,6 +108,14 @@ function send(message, click) {
   sent = click;
   awaitingAnswer = post({ revision: update.revision, ...message });
   showError(awaitingAnswer ? "" : words.lost);
+}
+
+// The player may go on while a tip is worked out. The server then takes their move next.
+function askForTip() {
+  if (awaitingTip) return;
+  awaitingTip = post({ revision: update.revision, request: "tip" });
+  showError(awaitingTip ? "" : words.lost);
+  write("advice", advice());
 }
 
 const act = (action, click) => send({ action: { version: 1, ...action } }, click);
@@ -128,6 +151,8 @@ function offer(node, id, action) {
 }
 
 const painted = ([background, ink]) => ({ style: `background: ${background}; color: ${ink}` });
+const advice = () => (awaitingTip ? words.thinking : (tip?.text ?? ""));
+const goal = () => howToPlay.slice(0, howToPlay.indexOf(".") + 1); // its first sentence
 const named = (cards) => cards.map((card) => faces[card].name).join(" ");
 
 function card(number, tag = "span") {
@@ -207,9 +232,9 @@ function middle({ draw_pile_size, display, discard }) {
   ];
 }
 
-function hint({ phase, rules }) {
+function hint({ phase }) {
   if (phase.type === "Over") return update.ready ? words.waiting : "";
-  if (!isMyTurn()) return words.goal(rules);
+  if (!isMyTurn()) return goal();
   if (phase.type === "Drawing") return words.Drawing(phase);
   if (phase.type === "Shifting" || !picked.length) return words[phase.type];
   return targets?.length === 0 ? words.noRow : words.pickRow;
@@ -219,8 +244,7 @@ function buttons({ phase }) {
   const next = el("button", "action", [words.next], { id: "next", onclick: (click) => send({ request: "next" }, click) });
   if (phase.type === "Over") return update.ready ? [] : [next];
   if (phase.type === "Choosing" && picked.length) return []; // a button would seem to confirm the pick
-  const plain = ["GrowHand", "SkipShift", "Pass"].filter((type) => isLegal({ type }));
-  return plain.map((type) => offer(el("button", "action", [words[type]]), type, { type }));
+  return Object.entries(update.buttons).map(([type, label]) => offer(el("button", "action", [label]), type, { type }));
 }
 
 function draw() {
@@ -230,15 +254,15 @@ function draw() {
   const panels = view.players.map(panel);
 
   document.title = `${isMyTurn() ? "● " : ""}${names[view.seat]} · 3x8`;
-  document.body.className = isMyTurn() || hasWon ? "mine" : "";
+  document.body.className = offline !== null ? "offline" : isMyTurn() || hasWon ? "mine" : "";
   document.body.dataset.revision = revision;
-  write("status", hasWon ? words.youWon : isMyTurn() ? words.yourTurn : status);
+  write("status", offline ?? status);
   $("tip").hidden = !isMyTurn();
-  write("advice", tip?.text ?? "");
+  write("advice", advice());
   $("others").replaceChildren(...panels.slice(view.seat + 1), ...panels.slice(0, view.seat));
   $("middle").replaceChildren(...middle(view));
   $("own").replaceChildren(panels[view.seat]);
-  $("log").replaceChildren(...[words.goal(view.rules), ...log].reverse().map((line) => el("li", "", [line])));
+  $("log").replaceChildren(...[goal(), ...log].reverse().map((line) => el("li", "", [line])));
   write("hint", hint(view));
   $("buttons").replaceChildren(...buttons(view));
   $("hand").replaceChildren(...view.players[view.seat].hand.map(handCard));
@@ -247,15 +271,15 @@ function draw() {
 
 function showRules() {
   if (!update) return;
-  const parts = words.rules(update.view.rules).flatMap(([title, text]) => [el("h2", "", [title]), el("p", "", [text])]);
-  $("rules-text").replaceChildren(...parts);
+  const lines = [...howToPlay.split(/\n+/), words.signs];
+  $("rules-text").replaceChildren(...lines.map((line) => el("p", "", [line])));
   $("rules").showModal();
 }
 
 const [otherLanguage, itsName] = words.other;
 document.documentElement.lang = language;
 Object.assign($("language"), { href: `?lang=${otherLanguage}${location.hash}`, textContent: otherLanguage.toUpperCase(), ariaLabel: itsName });
-Object.assign($("tip"), { textContent: words.tip, onclick: (click) => send({ request: "tip" }, click) });
+Object.assign($("tip"), { textContent: words.tip, onclick: askForTip });
 Object.assign($("help"), { textContent: words.help, onclick: showRules });
 $("log").ariaLabel = words.log;
 $("hand").ariaLabel = words.hand;
@@ -266,6 +290,6 @@ addEventListener("hashchange", () => location.reload());
 
 const post = connect(`${location.origin.replace("http", "ws")}/${location.hash.slice(1)}?lang=${language}`, {
   onMessage,
-  onLost: () => ((awaitingAnswer = false), showOffline(words.lost)),
+  onLost: () => showOffline(words.lost),
   onNoSeat: () => (showOffline(""), showError(words.noSeat)),
 });

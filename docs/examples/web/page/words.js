@@ -1,12 +1,10 @@
-// The page's own words. Refusals, tips, the log and the status come from the library.
+// The page's own words. The rules, refusals, tips, buttons, the log and the status come from the library.
 
 const en = {
   other: ["de", "Deutsch"],
   connecting: "Connecting…",
   lost: "No connection. Trying again…",
   noSeat: "This link is no seat. Open one that the server printed.",
-  yourTurn: "Your turn",
-  youWon: "You have won!",
   Choosing: "Pick cards of one colour, or a blocker.",
   Shifting: "To shift, pick the first card to move, then a row.",
   Drawing: ({ owed }) => `Take ${owed} more from the display or the pile.`,
@@ -14,10 +12,8 @@ const en = {
   noRow: "No row takes this. Choose a card again to put it back.",
   oneBlocker: "To block this row, first pick one blocker",
   waiting: "Waiting for the others…",
-  GrowHand: "Grow hand",
-  SkipShift: "Don’t shift",
-  Pass: "Pass",
   tip: "Tip",
+  thinking: "Looking for a good move…",
   next: "Next game",
   help: "Rules",
   pile: "Pile",
@@ -32,14 +28,7 @@ const en = {
   completed: "completed",
   forbids: "forbids",
   discard: (letter) => `Discard row ${letter}`,
-  goal: (r) => `Be the first to complete ${r.rows_to_win} rows of ${r.row_length} ascending cards.`,
-  rules: (r) => [
-    ["Goal", `${en.goal(r)} Gaps and mixed colours are fine. In your turn, play, grow or block.`],
-    ["Play", "Lay cards of one colour on the end of one of your rows, or start a row. You may then shift the end of that row, or all of it, to another. Draw as many cards as you played."],
-    ["Grow your hand", "The display is replaced, and you draw one card."],
-    ["Block", `Put a blocker on an opponent’s row that ends in one of its two colours, and draw ${r.block_draws}. The numbers after ⊘ cannot join that row. Any other card that fits lifts the blocker.`],
-    ["Discard", "In your turn, × clears a row of yours, at no cost."],
-  ],
+  signs: "× discards a row. The numbers after ⊘ are those that a blocker forbids.",
 };
 
 const de = {
@@ -47,8 +36,6 @@ const de = {
   connecting: "Verbinde …",
   lost: "Keine Verbindung. Neuer Versuch …",
   noSeat: "Dieser Link gehört zu keinem Platz. Öffne einen, den der Server ausgegeben hat.",
-  yourTurn: "Du bist am Zug",
-  youWon: "Du hast gewonnen!",
   Choosing: "Wähle Karten einer Farbe oder eine Blockerkarte.",
   Shifting: "Verschieben? Wähle die erste Karte, dann eine Reihe.",
   Drawing: ({ owed }) => `Nimm noch ${owed} aus der Auslage oder vom Stapel.`,
@@ -56,10 +43,8 @@ const de = {
   noRow: "Das passt in keine Reihe. Wähle eine Karte erneut, um sie zurückzustecken.",
   oneBlocker: "Zum Blockieren wählst du zuerst genau eine Blockerkarte",
   waiting: "Warte auf die anderen …",
-  GrowHand: "Hand vergrößern",
-  SkipShift: "Nicht verschieben",
-  Pass: "Passen",
   tip: "Tipp",
+  thinking: "Ich suche einen guten Zug …",
   next: "Nächstes Spiel",
   help: "Regeln",
   pile: "Stapel",
@@ -74,14 +59,7 @@ const de = {
   completed: "vollständig",
   forbids: "sperrt",
   discard: (letter) => `Reihe ${letter} abwerfen`,
-  goal: (r) => `Wer zuerst ${r.rows_to_win} Reihen aus ${r.row_length} aufsteigenden Karten hat, gewinnt.`,
-  rules: (r) => [
-    ["Ziel", `${de.goal(r)} Lücken und Farbwechsel sind erlaubt. In deinem Zug legst du, vergrößerst deine Hand oder blockierst.`],
-    ["Legen", "Lege Karten einer Farbe ans Ende einer deiner Reihen, oder beginne eine Reihe. Danach darfst du das Ende dieser Reihe, oder die ganze, in eine andere verschieben. Ziehe so viele Karten, wie du gelegt hast."],
-    ["Hand vergrößern", "Die Auslage wird erneuert, und du ziehst eine Karte."],
-    ["Blockieren", `Lege eine Blockerkarte an eine fremde Reihe, die mit einer ihrer zwei Farben endet, und ziehe ${r.block_draws}. Die Zahlen hinter ⊘ sind dort gesperrt. Jede andere passende Karte entfernt die Blockerkarte.`],
-    ["Abwerfen", "In deinem Zug räumt × eine deiner Reihen ab. Das kostet keine Aktion."],
-  ],
+  signs: "× wirft eine Reihe ab. Die Zahlen hinter ⊘ sind durch eine Blockerkarte gesperrt.",
 };
 
 const wanted = new URLSearchParams(location.search).get("lang") ?? navigator.language;
