@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from operator import attrgetter
-from typing import Literal, TypeAlias, assert_never, final
+from typing import Literal, TypeAlias, final
 
 import attrs
 
 import threex8 as tx
-from threex8._core.rules import row_label
 from threex8._game.hidden import validate_view, with_placeholders
 from threex8._hooks import JsonValue
+from threex8.analysis._wording import rounded, sentence
 from threex8.bots._bitboards import pack, pack_rows
 from threex8.bots._lookahead import Lookahead
 from threex8.bots._network import knows
@@ -25,50 +25,6 @@ from threex8.bots._planning import (
 from threex8.messages._localiser import Localiser
 
 EvaluatorName: TypeAlias = Literal["network", "formula"]
-
-
-def rounded(chance: float, digits: int) -> float:
-    """A chance to so many decimal places. Only a certainty becomes 0 or 1."""
-    step = 10.0**-digits
-    return round(min(max(chance, step), 1 - step), digits) if 0 < chance < 1 else chance
-
-
-def percent(locale: Localiser, chance: float, decimals: int = 0) -> str:
-    """A chance as a percentage."""
-    number = f"{100 * rounded(chance, decimals + 2):.{decimals}f}"
-    return locale.say("percent", number=number.replace(".", locale.say("decimal_mark")))
-
-
-def points(locale: Localiser, difference: float, sign: str = "") -> str:
-    """A difference of chances in percentage points, with one decimal."""
-    return f"{100 * difference:{sign}z.1f}".replace(".", locale.say("decimal_mark"))
-
-
-def _step(locale: Localiser, action: tx.Action) -> str:
-    match action:
-        case tx.Play(cards, row):
-            return locale.say("step_play", cards=locale.cards(cards), row=row_label(row))
-        case tx.Shift(count, to):
-            return locale.say("step_shift", count=count, row=row_label(to))
-        case tx.SkipShift():
-            return locale.say("step_skip")
-        case tx.Block(card, player, row):
-            target = locale.player(player)
-            return locale.say(
-                "step_block", card=locale.card(card), target=target, row=row_label(row)
-            )
-        case tx.DiscardRow(row):
-            return locale.say("step_discard", row=row_label(row))
-        case tx.GrowHand():
-            return locale.say("step_grow")
-        case tx.Draw():
-            return locale.say("step_draw")
-        case tx.Take(card):
-            return locale.say("step_take", card=locale.card(card))
-        case tx.Pass():
-            return locale.say("step_pass")
-        case _:
-            assert_never(action)
 
 
 _MOST_PLANS = 2000
@@ -121,14 +77,10 @@ class Decision:
     def advice(self, locale: Localiser, option: Option, best: Option, decimals: int) -> "Advice":
         """An option with its sentence, which gives the percentage with so many decimals."""
         chance, rows = self.chance(option), self._lookahead.context.rows[self.view.current]
-        choice = locale.listed([_step(locale, action) for action in option.actions])
-        choice = choice[0].upper() + choice[1:]
-        if chance == 1:
-            text = locale.say("advice_wins", choice=choice)
-        else:
-            if completed := len(rows) - len(option.position.rows):
-                choice = locale.say("advice_completes", choice=choice, count=completed)
-            text = locale.say("advice", choice=choice, chance=percent(locale, chance, decimals))
+        completed = len(rows) - len(option.position.rows)
+        text = sentence(
+            locale, self.view, option.actions, completed=completed, chance=chance, decimals=decimals
+        )
         loss, evaluator = self.chance(best) - chance, evaluator_name(self.view)
         return Advice(option.actions, chance, loss, text, evaluator=evaluator)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from threex8 import render
-from threex8.analysis._advice import percent
+from threex8.analysis._wording import percent
 from threex8.messages._localiser import Localiser
 
 _WIDTH, _HEIGHT = 720, 380

@@ -10,8 +10,9 @@ import threex8 as tx
 from threex8 import render
 from threex8._hooks import JsonValue
 from threex8._util.arguments import integer_in, require
-from threex8.analysis._advice import Advice, EvaluatorName, percent, points
+from threex8.analysis._advice import Advice, EvaluatorName
 from threex8.analysis._chart import Mark, chart
+from threex8.analysis._wording import percent, points
 from threex8.messages._localiser import Localiser
 
 _MISTAKE = 0.0095  # 1.0 points as shown. A smaller loss is within the network's own error.

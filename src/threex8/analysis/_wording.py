@@ -1,0 +1,71 @@
+"""Chances and choices in words."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+import threex8 as tx
+from threex8._core.rules import row_label
+from threex8.messages._localiser import Localiser
+
+
+def rounded(chance: float, digits: int) -> float:
+    """A chance to so many decimal places. Only a certainty becomes 0 or 1."""
+    step = 10.0**-digits
+    return round(min(max(chance, step), 1 - step), digits) if 0 < chance < 1 else chance
+
+
+def percent(locale: Localiser, chance: float, decimals: int = 0) -> str:
+    """A chance as a percentage."""
+    number = f"{100 * rounded(chance, decimals + 2):.{decimals}f}"
+    return locale.say("percent", number=number.replace(".", locale.say("decimal_mark")))
+
+
+def points(locale: Localiser, difference: float, sign: str = "") -> str:
+    """A difference of chances in percentage points, with one decimal."""
+    return f"{100 * difference:{sign}z.1f}".replace(".", locale.say("decimal_mark"))
+
+
+def sentence(
+    locale: Localiser,
+    view: tx.View,
+    actions: Sequence[tx.Action],
+    *,
+    completed: int,
+    chance: float,
+    decimals: int,
+) -> str:
+    """A choice made from this view, the rows that it completes, and its chance of winning."""
+    choice = locale.listed([_step(locale, action) for action in actions])
+    choice = choice[0].upper() + choice[1:]
+    if chance == 1:
+        return locale.say("advice_wins", choice=choice)
+    if completed:
+        choice = locale.say("advice_completes", choice=choice, count=completed)
+    return locale.say("advice", choice=choice, chance=percent(locale, chance, decimals))
+
+
+def _step(locale: Localiser, action: tx.Action) -> str:
+    match action:
+        case tx.Play(cards, row):
+            return locale.say("step_play", cards=locale.cards(cards), row=row_label(row))
+        case tx.Shift(count, to):
+            return locale.say("step_shift", count=count, row=row_label(to))
+        case tx.SkipShift():
+            return locale.say("step_skip")
+        case tx.Block(card, player, row):
+            target = locale.player(player)
+            return locale.say(
+                "step_block", card=locale.card(card), target=target, row=row_label(row)
+            )
+        case tx.DiscardRow(row):
+            return locale.say("step_discard", row=row_label(row))
+        case tx.GrowHand():
+            return locale.say("step_grow")
+        case tx.Draw():
+            return locale.say("step_draw")
+        case tx.Take(card):
+            return locale.say("step_take", card=locale.card(card))
+        case tx.Pass():
+            return locale.say("step_pass")
+        case _:
+            assert_never(action)
