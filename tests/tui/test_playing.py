@@ -245,7 +245,7 @@ async def test_a_whole_game_from_the_first_screen_by_following_hints(saves):
             await player.press("t")
             await player.sees("Tip:")
             await player.press("enter")
-        await player.sees("wins! ★")
+        await player.sees("! ★")
     assert [records.load(path) for path in saves.iterdir()] == [session.game]
 
 

@@ -11,8 +11,9 @@ from threex8 import render
 from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS
 from threex8._hooks import JsonPart, JsonValue
 from threex8._util.arguments import integer_in, require
-from threex8.analysis._advice import Advice, EvaluatorName, percent, points
+from threex8.analysis._advice import Advice, EvaluatorName
 from threex8.analysis._chart import Mark, chart
+from threex8.analysis._wording import percent, points
 from threex8.messages import LANGUAGES
 from threex8.messages._localiser import Localiser
 
