@@ -41,7 +41,7 @@ def test_the_loop_plays_a_whole_game_with_every_kind_of_drag():
         "pygame": SimpleNamespace(
             MOUSEBUTTONDOWN="down", MOUSEBUTTONUP="up", event=SimpleNamespace(wait=events.__next__)
         ),
-        "game": tx.Game(tx.new_game(2, seed=5)),
+        "game": tx.Game(tx.new_position(hands={0: [5, 110, 112, 114, 116, 118]}, seed=5)),
         "ME": 0,
         "bot": bots.HeuristicBot(),
         "rng": rng,

@@ -84,3 +84,28 @@ def test_on_a_phone_the_picture_is_narrow_and_the_keys_are_shown(show, game):
     assert page.evaluate(smallest) >= 9
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert page.locator("nav kbd").all_inner_texts() == ["Home", "↑", "←", "→", "↓", "End"]
+
+
+def test_a_reload_keeps_the_step(show, game):
+    page = show(render.html(game))
+    page.click("#turn_on")
+    step = page.inner_text("#count")
+    page.reload()
+    assert page.inner_text("#count") == step != f"0 / {game.action_count}"
+
+
+IS_IN_THE_LIST = """(selector) => {
+  const list = document.getElementById("turns").getBoundingClientRect();
+  const { top, bottom } = document.querySelector(selector).getBoundingClientRect();
+  return list.top - 1 <= top && bottom <= list.bottom + 1 && list.bottom <= innerHeight;
+}"""
+
+
+def test_on_a_phone_each_steps_comment_is_in_sight(show, game):
+    note = "Mistake: 8.9 points lost\n" + "Play 106 to row B and shift 51 54 106 to row A. " * 4
+    notes = dict.fromkeys(range(game.action_count + 1), note)
+    page = show(render.html(tx.Game(game.start, game.actions, comments=notes)))
+    page.set_viewport_size({"width": 375, "height": 667})
+    for step in range(1, game.action_count + 1):
+        page.click("#on")
+        assert page.evaluate(IS_IN_THE_LIST, f"#note-{step}"), step

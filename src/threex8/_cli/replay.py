@@ -1,11 +1,12 @@
 """``threex8 replay``: check records, tell their games, or draw a position."""
 
 import argparse
+import contextlib
 import itertools
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -19,6 +20,8 @@ from threex8._util.arguments import integer_in
 from threex8._util.text import one_line
 
 History: TypeAlias = tx.Game | tx.Transcript
+_BAR = 24  # characters between the brackets
+_BAR_LINE = _BAR + len("[] 1000/1000")
 
 
 class Found(NamedTuple):
@@ -125,12 +128,15 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             if isinstance(game, Exception):
                 raise game
-            document, text = _shown(_cut_down(game, arguments), arguments)
+            seen = _cut_down(game, arguments)
+            document, text = _shown(seen, arguments)
         except (tx.Threex8Error, OSError) as error:
             is_about_options = several and error is not game
             complain("replay", f"{title}: {error}" if is_about_options else error)
             status = FAILED
             continue
+        if game.comments and not seen.comments and _shows_comments(arguments):
+            complain("replay", "comments may tell a secret, so they are kept only with --notes")
         if out not in (None, "-"):
             files.write_text(out, document + "\n")  # first, in case printing fails
         else:
@@ -182,6 +188,13 @@ def _wants_table(arguments: argparse.Namespace) -> bool:
     return any(_is_given(arguments, option) for option in ("turn", "after", "player", "svg"))
 
 
+def _shows_comments(arguments: argparse.Namespace) -> bool:
+    """Whether the output is a page, a record or the story."""
+    if arguments.html is not None or arguments.annotate is not None:
+        return True
+    return not (arguments.review or arguments.check or _wants_table(arguments))
+
+
 def _output_file(arguments: argparse.Namespace) -> str | None:
     """Where a document goes, if one is asked for. It holds one game."""
     outs = (arguments.annotate, arguments.html, arguments.svg)
@@ -226,7 +239,8 @@ def _shown(game: History, arguments: argparse.Namespace) -> tuple[str, str]:
 
 
 def _review(game: History, arguments: argparse.Namespace) -> tuple[str, str]:
-    review = analysis.review(game, language=arguments.language)
+    with _progress_bar() as progress:
+        review = analysis.review(game, language=arguments.language, progress=progress)
     text: str = review.text()
     document = text
     if arguments.svg is not None:
@@ -236,6 +250,26 @@ def _review(game: History, arguments: argparse.Namespace) -> tuple[str, str]:
     elif arguments.annotate is not None:
         document = records.dumps(review.annotate(game)).removesuffix("\n")
     return document, text
+
+
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """A bar on standard error, if that is a terminal. A plain install has no Rich to draw it."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+
+    def draw(line: str) -> None:
+        print(f"\r{line:{_BAR_LINE}}\r", end="", file=sys.stderr, flush=True)
+
+    def update(done: int, total: int) -> None:
+        filled = "#" * (_BAR * done // max(total, 1))
+        draw(f"[{filled:{_BAR}}] {done}/{total}")
+
+    try:
+        yield update
+    finally:
+        draw("")
 
 
 def _up_to_the_moment(game: History, arguments: argparse.Namespace) -> History:

@@ -15,8 +15,12 @@ def rounded(chance: float, digits: int) -> float:
 
 
 def percent(locale: Localiser, chance: float, decimals: int = 0) -> str:
-    """A chance as a percentage."""
-    number = f"{100 * rounded(chance, decimals + 2):.{decimals}f}"
+    """A chance as a percentage. Near 0 and 1 an estimate is too rough for a figure."""
+    if 0 < chance < 0.01:
+        return locale.say("percent_under")
+    if 0.99 < chance < 1:
+        return locale.say("percent_over")
+    number = f"{100 * chance:.{decimals}f}"
     return locale.say("percent", number=number.replace(".", locale.say("decimal_mark")))
 
 
@@ -35,7 +39,10 @@ def sentence(
     decimals: int,
 ) -> str:
     """A choice made from this view, the rows that it completes, and its chance of winning."""
-    choice = locale.listed([_step(locale, action) for action in actions])
+    if any(isinstance(action, tx.Play) for action in actions):  # then a skip goes without saying
+        actions = [action for action in actions if action != tx.SkipShift()]
+    row = _played_row(view, actions)
+    choice = locale.listed([_step(locale, action, row) for action in actions])
     choice = choice[0].upper() + choice[1:]
     if chance == 1:
         return locale.say("advice_wins", choice=choice)
@@ -44,12 +51,23 @@ def sentence(
     return locale.say("advice", choice=choice, chance=percent(locale, chance, decimals))
 
 
-def _step(locale: Localiser, action: tx.Action) -> str:
+def _played_row(view: tx.View, actions: Sequence[tx.Action]) -> tuple[int, ...]:
+    """The cards whose end a shift among these actions moves."""
+    rows = view.players[view.current].rows
+    for action in actions:
+        if isinstance(action, tx.Play):
+            return rows[action.row].cards + action.cards
+    return rows[view.phase.row].cards if isinstance(view.phase, tx.Shifting) else ()
+
+
+def _step(locale: Localiser, action: tx.Action, played_row: tuple[int, ...]) -> str:
     match action:
         case tx.Play(cards, row):
             return locale.say("step_play", cards=locale.cards(cards), row=row_label(row))
         case tx.Shift(count, to):
-            return locale.say("step_shift", count=count, row=row_label(to))
+            return locale.say(
+                "step_shift", cards=locale.cards(played_row[-count:]), row=row_label(to)
+            )
         case tx.SkipShift():
             return locale.say("step_skip")
         case tx.Block(card, player, row):

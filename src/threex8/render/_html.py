@@ -116,11 +116,13 @@ def _story(
     """A list item for the start and for each turn, which leads to the step at which it ends."""
 
     def item(step: int, label: object, words: str, places: range) -> str:
-        notes = filter(None, map(comments.get, places))
-        return (
-            f'<li><button data-step="{step}"><b>{label}</b><span>{escape(words)}'
-            f"{''.join(f'<i>{escape(note)}</i>' for note in notes)}</span></button></li>"
+        notes = "".join(
+            f'<i id="note-{place}">{escape(comments[place])}</i>'
+            for place in places
+            if comments.get(place)
         )
+        text = f"<b>{label}</b><span>{escape(words)}{notes}</span>"
+        return f'<li><button data-step="{step}">{text}</button></li>'
 
     yield item(0, "", locale.say("page_start"), range(1))
     for turn in seen.turns:

@@ -21,9 +21,18 @@ function show(wanted) {
 
   const current = turns[turnEnds.findIndex((end) => end >= step)];
   for (const button of turns) button.setAttribute("aria-current", button === current);
-  // Not scrollIntoView, which would also scroll a notebook around this page.
+  scrollList(current, byId(`note-${step}`));
+  history.replaceState({ step }, ""); // for a reload
+}
+
+// Centre the turn in the list. Of a turn that is too tall, show the start, or this step's comment.
+// scrollIntoView would also scroll a notebook around this page.
+function scrollList(turn, note) {
   const list = byId("turns");
-  list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2;
+  const room = list.clientHeight;
+  const top = turn.offsetTop - Math.max(0, (room - turn.offsetHeight) / 2);
+  const forNote = note ? Math.min(note.offsetTop, note.offsetTop + note.offsetHeight - room) : 0;
+  list.scrollTop = Math.max(top, forNote);
 }
 
 const moves = {
@@ -52,4 +61,4 @@ document.onkeydown = (event) => {
   show(keys[event.key]());
 };
 phone.onchange = () => show(step);
-show(0);
+show(history.state?.step ?? 0);
