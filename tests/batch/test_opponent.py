@@ -1,10 +1,12 @@
 """The compiled opponent plays legally and well, from its own view alone."""
 
+import collections
 import random
 
 import gymnasium
 import numpy as np
 import pytest
+from support import detours
 from support.play import steered_game
 
 import threex8 as tx
@@ -69,6 +71,20 @@ def test_it_mostly_chooses_as_heuristic_bot_does(players, rules):
     theirs = [action for game in games for action in game.actions]
     same = [without_slot(a) == without_slot(b) for a, b in zip(ours, theirs, strict=True)]
     assert np.mean(same) > 0.85
+
+
+def test_it_makes_no_detour_in_1000_plays():
+    states = [tx.new_game(2, seed=seed) for seed in range(100)]
+    starts, taken = {}, collections.defaultdict(list)
+    while states := [state for state in states if not state.is_over]:
+        for index, (state, action) in enumerate(zip(states, actions(states), strict=True)):
+            turn = state.seed, state.turn
+            starts.setdefault(turn, state)
+            taken[turn].append(action)
+            states[index] = tx.apply(state, action)
+    plans = {turn: detours.first_plan(taken[turn]) for turn in starts}
+    assert sum(tx.Play in map(type, plan) for plan in plans.values()) > 1000
+    assert [plan for turn, plan in plans.items() if detours.is_detour(starts[turn], plan)] == []
 
 
 @pytest.mark.slow

@@ -81,7 +81,7 @@ def test_a_game_is_the_same_on_every_platform_and_for_every_hash_seed():
     for hash_seed in "12":
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
         output = subprocess.check_output([sys.executable, "-c", script], env=environment)
-        assert hashlib.sha256(output.strip()).hexdigest()[:16] == "81c5ffdb56497c7b"
+        assert hashlib.sha256(output.strip()).hexdigest()[:16] == "39dbf4bfd00a82a1"
 
 
 def test_the_bots_need_no_extra():

@@ -17,7 +17,8 @@ from threex8.bots._bitboards import pack, pack_row, pack_rows, unpack
 from threex8.bots._evaluator import SearchContext
 from threex8.bots._lookahead import Lookahead
 from threex8.bots._network import best_evaluator
-from threex8.bots._planning import options, plays, shifts
+from threex8.bots._options import options
+from threex8.bots._planning import plays, shifts_after
 
 SHIPPED = resources.files("threex8.bots").joinpath(weights.FILE).read_bytes()
 HEADER = json.loads(SHIPPED.partition(b"\n")[0])
@@ -38,10 +39,11 @@ def test_each_generated_turn_is_legal_and_leads_to_the_expected_rows(seed):
     for state in (state for state in states(seed) if state.phase == tx.Choosing()):
         mover, context = state.players[state.current], SearchContext(tx.view(state, state.current))
         slots = [None if row.completed else pack_row(row) for row in mover.rows]
-        for cards, row, others in plays(context, pack_rows(mover.rows), pack(mover.hand)):
-            slot = slots.index(row)
-            played = tx.apply(state, tx.Play(unpack(cards), slot))
-            for moved, target, rows in shifts(context, row & context.numbers | cards, others):
+        before = pack_rows(mover.rows)
+        for play in plays(context, before, pack(mover.hand)):
+            slot = slots.index(play.row)
+            played = tx.apply(state, tx.Play(unpack(play.cards), slot))
+            for moved, target, rows in shifts_after(context, before, play):
                 shift = tx.SkipShift()
                 if moved:
                     to = next(n for n, each in enumerate(slots) if each == target and n != slot)

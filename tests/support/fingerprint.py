@@ -4,7 +4,7 @@ import hashlib
 import random
 
 import threex8 as tx
-from threex8.bots._bitboards import Cards, Row, pack
+from threex8.bots._bitboards import Cards, RowBits, pack
 from threex8.bots._features import FEATURES, SHAPES, Features, Surroundings
 
 
@@ -21,12 +21,12 @@ def fingerprint() -> str:
     def cards(count: int, first: int = 0, span: int = len(tx.STANDARD.cards)) -> Cards:
         return pack(first + below(span) for _ in range(count))
 
-    def takes(row: Row) -> Cards:
+    def takes(row: RowBits) -> Cards:
         """The cards above a row. Here every blocker forbids the next 20."""
         first = (row & numbers).bit_length() + (20 if row > numbers else 0)
         return numbers >> first << first
 
-    def with_blocker_sometimes(row: Row) -> Row:
+    def with_blocker_sometimes(row: RowBits) -> RowBits:
         return row | 1 << tx.STANDARD.number_cards if row and below(5) == 0 else row
 
     vectors = [feature**3 for feature in range(1, FEATURES + 1)]

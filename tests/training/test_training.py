@@ -18,7 +18,7 @@ from threex8.bots import HeuristicBot, RandomBot, _weights
 from threex8.bots._bitboards import pack_row, unpack
 from threex8.bots._evaluator import WON, SearchContext
 from threex8.bots._network import Network
-from threex8.bots._planning import options
+from threex8.bots._options import options
 
 TINY = ["--rounds", "2", "--games", "6", "--seed", "3"]
 

@@ -17,7 +17,7 @@ from support import greedy
 from threex8 import arena
 from threex8.bots import _formula
 from threex8.bots._evaluator import SearchContext
-from threex8.bots._planning import options
+from threex8.bots._options import options
 
 FIRST_SEED = 2**65
 NUDGE, RATE = 0.25, 0.006  # both in the logarithm of a weight

@@ -14,14 +14,13 @@ from threex8.analysis._wording import rounded, sentence
 from threex8.bots._bitboards import pack, pack_rows
 from threex8.bots._lookahead import Lookahead
 from threex8.bots._network import knows
-from threex8.bots._planning import (
+from threex8.bots._options import (
     Option,
-    Position,
     best_with_a_draw,
-    judged,
     taking,
     with_takes,
 )
+from threex8.bots._planning import Position, judged
 from threex8.messages._localiser import Localiser
 
 EvaluatorName: TypeAlias = Literal["network", "formula"]

@@ -7,12 +7,12 @@ import threex8 as tx
 
 Cards: TypeAlias = int
 """Any set of cards."""
-Row: TypeAlias = int
+RowBits: TypeAlias = int
 """A row's cards and its blocker. A row ascends, so the set gives its order."""
-Rows: TypeAlias = tuple[Row, ...]
+Rows: TypeAlias = tuple[RowBits, ...]
 """A player's slots that are not completed, sorted, so that equal positions are equal tuples."""
 
-EMPTY: Row = 0
+EMPTY: RowBits = 0
 """An empty slot."""
 
 
@@ -71,7 +71,7 @@ def above_widest_gap(cards: Cards) -> Cards:
     return tail
 
 
-def pack_row(row: tx.Row) -> Row:
+def pack_row(row: tx.Row) -> RowBits:
     """A row's cards and blocker."""
     return pack(row.cards) | (0 if row.blocker is None else 1 << row.blocker)
 
@@ -81,7 +81,7 @@ def pack_rows(rows: Iterable[tx.Row]) -> Rows:
     return tuple(sorted([pack_row(row) for row in rows if not row.completed]))
 
 
-def replaced(rows: Rows, old: Row, new: Row) -> Rows:
+def replaced(rows: Rows, old: RowBits, new: RowBits) -> Rows:
     """The rows with one exchanged for another."""
     changed = list(rows)
     changed[changed.index(old)] = new

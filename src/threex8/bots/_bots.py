@@ -11,7 +11,7 @@ from threex8.bots._evaluator import WON, SearchContext
 from threex8.bots._formula import Formula
 from threex8.bots._lookahead import Lookahead
 from threex8.bots._network import best_evaluator
-from threex8.bots._planning import options
+from threex8.bots._options import Option, options
 
 
 class Bot(Protocol):
@@ -138,10 +138,8 @@ class HeuristicBot:
         :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
-        best = options(Formula(SearchContext(view)))[0]
-        if best.cost != WON and breaks_stall(view, rng):
-            return RandomBot()(view, rng)
-        return best.actions[0]
+        ranked = options(Formula(SearchContext(view)))
+        return _first_step(ranked[0], view, rng)
 
 
 _MOST_SAMPLES = 100_000
@@ -187,7 +185,12 @@ class SearchBot:
         :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
-        best = (Lookahead.of(view).options() if self.samples else options(best_evaluator(view)))[0]
-        if best.cost != WON and breaks_stall(view, rng):
-            return RandomBot()(view, rng)
-        return best.actions[0]
+        ranked = Lookahead.of(view).options() if self.samples else options(best_evaluator(view))
+        return _first_step(ranked[0], view, rng)
+
+
+def _first_step(best: Option, view: tx.View, rng: random.Random) -> tx.Action:
+    """The first action of the best option, unless the game has stalled."""
+    if best.cost != WON and breaks_stall(view, rng):
+        return RandomBot()(view, rng)
+    return best.actions[0]

@@ -20,7 +20,7 @@ from threex8.bots._bitboards import (
     tail_within,
 )
 from threex8.bots._evaluator import SearchContext
-from threex8.bots._planning import plays, shifts
+from threex8.bots._planning import plays, shifts_after
 
 NEARLY_SURE = 0.999  # the most for a win that others have a turn to prevent
 _SLIGHT = 0.05  # a smaller threat is not worth a block
@@ -149,7 +149,7 @@ class Race:
         turns = [
             (shift.rows, hand ^ play.cards, unseen, play.cards.bit_count())
             for play in plays(context, rows, hand)
-            for shift in shifts(context, play.row & context.numbers | play.cards, play.others)
+            for shift in shifts_after(context, rows, play)
             if context.needed(shift.rows) == 1
         ]
         junk = 0 if unseen else hand & -hand & context.numbers

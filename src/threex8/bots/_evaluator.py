@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import threex8 as tx
-from threex8.bots._bitboards import EMPTY, Cards, Row, Rows, highest, pack, pack_row, pack_rows
+from threex8.bots._bitboards import (
+    EMPTY,
+    Cards,
+    RowBits,
+    Rows,
+    highest,
+    pack,
+    pack_row,
+    pack_rows,
+    replaced,
+)
 
 LOW_PILE = 3  # cards for each player, below which the discard pile will soon be back
 
@@ -23,14 +33,16 @@ class SearchContext:
         self.blockers = _blockers(rules)
         """By colour, the blockers that have it as a background."""
         self.display = pack(view.display)
+        self.discard = pack(view.discard)
+        self.draw_pile_size = view.draw_pile_size
         self.rows = [pack_rows(player.rows) for player in view.players]
         """By seat."""
         self.hands = [pack(player.hand or player.known) for player in view.players]
         """By seat, the cards that the viewer knows to be in the hand."""
         self._spare_slots = rules.row_slots - rules.rows_to_win
-        self._after_blocker: dict[Row, Cards] = {}
+        self._after_blocker: dict[RowBits, Cards] = {}
 
-        seen = self.display | pack(view.discard) | pack(view.removed)
+        seen = self.display | self.discard | pack(view.removed)
         for player, hand in zip(view.players, self.hands, strict=True):
             seen |= hand
             for row in player.rows:
@@ -39,7 +51,7 @@ class SearchContext:
         """The cards in the draw pile, and the unknown ones in other hands."""
         coming = self.hidden | self.display
         if view.draw_pile_size < LOW_PILE * len(view.players):
-            coming |= pack(view.discard)
+            coming |= self.discard
         self.pool: Cards = coming & self.numbers
         """The number cards that the next few turns may bring."""
 
@@ -59,7 +71,20 @@ class SearchContext:
         """How many of these rows must yet be completed."""
         return len(rows) - self._spare_slots
 
-    def takes(self, row: Row) -> Cards:
+    def missing(self, row: RowBits) -> int:
+        """How many more cards would complete a row."""
+        return self.rules.row_length - (row & self.numbers).bit_count()
+
+    def can_draw(self) -> bool:
+        """Whether a card can be drawn unseen (D3, D4)."""
+        return bool(self.draw_pile_size or self.discard)
+
+    def blocked_rows(self, block: tx.Block) -> Rows:
+        """The rows of a block's victim after it."""
+        row = pack_row(self.view.players[block.player].rows[block.row])
+        return replaced(self.rows[block.player], row, row | 1 << block.card)
+
+    def takes(self, row: RowBits) -> Cards:
         """The cards that could follow a row (R2, B3)."""
         if row <= self.numbers:
             return self.numbers & (-1 << row.bit_length())
@@ -71,7 +96,7 @@ class SearchContext:
             self._after_blocker[row] = cards
         return self._after_blocker[row]
 
-    def blockers_for(self, row: Row) -> Cards:
+    def blockers_for(self, row: RowBits) -> Cards:
         """The blockers that could be put on a row (B1, B2)."""
         if not EMPTY < row <= self.numbers:
             return 0

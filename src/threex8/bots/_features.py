@@ -15,7 +15,15 @@ from collections.abc import Callable, Sequence
 from types import MethodType
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar, overload
 
-from threex8.bots._bitboards import Cards, Row, Rows, above_widest_gap, highest, lowest, tail_within
+from threex8.bots._bitboards import (
+    Cards,
+    RowBits,
+    Rows,
+    above_widest_gap,
+    highest,
+    lowest,
+    tail_within,
+)
 
 Vector: TypeAlias = int
 """One weight for each hidden unit, in packed integer lanes, so that one addition adds them all."""
@@ -117,7 +125,7 @@ class Surroundings(NamedTuple):
     draw_pile_size: int
 
 
-class Join(NamedTuple):
+class JoinFeatures(NamedTuple):
     """A shift of as many cards as fit, from one row to a lower one.
 
     Attributes:
@@ -130,14 +138,14 @@ class Join(NamedTuple):
     whole: int
 
 
-class Place(NamedTuple):
+class RowFeatures(NamedTuple):
     """A row among the player's other rows.
 
     Attributes:
         fits: The cards that fit it.
         nearest: Those of them that fit no higher row.
         below: The cards below its first one.
-        joined: The length of its best :class:`Join`.
+        joined: The length of its best :class:`JoinFeatures`.
     """
 
     vector: Vector
@@ -149,7 +157,7 @@ class Place(NamedTuple):
     whole: int
 
 
-class Hand(NamedTuple):
+class HandFeatures(NamedTuple):
     """A hand's size, and the cards that its best one, two and three plays would lay."""
 
     vector: Vector
@@ -179,7 +187,7 @@ class Features:
     """Sums the vectors of the positions that one player could reach in one decision."""
 
     def __init__(
-        self, vectors: Sequence[Vector], around: Surroundings, takes: Callable[[Row], Cards]
+        self, vectors: Sequence[Vector], around: Surroundings, takes: Callable[[RowBits], Cards]
     ) -> None:
         self.vectors, self.around, self.takes = vectors, around, takes
 
@@ -190,7 +198,7 @@ class Features:
         work, empty = (stage + 1) * LENGTH, stage + 2
         for row in rows:
             if row:
-                place = self.of_place(row, rows, stage)
+                place = self.of_row_among(row, rows, stage)
                 fitting, nearest = hand & place.fits, hand & place.nearest
                 total += (
                     place.vector
@@ -232,7 +240,7 @@ class Features:
         return total
 
     @Memoised
-    def of_place(self, row: Row, rows: Rows, stage: int) -> Place:
+    def of_row_among(self, row: RowBits, rows: Rows, stage: int) -> RowFeatures:
         """The sum for a row and its shifts to the lower rows."""
         cards, takes = row & self.around.numbers, self.takes(row)
         total, nearest, joined, whole = self.of_row(row, stage), takes, 0, 0
@@ -244,10 +252,12 @@ class Features:
                 total += join.vector
                 if 2 * join.length + join.whole > 2 * joined + whole:
                     joined, whole = join.length, join.whole
-        return Place(total, cards.bit_count(), takes, nearest, (cards & -cards) - 1, joined, whole)
+        return RowFeatures(
+            total, cards.bit_count(), takes, nearest, (cards & -cards) - 1, joined, whole
+        )
 
     @Memoised
-    def of_row(self, row: Row, stage: int) -> Vector:
+    def of_row(self, row: RowBits, stage: int) -> Vector:
         """The sum for a row on its own."""
         vectors, cards = self.vectors, row & self.around.numbers
         length, colour = cards.bit_count(), highest(cards) // COLOUR_SIZE
@@ -272,21 +282,21 @@ class Features:
         return total
 
     @Memoised
-    def of_join(self, higher: Cards, lower: Row) -> Join:
+    def of_join(self, higher: Cards, lower: RowBits) -> JoinFeatures:
         """The sum for two rows."""
         vectors, base = self.vectors, lower & self.around.numbers
         tail = tail_within(higher, self.takes(lower))
         total = vectors[OVERLAP[base.bit_count()][higher.bit_count()][tail.bit_count()]]
         if not tail:
-            return Join(total, 0, 0)
+            return JoinFeatures(total, 0, 0)
         length = min(base.bit_count() + tail.bit_count(), 9)
         total += vectors[JOINED_HEIGHT[length][highest(tail) // COLOUR_SIZE]]
         total += vectors[JOINED_GAP[length][min((lowest(tail) - highest(base)) // COLOUR_SIZE, 5)]]
-        return Join(total, length, int(tail == higher))
+        return JoinFeatures(total, length, int(tail == higher))
 
     @Memoised
     def of_fit(
-        self, row: Row, fitting: Cards, nearest: Cards, joined: int, whole: int, stage: int
+        self, row: RowBits, fitting: Cards, nearest: Cards, joined: int, whole: int, stage: int
     ) -> Vector:
         """The sum for a row and the cards in the hand that fit it."""
         vectors, cards = self.vectors, row & self.around.numbers
@@ -337,7 +347,7 @@ class Features:
         return total
 
     @Memoised
-    def of_hand(self, hand: Cards, unseen: int, stage: int) -> Hand:
+    def of_hand(self, hand: Cards, unseen: int, stage: int) -> HandFeatures:
         """The sum for a hand on its own."""
         vectors, around = self.vectors, self.around
         size, coming = (hand & around.numbers).bit_count() + unseen, around.pool & ~hand
@@ -356,7 +366,7 @@ class Features:
             total += vectors[BLOCKER[stage][around.targets[lowest(blockers)]]]
             blockers &= blockers - 1
         two, three = min(first + second, 8), min(first + second + third, 10)
-        return Hand(total, min(size // 2, 9), first, two, three)
+        return HandFeatures(total, min(size // 2, 9), first, two, three)
 
     @Memoised
     def of_table(self, size: int, unseen: int, stage: int) -> Vector:

@@ -10,7 +10,8 @@ import math
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from threex8.bots._bitboards import EMPTY, Cards, Row, Rows, pack
+import threex8 as tx
+from threex8.bots._bitboards import EMPTY, Cards, RowBits, Rows, pack
 from threex8.bots._evaluator import WON, SearchContext, combined, logistic
 
 
@@ -72,9 +73,9 @@ class Formula:
     def __init__(self, context: SearchContext, weights: Weights = TUNED) -> None:
         rules = context.rules
         self.context, self._weights = context, weights
-        self._coming = context.pool | pack(context.view.hand) & context.numbers
+        self._coming = context.pool | _hand_before_play(context.view) & context.numbers
         self._pace = weights.pace_per_card * (1 - 1 / rules.cards_per_colour) / rules.colours
-        self._rows: dict[Row, RowWork] = {}
+        self._rows: dict[RowBits, RowWork] = {}
         self._layouts: dict[Rows, _Layout] = {}
         self._groups: dict[Cards, list[Cards]] = {}
 
@@ -167,7 +168,16 @@ class Formula:
         return _Layout(work, fits, close, open_rows)
 
 
-def row_work(weights: Weights, rules: Any, row: Row, takes: Cards, coming: Cards) -> RowWork:
+def _hand_before_play(view: tx.View) -> Cards:
+    """The viewer's hand with the cards just played, so that a shift is judged as it was planned."""
+    cards = pack(view.hand)
+    if isinstance(view.phase, tx.Shifting) and view.seat == view.current:
+        row = view.players[view.current].rows[view.phase.row]
+        cards |= pack(row.cards[-view.phase.owed :])
+    return cards
+
+
+def row_work(weights: Weights, rules: Any, row: RowBits, takes: Cards, coming: Cards) -> RowWork:
     """Judge one row. The batch compiles this, so ``rules`` may be a record of the same fields."""
     blocker = row >> rules.number_cards << rules.number_cards
     cards = row ^ blocker

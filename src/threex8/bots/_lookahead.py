@@ -11,7 +11,8 @@ from threex8.bots._bitboards import EMPTY, Cards, Rows, pack, pack_row, replaced
 from threex8.bots._endgame import NEARLY_SURE, Race, Runner, Supply
 from threex8.bots._evaluator import WON, Evaluator, odds
 from threex8.bots._network import best_evaluator
-from threex8.bots._planning import Option, judged, legal_blocks, ranked, shift_plans, with_takes
+from threex8.bots._options import Option, legal_blocks, ranked, with_takes
+from threex8.bots._planning import judged, shift_plans
 
 _DEEP_PILE = 16  # a race hardly gets to the end of a draw pile of this size
 

@@ -27,7 +27,7 @@ from threex8.batch._kernel.planning import (
 )
 from threex8.batch._kernel.records import COMPLETED, DRAWING, SHIFTING, Array, Game, Rules
 from threex8.batch._kernel.views import blocker_on, fitting_blockers, matching_half, seat_after
-from threex8.bots._bitboards import Cards, Row, Rows, highest, lowest
+from threex8.bots._bitboards import Cards, RowBits, Rows, highest, last, lowest
 from threex8.bots._evaluator import LOW_PILE
 from threex8.bots._formula import TUNED, row_work
 
@@ -43,7 +43,7 @@ class _Judge(NamedTuple):
     rules: Rules
     coming: Cards  # the number cards that the mover holds or may soon draw
 
-    def takes(self, row: Row) -> Cards:
+    def takes(self, row: RowBits) -> Cards:
         rules, cards = self.rules, row & self.shape.numbers
         end = cards.bit_length()
         half = 0 if cards == row else matching_half(rules, end, highest(row))
@@ -177,6 +177,9 @@ def _out_of_reach(rules: Rules, game: Game, nothing: Cards) -> Cards:
     if records.MAX_CARDS - game.top >= LOW_PILE * rules.players:
         for place in range(game.discard_size):
             gone |= _single(nothing, game.piles[place])
+    if game.phase == SHIFTING:  # the played cards count as held, as they did in planning the play
+        row = _cards_of(game, game.rows[game.current, game.played_to], nothing)
+        gone &= ~last(row, np.int64(game.owed))
     return gone
 
 

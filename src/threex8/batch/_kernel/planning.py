@@ -14,7 +14,7 @@ from numba.cpython.unsafe.tuple import tuple_setitem
 from threex8.batch._kernel.compiling import compilable, compiled, method, outlined
 from threex8.bots._bitboards import (
     Cards,
-    Row,
+    RowBits,
     Rows,
     above_widest_gap,
     highest,
@@ -23,7 +23,7 @@ from threex8.bots._bitboards import (
     tail_within,
 )
 from threex8.bots._evaluator import WON
-from threex8.bots._planning import DISPLAY_HELP, SHORTLIST
+from threex8.bots._options import DISPLAY_HELP, SHORTLIST
 
 compilable(above_widest_gap, highest, last, lowest, tail_within)
 
@@ -33,7 +33,7 @@ with_item: Any = tuple_setitem  # a tuple with one item replaced
 
 
 @method
-def takes(judge: Judge, row: Row) -> Any:
+def takes(judge: Judge, row: RowBits) -> Any:
     """The cards that could follow a row."""
 
 
@@ -69,13 +69,20 @@ class Plan(NamedTuple):
 
 
 class Route(NamedTuple):
-    """A plan, and the way to it: a slot to discard first, the slot to play to, and the shift."""
+    """A plan, and the way to it: a slot to discard first, the slot to play to, and the shift.
+
+    Attributes:
+        shifted: How many cards the shift moves.
+        passable: The played cards, if shifting just these would be a detour. It is none if the
+            play lifts a blocker (B4), or has been made already.
+    """
 
     plan: Plan
     discard: int
     slot: int
     target: int
-    shifted: int  # how many cards
+    shifted: int
+    passable: Cards
 
 
 @outlined
@@ -131,7 +138,7 @@ def best_routes(judge: Judge, start: Plan, played_to: int, display: Cards) -> li
     Each comes as a pair: its cost with the display's cards, and its `Route`.
     """
     against = opposition(judge, display)
-    routes = [Route(start, NO_SLOT, played_to, NO_SLOT, 0)]
+    routes = [Route(start, NO_SLOT, played_to, NO_SLOT, 0, judge.shape.nothing)]
     if played_to != NO_SLOT:
         _add_shifts(judge, routes, routes.pop(), np.bool_(False), against)
     else:
@@ -149,7 +156,28 @@ def best_routes(judge: Judge, start: Plan, played_to: int, display: Cards) -> li
         limit = min(limit, route.plan.cost + DISPLAY_HELP)
         if route.plan.cost <= limit:
             found.append((with_takes(judge, route.plan, display).cost, route))
+        else:
+            routes.append(route)
+    if found and played_to == NO_SLOT:
+        _add_better_rows(judge, found, routes, display)
     return found
+
+
+@outlined
+def _add_better_rows(judge: Judge, found: list[Any], routes: list[Route], display: Cards) -> None:
+    """Add the routes that do better than the best one with its cards, and need no shift.
+
+    Otherwise the shift, which is chosen anew after the play, would pass the cards on to that row.
+    """
+    least, best = found[0]
+    for cost, route in found:
+        if cost < least:
+            least, best = cost, route
+    for route in routes:
+        if route.plan.hand == best.plan.hand and not route.shifted:
+            cost = with_takes(judge, route.plan, display).cost
+            if cost < least:
+                found.append((cost, route))
 
 
 @compiled
@@ -196,7 +224,8 @@ def _add_plays(
                 rows = with_item(start.rows, slot, row & shape.numbers | cards)
                 hand, owed = start.hand ^ cards, cards.bit_count()
                 plan = Plan(0.0, rows, start.needed, hand, owed, start.discarded)
-                route = Route(plan, discard, slot, NO_SLOT, 0)
+                passable = shape.nothing if row > shape.numbers else cards
+                route = Route(plan, discard, slot, NO_SLOT, 0, passable)
                 _add_shifts(judge, routes, route, must_fill, against)
                 if owed <= missing:
                     break
@@ -255,4 +284,8 @@ def _add_route(
                 return
     plan = Plan(0.0, rows, needed, plan.hand, plan.owed, discarded)
     plan = planned(judge, plan, plan.hand, plan.owed, against)
-    routes.append(Route(plan, route.discard, slot, target, tail.bit_count()))
+    shifted = tail.bit_count()
+    if tail and tail == route.passable:  # the cards can go there at once
+        slot = target
+        shifted = 0
+    routes.append(Route(plan, route.discard, slot, target, shifted, route.passable))
