@@ -12,8 +12,9 @@ from support.puzzles import after, can_win, own_view
 import threex8 as tx
 from threex8._game.generators import random_rules
 from threex8.bots._bitboards import pack, unpack
-from threex8.bots._endgame import NEARLY_SURE, Race, Runner, Supply
+from threex8.bots._endgame import NEARLY_SURE, Race, Supply
 from threex8.bots._evaluator import SearchContext
+from threex8.bots._finishes import Piles, Runner
 from threex8.bots._lookahead import Lookahead
 
 SHORT_ROWS = {"colours": 4, "cards_per_colour": 7, "row_length": 3, "hand_size": 7}
@@ -55,7 +56,7 @@ def test_the_odds_of_drawing_a_win_are_exact(draws):
             continue
         race, deals = Race(context), itertools.combinations(unpack(context.hidden), draws)
         counted = statistics.fmean(race.can_win(rows, hand | pack(deal)) for deal in deals)
-        [stated] = race.wins([Runner(rows, hand, 0, draws)], Supply(0, 0, draws, 0))
+        [stated] = race.wins([Runner(rows, hand, 0, draws)], Supply(0, 0, Piles(draws, 0)))
         assert stated == pytest.approx(counted)
         uncertain += 0 < counted < 1
     assert uncertain >= 5
@@ -70,14 +71,14 @@ def table():
 
 def test_draws_beyond_the_pile_come_from_the_discard_pile(table):
     race, rows = table
-    assert race.wins([Runner(rows, 0, 0, 1)], Supply(0, 0, 0, pack([9, X0, X9]))) == [
+    assert race.wins([Runner(rows, 0, 0, 1)], Supply(0, 0, Piles(0, pack([9, X0, X9])))) == [
         pytest.approx(1 / 3)
     ]
 
 
 def test_only_a_rival_who_moves_first_can_block(table):
     race, rows = table
-    winner, supply = Runner(rows, pack([9]), 0), Supply(0, 0, 50, 0)
+    winner, supply = Runner(rows, pack([9]), 0), Supply(0, 0, Piles(50, 0))
     harmless, armed, unknown = (Runner((0,) * 4, *hand) for hand in [(0, 0), (1 << X0, 0), (0, 9)])
     assert race.wins([winner, armed], supply) == [1, 0]
     assert race.wins([harmless, winner], supply) == [0, NEARLY_SURE]

@@ -1,87 +1,21 @@
 """The mover's choices, judged and put into words."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from operator import attrgetter
+from collections.abc import Iterable
 from typing import Literal, TypeAlias, final
 
 import attrs
 
 import threex8 as tx
-from threex8._game.hidden import validate_view, with_placeholders
+from threex8._game.hidden import validate_view
 from threex8._hooks import JsonValue
+from threex8.analysis._decision import Decision
 from threex8.analysis._wording import rounded, sentence
-from threex8.bots._bitboards import pack, pack_rows
-from threex8.bots._lookahead import Lookahead
+from threex8.bots._lookahead import chance_at
 from threex8.bots._network import knows
-from threex8.bots._options import (
-    Option,
-    best_with_a_draw,
-    taking,
-    with_takes,
-)
-from threex8.bots._planning import Position, judged
+from threex8.bots._options import Option
 from threex8.messages._localiser import Localiser
 
 EvaluatorName: TypeAlias = Literal["network", "formula"]
-
-
-_MOST_PLANS = 2000
-
-
-class Decision:
-    """The choices of the viewer, who is to move."""
-
-    def __init__(self, view: tx.View) -> None:
-        self.view, self._lookahead = view, Lookahead.of(view)
-        self._state = with_placeholders(view)
-
-    def ranked(self) -> list[Option]:
-        """The legal plans, or draws, and any others that the bots think promising, best first."""
-        found = [self.judge(plan) for plan in islice(tx.legal_plans(self.view), _MOST_PLANS)]
-        is_whole, known = 0 < len(found) < _MOST_PLANS, {option.position for option in found}
-        for option in self._lookahead.options():
-            if isinstance(option.actions[0], tx.DiscardRow) or not is_whole:
-                extra = self.judge(option.actions)
-                found += [] if extra.position in known else [extra]
-        return sorted(found, key=attrgetter("cost"))
-
-    def judge(self, actions: Sequence[tx.Action]) -> Option:
-        """Legal actions, of which only the last may bring a card to light."""
-        lookahead, state, last = self._lookahead, self._state, actions[-1]
-        is_blind = isinstance(last, tx.GrowHand | tx.Draw | tx.Take)
-        for action in actions[:-1] if is_blind else actions:
-            state = tx.apply(state, action)
-        if isinstance(last, tx.Block):
-            lookahead = lookahead.after_block(last)
-        mover = state.players[self.view.current]
-        rows, hand = pack_rows(mover.rows), pack(mover.hand)
-        owed = state.phase.owed if isinstance(state.phase, tx.Drawing) else 0
-        match last:
-            case tx.GrowHand():
-                position = Position(lookahead.cost_of_growing(rows, hand), rows, hand, 1)
-            case tx.Draw():
-                position = best_with_a_draw(lookahead, judged(lookahead, rows, hand, owed))
-            case tx.Take(card):
-                position = taking(lookahead, judged(lookahead, rows, hand, owed), 1 << card)
-                position = with_takes(lookahead, position)
-            case _:
-                position = with_takes(lookahead, judged(lookahead, rows, hand, owed))
-        return Option(position.cost, tuple(actions), position)
-
-    def chance(self, option: Option) -> float:
-        """The mover's chance of winning with an option."""
-        return rounded(self._lookahead.chance(option.cost), 3)
-
-    def advice(self, locale: Localiser, option: Option, best: Option, decimals: int) -> "Advice":
-        """An option with its sentence, which gives the percentage with so many decimals."""
-        chance, rows = self.chance(option), self._lookahead.context.rows[self.view.current]
-        completed = len(rows) - len(option.position.rows)
-        text = sentence(
-            locale, self.view, option.actions, completed=completed, chance=chance, decimals=decimals
-        )
-        loss, evaluator = self.chance(best) - chance, evaluator_name(self.view)
-        return Advice(option.actions, chance, loss, text, evaluator=evaluator)
 
 
 def evaluator_name(view: tx.View) -> EvaluatorName:
@@ -111,12 +45,30 @@ class Advice(JsonValue):
     evaluator: EvaluatorName = attrs.field(default="network", kw_only=True)
 
 
+def stated_chance(option: Option) -> float:
+    """The mover's chance of winning with an option, as advice gives it."""
+    return rounded(chance_at(option.cost), 3)
+
+
+def advice(locale: Localiser, view: tx.View, option: Option, best: Option, decimals: int) -> Advice:
+    """An option with its sentence, which gives the percentage with so many decimals."""
+    chance = stated_chance(option)
+    unfinished = view.rules.row_slots - view.players[view.current].completed_rows
+    completed = unfinished - len(option.position.rows)
+    text = sentence(
+        locale, view, option.actions, completed=completed, chance=chance, decimals=decimals
+    )
+    loss = stated_chance(best) - chance
+    return Advice(option.actions, chance, loss, text, evaluator=evaluator_name(view))
+
+
 def advise(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) -> tuple[Advice, ...]:
     """The mover's choices, best first, each with the chance of winning that it leaves.
 
     While ``Drawing`` they are the draws. Else they are the plans of :func:`~threex8.legal_plans`,
     and the promising ones that discard a row. A huge hand gets its first 2,000 plans and the most
-    promising of the rest.
+    promising of the rest. The chance of ``Draw`` is the mean, by :func:`draw_odds`, of the best
+    chance one card later. Hopeless choices are ranked by how near they bring the rows to a win.
 
     >>> import threex8 as tx
     >>> from threex8 import analysis
@@ -140,6 +92,5 @@ def advise(view: tx.View, *, language: str = "en", names: Iterable[str] = ()) ->
         raise tx.InvalidValueError("the game is over, so there is nothing to advise")
     if view.seat != view.current:
         raise tx.InvalidValueError("advice needs the view of the seat to move")
-    decision = Decision(view)
-    ranked = decision.ranked()
-    return tuple(decision.advice(locale, option, ranked[0], 0) for option in ranked)
+    ranked = Decision(view).ranked
+    return tuple(advice(locale, view, option, ranked[0], 0) for option in ranked)

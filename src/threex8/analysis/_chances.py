@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import threex8 as tx
 from threex8._game import sampling
 from threex8._game.hidden import validate_view
+from threex8.bots._draws import fair_chances
 from threex8.bots._lookahead import Lookahead
 
 
@@ -51,4 +52,4 @@ def win_chances(view: tx.View) -> tuple[float, ...]:
     validate_view(view)
     if view.is_over:
         return tuple(float(seat == view.winner) for seat in range(len(view.players)))
-    return Lookahead.of(view).chances()
+    return fair_chances(Lookahead.of(view))

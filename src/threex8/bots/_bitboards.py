@@ -37,6 +37,19 @@ def singles(cards: Cards) -> Iterator[Cards]:
         cards ^= single
 
 
+def union(sets: Iterable[Cards]) -> Cards:
+    """The cards that are in any of these sets."""
+    cards = 0
+    for each in sets:
+        cards |= each
+    return cards
+
+
+def split(sets: Iterable[Cards], by: Cards) -> list[Cards]:
+    """Each set's part within `by` and its part outside, without the empty parts."""
+    return [part for cards in sets for part in (cards & by, cards & ~by) if part]
+
+
 def lowest(cards: Cards) -> int:
     """The lowest card of a set."""
     return (cards & -cards).bit_length() - 1
@@ -52,6 +65,12 @@ def last(cards: Cards, count: int) -> Cards:
     for _ in range(cards.bit_count() - count):
         cards &= cards - 1
     return cards
+
+
+def middle(cards: Cards) -> Cards:
+    """The middle card of a set, as a set of its own."""
+    upper_half = last(cards, cards.bit_count() // 2 + 1)
+    return upper_half & -upper_half
 
 
 def tail_within(cards: Cards, allowed: Cards) -> Cards:

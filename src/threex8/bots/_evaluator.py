@@ -1,5 +1,6 @@
 """What a bot knows while it thinks about one decision, and what judges the resulting positions."""
 
+import copy
 import functools
 import math
 from collections.abc import Sequence
@@ -24,15 +25,18 @@ LOW_PILE = 3  # cards for each player, below which the discard pile will soon be
 class SearchContext:
     """A view as bitboards, and the cards that may yet be drawn."""
 
-    def __init__(self, view: tx.View) -> None:
+    def __init__(self, view: tx.View, drawn: int = 0) -> None:
+        """The positions to be judged come after `drawn` more cards have left the draw pile."""
         rules = view.rules
         self.view = view
         self.rules = rules
+        self.deck: Cards = (1 << len(rules.cards)) - 1
         self.numbers: Cards = (1 << rules.number_cards) - 1
         self.colours = _colours(rules.colours, rules.cards_per_colour)
         self.blockers = _blockers(rules)
         """By colour, the blockers that have it as a background."""
         self.display = pack(view.display)
+        self.display_order = view.display
         self.discard = pack(view.discard)
         self.draw_pile_size = view.draw_pile_size
         self.rows = [pack_rows(player.rows) for player in view.players]
@@ -47,13 +51,23 @@ class SearchContext:
             seen |= hand
             for row in player.rows:
                 seen |= pack_row(row)
-        self.hidden: Cards = ((1 << len(rules.cards)) - 1) & ~seen
+        self.hidden: Cards = self.deck & ~seen
         """The cards in the draw pile, and the unknown ones in other hands."""
+        left = view.draw_pile_size - drawn
+        self.later_pile_size = left if left >= 0 else max(left + len(view.discard), 0)
+        """The size of the draw pile in the positions to be judged (D3)."""
         coming = self.hidden | self.display
-        if view.draw_pile_size < LOW_PILE * len(view.players):
+        if left < LOW_PILE * len(view.players):
             coming |= self.discard
         self.pool: Cards = coming & self.numbers
         """The number cards that the next few turns may bring."""
+
+    def with_display(self, display: Sequence[int]) -> "SearchContext":
+        """A copy with another display. The cards that may yet be drawn count as the same."""
+        changed = copy.copy(self)
+        changed.display = pack(display)
+        changed.display_order = tuple(display)
+        return changed
 
     def unseen(self, seat: int) -> int:
         """How many cards of a seat's hand the viewer does not know."""

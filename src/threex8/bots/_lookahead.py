@@ -1,151 +1,228 @@
 """The chances of winning: worked out as far as the race reaches, and estimated beyond it."""
 
-import functools
+import copy
 import math
-import operator
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import threex8 as tx
 from threex8._game.hidden import with_placeholders
-from threex8.bots._bitboards import EMPTY, Cards, Rows, pack, pack_row, replaced
-from threex8.bots._endgame import NEARLY_SURE, Race, Runner, Supply
+from threex8.bots._bitboards import EMPTY, Cards, Rows, pack_row, replaced, union
+from threex8.bots._endgame import NEARLY_SURE, Race, Supply
 from threex8.bots._evaluator import WON, Evaluator, odds
+from threex8.bots._finishes import Piles, Runner
 from threex8.bots._network import best_evaluator
-from threex8.bots._options import Option, legal_blocks, ranked, with_takes
-from threex8.bots._planning import judged, shift_plans
+from threex8.bots._options import Option, legal_blocks, position_after_block, ranked, with_takes
+from threex8.bots._planning import Position, judged, shift_plans
 
 _DEEP_PILE = 16  # a race hardly gets to the end of a draw pile of this size
+_HOPELESS = 0.001  # below this chance, progress tells more about a choice than the chance does
+
+
+class _End(NamedTuple):
+    """Where the mover's turn ends. If it `grows` the hand, the owed card is from a new display."""
+
+    rows: Rows
+    hand: Cards
+    owed: int
+    grows: bool = False
 
 
 class Lookahead:
     """Judges the ends of the mover's turn. A cost is the mover's chance of losing.
 
-    Certain losses cost more than 1, so that the evaluator's opinion still ranks them.
+    Hopeless ends are ranked by the mover's progress. A certain loss costs more than 1.
     """
 
-    def __init__(self, evaluator: Evaluator, race: Race | None = None) -> None:
-        self.context = context = evaluator.context
-        self._evaluator, self._race = evaluator, race or Race(context)
-        self._mover, self._harm = context.view.current, 0.0
-        self._cost = functools.cache(self._work_out_cost)
+    def __init__(self, evaluator: Evaluator) -> None:
+        context = evaluator.context
+        self.context = context
+        self.race = Race(context)
+        self._evaluator = evaluator
+        self._mover = context.view.current
         self._opponents = {
-            seat: Runner(context.rows[seat], context.hands[seat], context.unseen(seat))
-            for seat in sorted(context.opponents(), key=context.wait)
+            seat: self._runner(seat) for seat in sorted(context.opponents(), key=context.wait)
         }
+        self._harm = 0.0  # what the mover's block takes off the evaluator's cost
+        self._costs: dict[_End, float] = {}
 
     @classmethod
     def of(cls, view: tx.View) -> "Lookahead":
         """With the best evaluator for the view."""
-        return cls(best_evaluator(view))
+        drawn = 0
+        if isinstance(view.phase, tx.Drawing):  # each card that is taken gets replaced (D2)
+            drawn = view.phase.owed + view.rules.display_size - len(view.display)
+        return cls(best_evaluator(view, drawn))
 
     def after_block(self, block: tx.Block) -> "Lookahead":
         """The judge of the draws that follow a block."""
-        after, target = Lookahead(self._evaluator, self._race), self._opponents[block.player]
-        row = pack_row(self.context.view.players[block.player].rows[block.row])
-        rows = replaced(target.rows, row, row | 1 << block.card)
-        after._opponents[block.player] = target._replace(rows=rows)
+        rows = self.context.blocked_rows(block)
+        victim = self._opponents[block.player]._replace(rows=rows)
+        after = self._variant()
+        after._opponents = {**self._opponents, block.player: victim}
         after._harm = self._evaluator.harm(block.player, rows)
         return after
 
+    def with_display(self, display: Sequence[int]) -> "Lookahead":
+        """The judge of the same position with another display. It shares what is known already."""
+        after = self._variant()
+        after._evaluator = copy.copy(self._evaluator)
+        after.context = after._evaluator.context = self.context.with_display(display)
+        return after
+
+    def _variant(self) -> "Lookahead":
+        variant = copy.copy(self)
+        variant._costs = {}
+        return variant
+
     def options(self) -> list[Option]:
         """The promising options of the viewer, who is to move, best first."""
-        view, blocks = self.context.view, []
-        rows, hand = self.context.rows[self._mover], self.context.hands[self._mover]
-        for block in legal_blocks(view):
+        blocks = []
+        for block in legal_blocks(self.context.view):
             judge = self.after_block(block)
-            position = judged(judge, rows, hand ^ 1 << block.card, view.rules.block_draws)
-            position = with_takes(judge, position)
+            position = with_takes(judge, position_after_block(judge, block))
             blocks.append(Option(position.cost, (block,), position))
         found = ranked(self, blocks)
-        if found[0].cost != WON and view.phase == tx.Choosing():
-            for slot, row in enumerate(view.players[self._mover].rows):
-                # Planning gives up only the weakest row, and a win may need other slots emptied.
-                if row.is_open and self._race.can_win(replaced(rows, pack_row(row), EMPTY), hand):
-                    after = tx.apply(with_placeholders(view), discard := tx.DiscardRow(slot))
-                    win = Lookahead.of(tx.view(after, self._mover)).options()[0]
-                    return [win._replace(actions=(discard, *win.actions)), *found]
+        if found[0].cost != WON and (win := self._win_after_discard()):
+            return [win, *found]
         return found
+
+    def _win_after_discard(self) -> Option | None:
+        """Planning gives up only the weakest row, and a win may need other slots emptied."""
+        view = self.context.view
+        if view.phase != tx.Choosing():
+            return None
+        rows, hand, *_ = self._runner(self._mover)
+        for slot, row in enumerate(view.players[self._mover].rows):
+            if row.is_open and self.race.can_win(replaced(rows, pack_row(row), EMPTY), hand):
+                discard = tx.DiscardRow(slot)
+                after = tx.apply(with_placeholders(view), discard)
+                win = Lookahead.of(tx.view(after, self._mover)).options()[0]
+                return win._replace(actions=(discard, *win.actions))
+        return None
 
     def cost(self, rows: Rows, hand: Cards, owed: int) -> float:
         """With these rows and this hand, and ``owed`` cards to be drawn from the pile."""
-        return self._cost(rows, hand, owed, grows=False)
+        return self._cost(_End(rows, hand, owed))
 
     def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
         """With a card to be chosen from a new display."""
-        return self._cost(rows, hand, 1, grows=True)
-
-    def chance(self, cost: float) -> float:
-        """The mover's chance of winning at this cost. It is 1 only for a win in this turn."""
-        return 1.0 if cost == WON else min(max(1 - cost, 0.0), NEARLY_SURE)
+        return self._cost(_End(rows, hand, 1, grows=True))
 
     def chances(self) -> tuple[float, ...]:
         """The chances by seat, if the mover makes the best choices that the viewer can see."""
-        context, view, judge, grows = self.context, self.context.view, self, False
-        rows, hand = context.rows[self._mover], context.hands[self._mover]
+        view = self.context.view
         if view.seat == self._mover:
-            _, (action, *_), best = self.options()[0]
-            judge = self.after_block(action) if isinstance(action, tx.Block) else self
-            grows = isinstance(action, tx.GrowHand)
-        elif isinstance(view.phase, tx.Drawing):
-            best = with_takes(self, judged(self, rows, hand, view.phase.owed))
-        elif isinstance(view.phase, tx.Shifting):
-            row = pack_row(view.players[self._mover].rows[view.phase.row])
-            best = with_takes(self, shift_plans(self, rows, row, hand, view.phase.owed)[0].position)
-        else:
-            return self._before_the_turn()
-        if best.cost == WON:
-            return tuple(float(seat == self._mover) for seat in range(len(view.players)))
-        end = (best.rows, best.hand, best.owed, grows)
-        own = judge._estimate(*end)
-        estimates = [*(share * (1 - own) for share in _scaled(self._weights)), own]
-        return _rotated(_blend(judge._wins(*end), estimates), self._mover + 1)
+            return self.chances_with(self.options()[0])
+        rows, hand, *_ = self._runner(self._mover)
+        match view.phase:
+            case tx.Drawing(owed):
+                best = judged(self, rows, hand, owed)
+            case tx.Shifting(slot, owed):
+                row = pack_row(view.players[self._mover].rows[slot])
+                best = shift_plans(self, rows, row, hand, owed)[0].position
+            case _:
+                return self._chances_before_the_turn()
+        return self._chances_at(with_takes(self, best))
 
-    def _before_the_turn(self) -> tuple[float, ...]:
+    def chances_with(self, option: Option) -> tuple[float, ...]:
+        """The chances by seat, if the mover chooses an option."""
+        action = option.actions[0]
+        judge = self.after_block(action) if isinstance(action, tx.Block) else self
+        return judge._chances_at(option.position, grows=isinstance(action, tx.GrowHand))
+
+    def _chances_at(self, position: Position, *, grows: bool = False) -> tuple[float, ...]:
+        if position.cost == WON:
+            return tuple(float(seat == self._mover) for seat in range(len(self.context.rows)))
+        end = _End(position.rows, position.hand, position.owed, grows)
+        own = self._estimate(end)
+        others = [share * (1 - own) for share in _scaled(self._opponents_weights())]
+        return _by_seat(_blend(self._wins(end), [*others, own]), first=self._mover + 1)
+
+    def _chances_before_the_turn(self) -> tuple[float, ...]:
         """The chances as someone else sees them when the mover has yet to choose."""
-        context, seat = self.context, self._mover
-        mover = Runner(context.rows[seat], context.hands[seat], context.unseen(seat))
-        runners = {seat: mover, **self._opponents}
-        weights = [self._weight(*each, wait) for wait, each in enumerate(runners.items())]
-        wins = self._race.wins(list(runners.values()), self._supply(context.display, 0))
-        return _rotated(_blend(wins, _scaled(weights)), seat)
+        runners = {self._mover: self._runner(self._mover), **self._opponents}
+        supply = Supply(self.context.display, self._gaps(self.context.display), self._piles(0, 0))
+        wins = self.race.wins(list(runners.values()), supply)
+        return _by_seat(_blend(wins, _scaled(self._weights(runners))), first=self._mover)
 
-    def _work_out_cost(self, rows: Rows, hand: Cards, owed: int, *, grows: bool) -> float:
-        estimate = self._estimate(rows, hand, owed, grows)
-        wins = self._wins(rows, hand, owed, grows)
+    def _cost(self, end: _End) -> float:
+        cost = self._costs.get(end)
+        if cost is None:
+            cost = self._costs[end] = self._work_out_cost(end)
+        return cost
+
+    def _work_out_cost(self, end: _End) -> float:
+        estimate = self._estimate(end)
+        wins = self._wins(end)
         chance = wins[-1] + (1 - math.fsum(wins)) * estimate
-        return 1 - chance if chance > 0 else 2 - estimate
+        if chance >= _HOPELESS:
+            return 1 - chance
+        progress = self._progress(end.rows, estimate)
+        return 1 - _HOPELESS * progress if chance > 0 else 2 - progress
 
-    def _estimate(self, rows: Rows, hand: Cards, owed: int, grows: bool) -> float:
+    def _progress(self, rows: Rows, estimate: float) -> float:
+        """Between 0 and 1: how near the rows are to a win. The estimate only breaks ties."""
+        context = self.context
+        lacking = sorted(map(context.missing, rows))[: context.needed(rows)]
+        total = context.rules.rows_to_win * context.rules.row_length
+        return (1 + total - sum(lacking) + estimate) / (total + 2)
+
+    def _estimate(self, end: _End) -> float:
         """The mover's chance by the evaluator alone."""
-        evaluator, seat = self._evaluator, self._mover
-        if self.context.view.seat != seat:
-            mover = Runner(rows, hand, self.context.unseen(seat) + owed)
-            return _scaled([self._weight(seat, mover, len(self._opponents)), *self._weights])[0]
-        cost = evaluator.cost_of_growing(rows, hand) if grows else evaluator.cost(rows, hand, owed)
+        evaluator = self._evaluator
+        if self.context.view.seat != self._mover:
+            mover = Runner(end.rows, end.hand, self.context.unseen(self._mover) + end.owed)
+            weight = self._weight(self._mover, mover, wait=len(self._opponents))
+            return _scaled([weight, *self._opponents_weights()])[0]
+        if end.grows:
+            cost = evaluator.cost_of_growing(end.rows, end.hand)
+        else:
+            cost = evaluator.cost(end.rows, end.hand, end.owed)
         return evaluator.chance(cost - self._harm)
 
-    def _wins(self, rows: Rows, hand: Cards, owed: int, grows: bool) -> list[float]:
+    def _wins(self, end: _End) -> list[float]:
         """The race that begins with the next player, so the mover comes last."""
-        context, seat = self.context, self._mover
-        extra, display = (context.rules.display_size, 0) if grows else (0, context.display & ~hand)
-        before = (*context.rows[seat], context.hands[seat], context.display)
-        discarded = _union(before) & ~_union((*rows, hand, display)) & context.numbers
-        mover = Runner(rows, hand, context.unseen(seat), owed, extra)
-        return self._race.wins([*self._opponents.values(), mover], self._supply(display, discarded))
+        context = self.context
+        if not any(map(self.race.is_near, [end.rows, *context.rows])):
+            return [0.0] * len(context.rows)
+        display = 0 if end.grows else context.display & ~end.hand
+        extra = context.rules.display_size if end.grows else 0
+        before = union(context.rows[self._mover]) | context.hands[self._mover] | context.display
+        discarded = before & ~(union(end.rows) | end.hand | display) & context.numbers
+        drawn = end.hand & ~before
+        supply = Supply(display, self._gaps(display), self._piles(drawn, discarded))
+        mover = Runner(end.rows, end.hand, context.unseen(self._mover), end.owed, extra)
+        return self.race.wins([*self._opponents.values(), mover], supply)
 
-    def _supply(self, display: Cards, discarded: Cards) -> Supply:
-        view = self.context.view
-        gaps, pile = view.rules.display_size - display.bit_count(), view.draw_pile_size
-        discard = pack(view.discard) | discarded if pile < _DEEP_PILE else 0
-        return Supply(display, gaps, pile, discard)
+    def _gaps(self, display: Cards) -> int:
+        return self.context.rules.display_size - display.bit_count()
 
-    @functools.cached_property
-    def _weights(self) -> list[float]:
-        """The opponents' odds by the evaluator alone, in the order of play."""
-        return [self._weight(*each, wait) for wait, each in enumerate(self._opponents.items())]
+    def _piles(self, drawn: Cards, discarded: Cards) -> Piles:
+        """The piles after the mover has drawn some cards and discarded others."""
+        size = max(self.context.draw_pile_size - drawn.bit_count(), 0)
+        if size >= _DEEP_PILE:
+            return Piles(size, 0)
+        return Piles(size, self.context.discard & ~drawn | discarded)
+
+    def _runner(self, seat: int) -> Runner:
+        context = self.context
+        return Runner(context.rows[seat], context.hands[seat], context.unseen(seat))
+
+    def _opponents_weights(self) -> list[float]:
+        return self._weights(self._opponents)
+
+    def _weights(self, runners: dict[int, Runner]) -> list[float]:
+        """The odds of these seats by the evaluator alone, if they move in this order."""
+        return [self._weight(seat, runners[seat], wait) for wait, seat in enumerate(runners)]
 
     def _weight(self, seat: int, runner: Runner, wait: int) -> float:
         return odds(self._evaluator.score(seat, runner.rows, runner.hand, runner.unseen, wait))
+
+
+def chance_at(cost: float) -> float:
+    """The mover's chance of winning at a look-ahead's cost. It is 1 only for a win in this turn."""
+    return 1.0 if cost == WON else min(max(1 - cost, 0.0), NEARLY_SURE)
 
 
 def _blend(wins: Sequence[float], estimates: Sequence[float]) -> list[float]:
@@ -159,10 +236,6 @@ def _scaled(weights: Sequence[float]) -> list[float]:
     return [weight / total for weight in weights]
 
 
-def _rotated(chances: Sequence[float], first: int) -> tuple[float, ...]:
-    """Chances by seat, from chances in the order of play that begins with this seat."""
+def _by_seat(chances: Sequence[float], first: int) -> tuple[float, ...]:
+    """Chances by seat, from chances in the order of play that begins with the seat `first`."""
     return tuple(chances[(seat - first) % len(chances)] for seat in range(len(chances)))
-
-
-def _union(sets: Sequence[Cards]) -> Cards:
-    return functools.reduce(operator.or_, sets)

@@ -174,11 +174,11 @@ def _surroundings(context: SearchContext, seat: int, wait: int) -> Surroundings:
         lead=lead,
         players=len(view.players),
         wait=wait,
-        draw_pile_size=view.draw_pile_size,
+        draw_pile_size=context.later_pile_size,
     )
 
 
-def best_evaluator(view: tx.View) -> Evaluator:
+def best_evaluator(view: tx.View, drawn: int = 0) -> Evaluator:
     """The network where it knows the game, and else the formula."""
-    context = SearchContext(view)
+    context = SearchContext(view, drawn)
     return Network(context) if knows(view) else Formula(context)

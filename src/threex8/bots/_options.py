@@ -18,7 +18,7 @@ from threex8.bots._planning import (
 
 SHORTLIST = 6  # how many of the best plans are judged again with the display's cards
 DISPLAY_HELP = 0.7  # a plan whose cost is further behind will not catch up through them
-_LOOK_FIRST = 1e-6  # if a card is drawn unseen anyway, do that first: the display will wait
+LOOK_FIRST = 1e-6  # if a card is drawn unseen anyway, do that first: the display will wait
 
 
 class Option(NamedTuple):
@@ -48,7 +48,7 @@ def ranked(judge: Judge, blocks: list[Option]) -> list[Option]:
     hand = judge.context.hands[view.current]
     match view.phase:
         case tx.Drawing(owed):
-            found = draw_options(judge, judged(judge, rows, hand, owed))
+            found = _draw_options(judge, judged(judge, rows, hand, owed))
         case tx.Shifting(slot, owed):
             row = pack_row(view.players[view.current].rows[slot])
             plans = shift_plans(judge, rows, row, hand, owed)
@@ -135,19 +135,19 @@ def taking(judge: Judge, position: Position, card: Cards) -> Position:
     return Position(judge.cost(position.rows, hand, owed), position.rows, hand, owed)
 
 
-def draw_options(judge: Judge, start: Position) -> list[Option]:
+def _draw_options(judge: Judge, start: Position) -> list[Option]:
     """Drawing from the pile, and taking each card of the display."""
     found = []
     if judge.context.can_draw():
-        best = best_with_a_draw(judge, start)
-        found.append(Option(best.cost - _LOOK_FIRST, (tx.Draw(),), best))
-    for card in judge.context.view.display:
+        best = _best_with_a_draw(judge, start)
+        found.append(Option(best.cost - LOOK_FIRST, (tx.Draw(),), best))
+    for card in judge.context.display_order:
         position = with_takes(judge, taking(judge, start, 1 << card))
         found.append(Option(position.cost, (tx.Take(card),), position))
     return found
 
 
-def best_with_a_draw(judge: Judge, start: Position) -> Position:
+def _best_with_a_draw(judge: Judge, start: Position) -> Position:
     """The best way to draw the owed cards with at least one from the pile."""
     cards = singles(judge.context.display) if start.owed > 1 else ()
     taken = [with_takes(judge, taking(judge, start, card)) for card in cards]

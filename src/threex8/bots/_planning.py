@@ -69,10 +69,9 @@ def shifts(context: SearchContext, row: Cards, others: Rows) -> Iterator[Planned
     yield PlannedShift(0, EMPTY, _after_completing(length, others, row))
     surplus = row.bit_count() - length
     for target in dict.fromkeys(others):
+        fits = tail_within(row, context.takes(target))
         if target == EMPTY:
-            fits = row & (row - 1)  # moving the whole row to an empty slot changes nothing
-        else:
-            fits = tail_within(row, context.takes(target))
+            fits &= fits - 1  # moving the whole row to an empty slot changes nothing
         if not fits:
             continue
         tails = [above_widest_gap(row) if target == EMPTY else fits]

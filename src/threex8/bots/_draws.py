@@ -1,0 +1,131 @@
+"""The fair value of a draw: the mean, over the cards that could come, of the best chance then.
+
+A judge alone takes an owed card for an average one. That misses what the mover gains by seeing the
+card before choosing the next.
+"""
+
+import math
+from operator import attrgetter
+
+import threex8 as tx
+from threex8.bots._bitboards import Cards, middle, singles, split, unpack
+from threex8.bots._lookahead import Lookahead, chance_at
+from threex8.bots._options import LOOK_FIRST, Option, taking, with_takes
+from threex8.bots._planning import Position, judged
+
+_MOST_COUNTED = 2  # if more cards are owed, only the next one from the pile is counted out
+
+
+class Draws:
+    """Judges the draws of the viewer, who is to move and owes so many cards."""
+
+    def __init__(self, judge: Lookahead, owed: int) -> None:
+        context = judge.context
+        mover = context.view.current
+        self._judge = judge
+        self._start = judged(judge, context.rows[mover], context.hands[mover], owed)
+        self._counts_every_draw = owed <= _MOST_COUNTED
+        self._kinds = self._list_kinds()
+
+    def options(self) -> list[Option]:
+        """Drawing from the pile, and taking each card of the display, best first."""
+        judge = self._judge
+        start = self._start
+        found = []
+        if self._drawable(start):
+            cost = self._cost_of_drawing(start)
+            found.append(Option(cost - LOOK_FIRST, (tx.Draw(),), start))
+        for card in judge.context.display_order:
+            taken = taking(judge, start, 1 << card)
+            found.append(Option(self._best_cost(taken), (tx.Take(card),), with_takes(judge, taken)))
+        return sorted(found, key=attrgetter("cost"))
+
+    def chance_by_card(self) -> dict[int, float]:
+        """For each card that could come off the pile, the best chance once it has come."""
+        costs = self._cost_by_kind(self._start)
+        return {card: chance_at(cost) for kind, cost in costs.items() for card in unpack(kind)}
+
+    def _cost_of_drawing(self, position: Position) -> float:
+        """The mean cost after one more card from the pile."""
+        costs = self._cost_by_kind(position)
+        if min(costs.values()) < 1:  # a cost above 1 only serves to rank certain losses
+            costs = {kind: min(cost, 1.0) for kind, cost in costs.items()}
+        total = math.fsum([kind.bit_count() * cost for kind, cost in costs.items()])
+        return total / self._drawable(position).bit_count()
+
+    def _cost_by_kind(self, position: Position) -> dict[Cards, float]:
+        """For each kind of card that could come, the cost of the best way to go on with it."""
+        drawable = self._drawable(position)
+        costs = {}
+        for kind in self._kinds:
+            if cards := kind & drawable:
+                drawn = taking(self._judge, position, middle(cards))
+                if self._counts_every_draw:
+                    costs[cards] = self._best_cost(drawn)
+                else:
+                    costs[cards] = with_takes(self._judge, drawn).cost
+        return costs
+
+    def _best_cost(self, position: Position) -> float:
+        """The cost of the better way to get the cards still owed: with a draw, or without.
+
+        Whoever draws at all does best to draw first, since the display will wait.
+        """
+        if not position.owed:
+            return position.cost
+        without_a_draw = self._after_only_takes(position)
+        if not self._drawable(position):
+            return without_a_draw.cost
+        if without_a_draw.owed:
+            return self._cost_of_drawing(position)
+        return min(self._cost_of_drawing(position), without_a_draw.cost)
+
+    def _after_only_takes(self, position: Position) -> Position:
+        """The position after taking the best cards, for as long as the display has any."""
+        while position.owed and (cards := self._judge.context.display & ~position.hand):
+            position = min([taking(self._judge, position, card) for card in singles(cards)])
+        return position
+
+    def _drawable(self, position: Position) -> Cards:
+        """The cards that could be next off the draw pile, or off the reshuffled one (D3)."""
+        context = self._judge.context
+        drawn = (position.hand & context.hidden).bit_count()
+        source = context.hidden if drawn < context.draw_pile_size else context.discard
+        return source & ~position.hand
+
+    def _list_kinds(self) -> list[Cards]:
+        """The deck, in sets of cards that are so alike that one can stand for all.
+
+        Number cards are alike if they have one colour and fit the same rows of the mover. Blockers
+        are alike if they fit the same rows on the table.
+        """
+        context = self._judge.context
+        numbers = list(context.colours)
+        for row in self._start.rows:
+            numbers = split(numbers, context.takes(row))
+        blockers = [context.deck & ~context.numbers]
+        for rows in context.rows:
+            for row in rows:
+                blockers = split(blockers, context.blockers_for(row))
+        return numbers + blockers
+
+
+def fair_options(judge: Lookahead) -> list[Option]:
+    """The look-ahead's options, best first, with the fair value for each draw."""
+    phase = judge.context.view.phase
+    return Draws(judge, phase.owed).options() if isinstance(phase, tx.Drawing) else judge.options()
+
+
+def fair_chances(judge: Lookahead) -> tuple[float, ...]:
+    """The look-ahead's chances by seat. A viewer who is drawing gets their best draw's."""
+    view = judge.context.view
+    if view.seat != view.current or not isinstance(view.phase, tx.Drawing):
+        return judge.chances()
+    best = fair_options(judge)[0]
+    own = chance_at(best.cost)
+    others = list(judge.chances_with(best))
+    del others[view.current]
+    total = math.fsum(others)
+    chances = [(1 - own) * (other / total if total else 1 / len(others)) for other in others]
+    chances.insert(view.current, own)
+    return tuple(chances)
