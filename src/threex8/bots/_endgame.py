@@ -35,6 +35,20 @@ class _Defence(NamedTuple):
     unseen: int
 
 
+class _Outlook(NamedTuple):
+    """The runners before the last, in order.
+
+    Attributes:
+        first_turns: Each one's chance of holding a win in their first turn.
+        second_turns: The same in their second turn, if they had none in the first.
+        defence: What they could block the last runner with.
+    """
+
+    first_turns: list[float]
+    second_turns: list[float]
+    defence: _Defence
+
+
 class Race:
     """Works out the races that could follow from one view."""
 
@@ -43,6 +57,7 @@ class Race:
         self._finishes = Finishes(context)
         self.can_win = self._finishes.can_win
         # The positions of one decision have most of these in common.
+        self._outlook = functools.cache(self._work_out_outlook)
         self._odds_against = functools.cache(self._odds_despite_blocks)
         self._prepared = functools.cache(self._prepare)
         self._plays = functools.cache(self._list_plays)
@@ -57,25 +72,38 @@ class Race:
         A first turn is counted in full. For a second, only the most promising preparation with
         known cards is tried, so the true chance may be higher.
         """
-        wins = [0.0] * len(runners)
+        *rivals, final = runners
+        # The rivals' chances depend on neither the rows nor the number cards of the last runner.
+        as_defender = Runner((), final.hand & ~self._context.numbers, final.unseen, final.owed)
+        outlook = self._outlook(tuple(rivals), as_defender, supply)
+        own = 0.0
+        if self.is_near(final.rows):
+            own = self._odds_against(final, outlook.defence, supply.piles)
+        wins = []
         undecided = 1.0
-        by_first_turn = {
-            place: self._odds_against(runner, self._defence(runners[:place]), supply.piles)
-            for place, runner in enumerate(runners)
-            if self.is_near(runner.rows)
-        }
-        for place, chance in by_first_turn.items():
-            wins[place] = undecided * (min(chance, NEARLY_SURE) if place else chance)
+        for place, chance in enumerate([*outlook.first_turns, own]):
+            wins.append(undecided * (min(chance, NEARLY_SURE) if place else chance))
             undecided -= wins[place]
-        for place, by_first in by_first_turn.items():
-            if place == len(runners) - 1 or by_first == 1:
-                continue
-            by_second = self._by_second_turn(runners, place, supply)
-            chance = max(by_second - by_first, 0) / (1 - by_first)
+        for place, chance in enumerate(outlook.second_turns):
             won = undecided * min(chance, NEARLY_SURE)
             wins[place] += won
             undecided -= won
         return wins
+
+    def _work_out_outlook(
+        self, rivals: tuple[Runner, ...], final: Runner, supply: Supply
+    ) -> _Outlook:
+        first_turns = [0.0] * len(rivals)
+        second_turns = [0.0] * len(rivals)
+        for place, rival in enumerate(rivals):
+            if not self.is_near(rival.rows):
+                continue
+            by_first = self._odds_against(rival, self._defence(rivals[:place]), supply.piles)
+            first_turns[place] = by_first
+            if by_first < 1:
+                by_second = self._by_second_turn([*rivals, final], place, supply)
+                second_turns[place] = max(by_second - by_first, 0) / (1 - by_first)
+        return _Outlook(first_turns, second_turns, self._defence(rivals))
 
     def _by_second_turn(self, runners: Sequence[Runner], place: int, supply: Supply) -> float:
         """One runner's chance of holding a win after a turn of preparation."""

@@ -354,8 +354,9 @@ class Features:
         total = self.of_table(min(size, 20), min(unseen, 12), stage)
         first, second, third = 0, 0, 0
         for colour in range(COLOURS):
-            count = min((hand >> colour * COLOUR_SIZE & _COLOUR).bit_count(), 5)
-            if count:
+            group = hand >> colour * COLOUR_SIZE & _COLOUR
+            if group:
+                count = min(group.bit_count(), 5)
                 supply = (coming >> colour * COLOUR_SIZE & _COLOUR).bit_count()
                 total += vectors[GROUP[stage][colour][count - 1]]
                 total += vectors[SUPPLY[count - 1][supply]]

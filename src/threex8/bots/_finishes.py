@@ -64,6 +64,7 @@ class Finishes:
         self._context = context
         self._finishes = functools.cache(self._list_finishes)
         self._outs = functools.cache(self._find_outs)
+        self._largest_group = functools.cache(self._count_largest_group)
         self.odds = functools.cache(self._count_odds)
 
     def can_win(self, rows: Rows, hand: Cards) -> bool:
@@ -101,22 +102,25 @@ class Finishes:
 
     def _losing_share(self, rows: Rows, hand: Cards, dealt: int) -> float:
         """The share of all sets of `dealt` hidden cards that leave a hand without a win."""
-        finishes = [finish for finish in self._finishes(rows) if finish.lacks(hand) <= dealt]
+        finishes = self._within_reach(rows, hand, dealt)
         hidden = self._context.hidden & ~hand
         if not finishes or dealt > hidden.bit_count():
             return 1.0
+        fewest_cards = min([finish.played for finish in finishes])
         losing = _NO_CARDS
         useless = hidden
         for colour in self._context.colours:
             group = hand & colour
+            if group.bit_count() + dealt < fewest_cards:
+                continue
             coming = hidden & colour
-            within_reach = [
+            in_this_colour = [
                 finish
                 for finish in finishes
                 if finish.lacks(group) <= dealt and finish.lacks(group | coming) <= 0
             ]
-            if within_reach:
-                losing = _up_to(dealt, losing * _losing_sets(tuple(within_reach), group, coming))
+            if in_this_colour:
+                losing = _up_to(dealt, losing * _losing_sets(tuple(in_this_colour), group, coming))
                 useless ^= coming
         count = sum(
             _count_of(size, losing) * math.comb(useless.bit_count(), dealt - size)
@@ -127,13 +131,11 @@ class Finishes:
     def _find_outs(self, rows: Rows, hand: Cards) -> Cards | None:
         """The cards of which any one would give the hand a win. None if it has one already."""
         outs = 0
-        for finish in self._finishes(rows):
-            if finish.lacks(hand) > 1:
-                continue
+        for finish in self._within_reach(rows, hand, 1):
             for colour in self._context.colours:
-                if not colour & finish.fit:
-                    continue
                 group = hand & colour
+                if (group & finish.fit).bit_count() + 1 < finish.played:
+                    continue
                 lacks = finish.lacks(group)
                 if lacks <= 0:
                     return None
@@ -141,6 +143,18 @@ class Finishes:
                     must_shift = (group & finish.onward).bit_count() < finish.shifted
                     outs |= colour & (finish.onward if must_shift else finish.fit)
         return outs
+
+    def _within_reach(self, rows: Rows, hand: Cards, more: int) -> list[_Finish]:
+        """The finishes, without those that so many more cards clearly cannot bring."""
+        most = self._largest_group(hand) + more
+        return [
+            finish
+            for finish in self._finishes(rows)
+            if finish.played <= most and finish.lacks(hand) <= more
+        ]
+
+    def _count_largest_group(self, hand: Cards) -> int:
+        return max([(hand & colour).bit_count() for colour in self._context.colours])
 
     def _list_finishes(self, rows: Rows) -> list[_Finish]:
         """Each way to win in one turn. Any slot can be emptied first (R5)."""

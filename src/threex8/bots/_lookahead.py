@@ -43,6 +43,8 @@ class Lookahead:
         self._opponents = {
             seat: self._runner(seat) for seat in sorted(context.opponents(), key=context.wait)
         }
+        self._anyone_is_near = any(map(self.race.is_near, context.rows))
+        self._own_cards = union(context.rows[self._mover]) | context.hands[self._mover]
         self._harm = 0.0  # what the mover's block takes off the evaluator's cost
         self._costs: dict[_End, float] = {}
 
@@ -184,11 +186,11 @@ class Lookahead:
     def _wins(self, end: _End) -> list[float]:
         """The race that begins with the next player, so the mover comes last."""
         context = self.context
-        if not any(map(self.race.is_near, [end.rows, *context.rows])):
+        if not self._anyone_is_near and not self.race.is_near(end.rows):
             return [0.0] * len(context.rows)
         display = 0 if end.grows else context.display & ~end.hand
         extra = context.rules.display_size if end.grows else 0
-        before = union(context.rows[self._mover]) | context.hands[self._mover] | context.display
+        before = self._own_cards | context.display
         discarded = before & ~(union(end.rows) | end.hand | display) & context.numbers
         drawn = end.hand & ~before
         supply = Supply(display, self._gaps(display), self._piles(drawn, discarded))

@@ -54,6 +54,7 @@ class Network:
         self.context, self._layers = context, layers or weights.fitted()
         self._trust = 1.0 if context.rules.rows_to_win == STAGES else _SHORT_GAME
         self._oppositions: dict[Cards, float] = {}
+        self._known_units: dict[tuple[int, int, Rows, Cards, int], Vector] = {}
         self._known_features: dict[tuple[int, int], Features] = {}
 
     def cost(self, rows: Rows, hand: Cards, owed: int) -> float:
@@ -82,7 +83,10 @@ class Network:
     def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
         """For any seat."""
         features, layer = self._features(seat, wait), self._layer(seat)
-        units = self._units(features, layer, rows, hand, unseen)
+        position = seat, wait, rows, hand, unseen
+        if position not in self._known_units:
+            self._known_units[position] = self._units(features, layer, rows, hand, unseen)
+        units = self._known_units[position]
         if not wait:
             units += features.offer(rows, self._stage(rows), hand, self.context.display)
         return layer.output(units) * self._trust
@@ -92,9 +96,12 @@ class Network:
     ) -> Vector:
         """The network knows one spare slot. Of more slots, it sees those that it rates best."""
         stage = self._stage(rows)
-        choices = dict.fromkeys(combinations(rows, stage + 2))
+        known_slots = stage + 2
+        if len(rows) == known_slots:
+            return features.position(rows, stage, hand, unseen)
+        choices = dict.fromkeys(combinations(rows, known_slots))
         sums = [features.position(kept, stage, hand, unseen) for kept in choices]
-        return max(sums, key=layer.output) if len(sums) > 1 else sums[0]
+        return max(sums, key=layer.output)
 
     def _layer(self, seat: int) -> weights.Layer:
         return self._layers.own if seat == self.context.view.seat else self._layers.public
