@@ -27,8 +27,7 @@ class Decision:
     @functools.cached_property
     def draws(self) -> Draws:
         """The judge of the draws, while the viewer is drawing."""
-        assert isinstance(self.view.phase, tx.Drawing)
-        return Draws(self.lookahead, self.view.phase.owed)
+        return Draws.of(self.lookahead)
 
     @functools.cached_property
     def ranked(self) -> list[Option]:

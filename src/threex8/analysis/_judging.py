@@ -13,9 +13,12 @@ from threex8.analysis._chances import win_chances
 from threex8.analysis._decision import Decision
 from threex8.analysis._luck import luck_of_display, luck_of_draw
 from threex8.analysis._review import ChoiceReview, Review, TurnReview
-from threex8.bots._draws import fair_chances
+from threex8.bots._draws import fair_chances, with_fair_draws
 from threex8.bots._lookahead import Lookahead
+from threex8.bots._options import Option
 from threex8.messages._localiser import Localiser
+
+_WORTH_A_SECOND_LOOK = 0.0095  # a plan's loss of one point, as shown
 
 
 def review(
@@ -27,7 +30,9 @@ def review(
     """Judge each choice of a game by what its player could know, and keep luck apart from that.
 
     A choice is a plan or a draw. What it lost is how far :func:`advise` puts it behind the best,
-    whatever cards came afterwards. In a transcript, only its own seat's choices are judged.
+    whatever cards came afterwards. A plan that loses a point or more is judged again with its
+    draws counted out, and the smaller loss stands. In a transcript, only its own seat's choices
+    are judged.
 
     >>> from threex8 import analysis, arena
     >>> game = arena.play_game(["heuristic", "random"], seed=1, max_turns=4)
@@ -190,14 +195,29 @@ def _ends_a_choice(action: tx.Action, before: tx.View, after: tx.View) -> bool:
 
 
 def _judged(locale: Localiser, decision: Decision, actions: tuple[tx.Action, ...]) -> ChoiceReview:
+    """A choice beside the best one.
+
+    The value of a plan has only an estimate for its draws. So before a plan is blamed, they are
+    counted out, and the player gets the benefit of the doubt.
+    """
+    view = decision.view
     played = decision.judge(actions)
     best = decision.ranked[0]
-    if stated_chance(played) >= stated_chance(best):
+    if _loss(played, best) >= _WORTH_A_SECOND_LOOK and not isinstance(view.phase, tx.Drawing):
+        fair_played = with_fair_draws(decision.lookahead, played)
+        fair_best = with_fair_draws(decision.lookahead, best)
+        if _loss(fair_played, fair_best) < _loss(played, best):
+            played, best = fair_played, fair_best
+    if _loss(played, best) <= 0:
         best = played
     return ChoiceReview(
-        played=advice(locale, decision.view, played, best, 1),
-        best=advice(locale, decision.view, best, best, 1),
+        played=advice(locale, view, played, best, 1),
+        best=advice(locale, view, best, best, 1),
     )
+
+
+def _loss(played: Option, best: Option) -> float:
+    return stated_chance(best) - stated_chance(played)
 
 
 def _lucks(past: _Past, turn: tx.Turn) -> Iterator[float]:

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 import threex8 as tx
 from threex8.bots._bitboards import Cards, middle, singles, split, unpack
+from threex8.bots._evaluator import WON
 from threex8.bots._lookahead import Lookahead, chance_at
 from threex8.bots._options import LOOK_FIRST, Option, taking, with_takes
 from threex8.bots._planning import Position, judged
@@ -17,15 +18,26 @@ _MOST_COUNTED = 2  # if more cards are owed, only the next one from the pile is 
 
 
 class Draws:
-    """Judges the draws of the viewer, who is to move and owes so many cards."""
+    """Judges how the viewer, who is to move, can get the cards that a position owes."""
 
-    def __init__(self, judge: Lookahead, owed: int) -> None:
-        context = judge.context
-        mover = context.view.current
+    def __init__(self, judge: Lookahead, start: Position) -> None:
         self._judge = judge
-        self._start = judged(judge, context.rows[mover], context.hands[mover], owed)
-        self._counts_every_draw = owed <= _MOST_COUNTED
+        self._start = start
+        self._counts_every_draw = start.owed <= _MOST_COUNTED
         self._kinds = self._list_kinds()
+
+    @classmethod
+    def of(cls, judge: Lookahead) -> "Draws":
+        """For a viewer who is drawing now."""
+        context = judge.context
+        view = context.view
+        assert isinstance(view.phase, tx.Drawing)
+        rows = context.rows[view.current]
+        return cls(judge, judged(judge, rows, context.hands[view.current], view.phase.owed))
+
+    def cost(self) -> float:
+        """The cost of the best way."""
+        return self._best_cost(self._start)
 
     def options(self) -> list[Option]:
         """Drawing from the pile, and taking each card of the display, best first."""
@@ -112,8 +124,21 @@ class Draws:
 
 def fair_options(judge: Lookahead) -> list[Option]:
     """The look-ahead's options, best first, with the fair value for each draw."""
-    phase = judge.context.view.phase
-    return Draws(judge, phase.owed).options() if isinstance(phase, tx.Drawing) else judge.options()
+    is_drawing = isinstance(judge.context.view.phase, tx.Drawing)
+    return Draws.of(judge).options() if is_drawing else judge.options()
+
+
+def with_fair_draws(judge: Lookahead, plan: Option) -> Option:
+    """A plan, judged again with the fair value of the draws that follow it."""
+    action = plan.actions[-1]
+    if plan.cost == WON or isinstance(action, tx.GrowHand):
+        return plan
+    if isinstance(action, tx.Block):
+        judge = judge.after_block(action)
+    _, rows, hand, owed = plan.position
+    taken = hand & judge.context.display
+    start = judged(judge, rows, hand ^ taken, owed + taken.bit_count())
+    return plan._replace(cost=Draws(judge, start).cost())
 
 
 def fair_chances(judge: Lookahead) -> tuple[float, ...]:
