@@ -5,6 +5,7 @@ import random
 import pytest
 from support.play import steered_game
 from support.positions import X5, done, position
+from support.puzzles import shown
 
 import threex8 as tx
 from threex8 import analysis
@@ -65,6 +66,19 @@ def test_a_dead_row_is_given_up():
     rows = [[20, 31, 42, 53], [109], [22, 33, 44, 55], [24, 35, 46, 57]]
     best = advice(position(hand=[1, 2, 4, 6, 10, 12, 15, 17], rows=rows))[0]
     assert best.actions[0] == tx.DiscardRow(1)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_choices_that_all_lose_are_ranked_by_progress(players):
+    theirs = {"their_rows": [done(20), done(30), range(7)], "their_hand": [9]}
+    table = {"hand": [11, 12, 13, 55, 104, 108], "rows": [[21, 31, 41, 51, 61, 71]]}
+    ranked = advice(shown(position(**table, **theirs, players=players), 1))
+    assert {each.chance for each in ranked} == {0}
+    completes = ["completes a row" in each.text for each in ranked]
+    assert completes[0]
+    assert completes == sorted(completes, reverse=True)
+    assert ranked[completes.index(False)].actions[0].cards == (11, 12, 13)
+    assert ranked[-1].actions == (tx.GrowHand(),)
 
 
 def test_a_huge_hand_still_gets_its_best_plan():

@@ -199,7 +199,15 @@ def test_the_chart_has_each_line_and_mistake(game):
     assert ring.findtext(SVG + "title").startswith("Zug 12, Bö <&>: ")
 
 
+def test_progress_is_told_at_the_start_and_after_each_turn(game, found):
+    calls = []
+    assert analysis.review(game, progress=lambda *counts: calls.append(counts)) == found
+    assert calls == [(0, 2), (1, 2), (2, 2)]
+
+
 def test_bad_arguments_are_refused(game):
+    with pytest.raises(tx.WrongTypeError, match="progress must be"):
+        analysis.review(game, progress=True)
     with pytest.raises(tx.WrongTypeError, match="game must be"):
         analysis.review(game.state)
     with pytest.raises(tx.InvalidValueError, match="language must be"):

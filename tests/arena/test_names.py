@@ -39,7 +39,7 @@ def test_the_built_in_bots(names, bot):
         ("", "no bot"),
         ("person", "give random, easy, heuristic, medium, search, hard"),
         ("meduim", 'did you mean "medium"'),
-        ("easy:5", "only search and hard take a budget"),
+        ("easy:5", "only search and hard take a whole number"),
         ("search:", "whole number"),
         ("search:-1", "whole number"),
         ("search:1.5", "whole number"),

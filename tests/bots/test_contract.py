@@ -112,7 +112,7 @@ def test_what_is_no_decision_is_refused(bot):
         bot(tx.view(state, 0), 7)
 
 
-def test_a_budget_is_a_count():
+def test_samples_is_a_count():
     with pytest.raises(tx.InvalidValueError, match="samples must be from 0"):
         SearchBot(samples=-1)
     with pytest.raises(tx.WrongTypeError):

@@ -187,7 +187,7 @@ async def test_the_options_of_a_new_game_and_a_german_locale(tmp_path, monkeypat
         (["."], "directory"),
         (["--seats", "person"], "2 to 4"),
         (["--seats", "person,hrad"], 'did you mean "hard"'),
-        (["--seats", "person,medium:9"], "only search and hard take a budget"),
+        (["--seats", "person,medium:9"], "only search and hard take a whole number"),
         (["--seats", "person,no_such_module:bot"], "cannot load the bot"),
         (["--bot", "os:sep"], "must be a callable"),
         (["--seats", "person,easy", "--names", "a,b,c"], "2 seats but 3 names"),

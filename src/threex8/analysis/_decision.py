@@ -9,6 +9,7 @@ import threex8 as tx
 from threex8._game.hidden import with_placeholders
 from threex8.bots._bitboards import pack, pack_rows
 from threex8.bots._draws import Draws
+from threex8.bots._evaluator import WON
 from threex8.bots._lookahead import Lookahead
 from threex8.bots._options import Option, with_takes
 from threex8.bots._planning import Position, judged
@@ -38,7 +39,8 @@ class Decision:
         has_all_legal_plans = 0 < len(found) < _MOST_PLANS
         known = {option.position for option in found}
         for option in self.lookahead.options():
-            if has_all_legal_plans and not _uses_a_discard(option.actions):
+            is_wanted = option.cost == WON or _uses_a_discard(option.actions)
+            if has_all_legal_plans and not is_wanted:
                 continue
             extra = self.judge(option.actions)
             if extra.position not in known:

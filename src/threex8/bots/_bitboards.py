@@ -81,12 +81,17 @@ def tail_within(cards: Cards, allowed: Cards) -> Cards:
 
 def above_widest_gap(cards: Cards) -> Cards:
     """The end of a row, from the card that lies furthest above the one before."""
-    tail, widest, previous, rest = EMPTY, 0, cards.bit_length(), cards
+    tail = EMPTY
+    widest = 0
+    previous = cards.bit_length()  # so that the first card has no gap before it
+    rest = cards
     while rest:
         height = (rest & -rest).bit_length()
         if height - previous > widest:
-            tail, widest = rest, height - previous
-        previous, rest = height, rest & (rest - 1)
+            tail = rest
+            widest = height - previous
+        previous = height
+        rest &= rest - 1
     return tail
 
 

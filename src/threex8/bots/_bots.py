@@ -37,8 +37,8 @@ def check_call(view: tx.View, rng: random.Random) -> None:
         raise tx.InvalidValueError("a bot needs the view of the seat to move")
 
 
-_SELDOM = 0.002
-_STIRRING = 0.25
+_SELDOM = 0.002  # RandomBot's weight for a bad action. An ordinary one has 1.
+_STIRRING = 0.25  # the share of a stalled game's decisions that are left to chance
 
 
 @final
@@ -76,19 +76,19 @@ def breaks_stall(view: tx.View, rng: random.Random) -> bool:
 
 
 def _weight(view: tx.View, action: tx.Action) -> float:
-    rules, rows = view.rules, view.players[view.current].rows
+    """How much RandomBot leans towards an action."""
+    rules = view.rules
+    rows = view.players[view.current].rows
     match action, view.phase:
         case tx.Play(cards, slot), _:
-            return _joining(rules, rows[slot].cards, cards)
+            return _weight_of_joining(rules, rows[slot].cards, cards)
         case tx.Shift(count, to), tx.Shifting(slot):
-            source, target = rows[slot].cards, rows[to].cards
-            kept, moved = len(source) - count, source[-count:]
-            is_gain = len(target) + count > len(source) or kept >= rules.row_length
-            return _joining(rules, target, moved) if is_gain else _SELDOM
+            return _weight_of_shifting(rules, rows[slot].cards, rows[to].cards, count)
         case tx.DiscardRow(slot), tx.Choosing():
             if not view.draw_pile_size and not view.discard:
                 return 0.05  # or else nobody might ever draw again
-            return 1.0 if _room(rules, rows[slot].cards) < 1 else _SELDOM / len(rows[slot].cards)
+            is_dead = _room(rules, rows[slot].cards) < 1
+            return 1.0 if is_dead else _SELDOM / len(rows[slot].cards)
         case tx.DiscardRow(), _:
             return _SELDOM * _SELDOM
         case tx.GrowHand(), _:
@@ -97,7 +97,18 @@ def _weight(view: tx.View, action: tx.Action) -> float:
             return 1.0
 
 
-def _joining(rules: tx.Rules, row: tuple[int, ...], cards: tuple[int, ...]) -> float:
+def _weight_of_shifting(
+    rules: tx.Rules, source: tuple[int, ...], target: tuple[int, ...], count: int
+) -> float:
+    """Low, unless the shift makes a longer row or takes only what a full row can spare."""
+    makes_a_longer_row = len(target) + count > len(source)
+    leaves_a_full_row = len(source) - count >= rules.row_length
+    if makes_a_longer_row or leaves_a_full_row:
+        return _weight_of_joining(rules, target, source[-count:])
+    return _SELDOM
+
+
+def _weight_of_joining(rules: tx.Rules, row: tuple[int, ...], cards: tuple[int, ...]) -> float:
     """High if a row keeps as much room for each missing card as it had, and is long."""
     joined = row + cards
     if len(joined) >= rules.row_length:

@@ -189,24 +189,30 @@ class Features:
     def __init__(
         self, vectors: Sequence[Vector], around: Surroundings, takes: Callable[[RowBits], Cards]
     ) -> None:
-        self.vectors, self.around, self.takes = vectors, around, takes
+        self.vectors = vectors
+        self.around = around
+        self.takes = takes
 
     def position(self, rows: Rows, stage: int, hand: Cards, unseen: int) -> Vector:
         """The sum for a player who has so many unseen cards besides ``hand``."""
         held = self.of_hand(hand, unseen, stage)
-        total, loose = held.vector, hand & self.around.numbers
-        work, empty = (stage + 1) * LENGTH, stage + 2
+        total = held.vector
+        loose = hand & self.around.numbers  # the cards that fit no row
+        work = (stage + 1) * LENGTH
+        empty = stage + 2
         for row in rows:
             if row:
-                place = self.of_row_among(row, rows, stage)
-                fitting, nearest = hand & place.fits, hand & place.nearest
+                facts = self.of_row_among(row, rows, stage)
+                fitting = hand & facts.fits
+                nearest = hand & facts.nearest
                 total += (
-                    place.vector
-                    + self.of_fit(row, fitting, nearest, place.joined, place.whole, stage)
-                    + self.vectors[BELOW[place.length][min((hand & place.below).bit_count(), 5)]]
+                    facts.vector
+                    + self.of_fit(row, fitting, nearest, facts.joined, facts.whole, stage)
+                    + self.vectors[BELOW[facts.length][min((hand & facts.below).bit_count(), 5)]]
                 )
                 loose &= ~fitting
-                work, empty = work - place.length, empty - 1
+                work -= facts.length
+                empty -= 1
         return (
             total
             + self.of_loose_cards(loose, empty, stage)
@@ -226,7 +232,8 @@ class Features:
             if not single & self.around.numbers:
                 total += self.vectors[OFFERED_BLOCKER[stage]]
                 continue
-            card, use = highest(single), 0  # it fits no row, a row, a row closely, or completes one
+            card = highest(single)
+            use = 0  # 1 if the card fits a row, 2 if it does so closely, 3 if it completes one
             first = card - card % COLOUR_SIZE
             for row in rows:
                 if row and single & self.takes(row):
@@ -242,8 +249,11 @@ class Features:
     @Memoised
     def of_row_among(self, row: RowBits, rows: Rows, stage: int) -> RowFeatures:
         """The sum for a row and its shifts to the lower rows."""
-        cards, takes = row & self.around.numbers, self.takes(row)
-        total, nearest, joined, whole = self.of_row(row, stage), takes, 0, 0
+        cards = row & self.around.numbers
+        takes = self.takes(row)
+        total = self.of_row(row, stage)
+        nearest = takes
+        joined, whole = 0, 0
         for other in rows:
             if other & self.around.numbers > cards:
                 nearest &= ~self.takes(other)
@@ -252,15 +262,16 @@ class Features:
                 total += join.vector
                 if 2 * join.length + join.whole > 2 * joined + whole:
                     joined, whole = join.length, join.whole
-        return RowFeatures(
-            total, cards.bit_count(), takes, nearest, (cards & -cards) - 1, joined, whole
-        )
+        below = (cards & -cards) - 1
+        return RowFeatures(total, cards.bit_count(), takes, nearest, below, joined, whole)
 
     @Memoised
     def of_row(self, row: RowBits, stage: int) -> Vector:
         """The sum for a row on its own."""
-        vectors, cards = self.vectors, row & self.around.numbers
-        length, colour = cards.bit_count(), highest(cards) // COLOUR_SIZE
+        vectors = self.vectors
+        cards = row & self.around.numbers
+        length = cards.bit_count()
+        colour = highest(cards) // COLOUR_SIZE
         room = (self.around.pool & self.takes(row)) >> colour * COLOUR_SIZE
         nearby = room >> COLOUR_SIZE & (_COLOUR << COLOUR_SIZE | _COLOUR)
         total = (
@@ -284,7 +295,8 @@ class Features:
     @Memoised
     def of_join(self, higher: Cards, lower: RowBits) -> JoinFeatures:
         """The sum for two rows."""
-        vectors, base = self.vectors, lower & self.around.numbers
+        vectors = self.vectors
+        base = lower & self.around.numbers
         tail = tail_within(higher, self.takes(lower))
         total = vectors[OVERLAP[base.bit_count()][higher.bit_count()][tail.bit_count()]]
         if not tail:
@@ -299,12 +311,15 @@ class Features:
         self, row: RowBits, fitting: Cards, nearest: Cards, joined: int, whole: int, stage: int
     ) -> Vector:
         """The sum for a row and the cards in the hand that fit it."""
-        vectors, cards = self.vectors, row & self.around.numbers
-        length, last = cards.bit_count(), highest(cards)
+        vectors = self.vectors
+        cards = row & self.around.numbers
+        length = cards.bit_count()
+        last = highest(cards)
         wanted = max(LENGTH - max(length, joined), 1)  # cards in a play that completes a row
         coming = self.around.pool & self.takes(row) & ~fitting
         total = vectors[FITTING[length][min(fitting.bit_count(), 9)]]
-        first, second, third, outs = 0, 0, 0, 0  # the largest groups; cards that make such a play
+        first, second, third = 0, 0, 0  # the sizes of the largest groups
+        outs = 0  # the coming cards that would bring a group to the wanted size
         for distance, start in enumerate(
             range(last - last % COLOUR_SIZE, COLOURS * COLOUR_SIZE, COLOUR_SIZE)
         ):
@@ -343,14 +358,16 @@ class Features:
             count = (loose & _COLOUR).bit_count()
             if count > 1:
                 total += self.vectors[LOOSE_GROUP[min(empty, 1)][colour][min(count, 5) - 2]]
-            loose, colour = loose >> COLOUR_SIZE, colour + 1
+            loose >>= COLOUR_SIZE
+            colour += 1
         return total
 
     @Memoised
     def of_hand(self, hand: Cards, unseen: int, stage: int) -> HandFeatures:
         """The sum for a hand on its own."""
         vectors, around = self.vectors, self.around
-        size, coming = (hand & around.numbers).bit_count() + unseen, around.pool & ~hand
+        size = (hand & around.numbers).bit_count() + unseen
+        coming = around.pool & ~hand
         total = self.of_table(min(size, 20), min(unseen, 12), stage)
         first, second, third = 0, 0, 0
         for colour in range(COLOURS):
@@ -366,7 +383,8 @@ class Features:
         while blockers:
             total += vectors[BLOCKER[stage][around.targets[lowest(blockers)]]]
             blockers &= blockers - 1
-        two, three = min(first + second, 8), min(first + second + third, 10)
+        two = min(first + second, 8)
+        three = min(first + second + third, 10)
         return HandFeatures(total, min(size // 2, 9), first, two, three)
 
     @Memoised

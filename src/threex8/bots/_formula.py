@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import threex8 as tx
-from threex8.bots._bitboards import EMPTY, Cards, RowBits, Rows, pack
+from threex8.bots._bitboards import EMPTY, Cards, RowBits, Rows, pack, union
 from threex8.bots._evaluator import WON, SearchContext, combined, logistic
 
 
@@ -20,21 +20,21 @@ class Weights(NamedTuple):
 
     row: float = 1.712  # for each row that is needed, besides its cards
     cramped: float = 0.079  # for each missing card, times how little room there is above the row
-    room: float = 0.021  # softens that, as a share of the cards to come
-    blocked: float = 0.407
-    spare: float = 0.862  # the share that counts of a row beyond those needed
+    room: float = 0.021  # is added to each row's room, so that none has no room at all
+    blocked: float = 0.407  # for a row with a blocker
+    spare: float = 0.862  # how much of a spare row's work counts
     empty: float = 0.029  # saved by an empty slot, to play and shift through
     joinable: float = 0.123  # saved for each card of a row that could be shifted whole onto another
     single: float = 0.035  # saved by a colour in the hand that fits a row
     further: float = 0.525  # saved by each further card of that colour
-    homeless: float = 0.928  # the share of that which counts if only an empty slot takes them
+    homeless: float = 0.928  # how much of `further` counts if only an empty slot takes the cards
     close: float = 0.107  # saved by each card in the hand that would leave a small gap
     finishing: float = 0.909  # saved by holding a play that completes a row
-    blocker: float = 0.427  # saved by holding one
+    blocker: float = 0.427  # saved by each blocker in the hand
     unseen: float = 0.222  # saved by each card still to be drawn
-    choice: float = 0.077  # saved by choosing it from a new display
-    pace: float = 1.877  # cards a turn with an empty hand
-    pace_per_card: float = 1.835  # and more, times the hand's cards for each colour
+    choice: float = 0.077  # saved by choosing that card from a new display
+    pace: float = 1.877  # the cards laid in a turn, with an empty hand
+    pace_per_card: float = 1.835  # added to the pace for each card per colour in the hand
 
 
 TUNED = Weights()
@@ -59,7 +59,12 @@ class RowWork(NamedTuple):
 
 
 class _Layout(NamedTuple):
-    """What a player's rows leave to do."""
+    """What a player's rows leave to do.
+
+    Attributes:
+        fits: The cards that fit any open row.
+        close: Those that would leave a small gap.
+    """
 
     work: float
     fits: Cards
@@ -72,7 +77,8 @@ class Formula:
 
     def __init__(self, context: SearchContext, weights: Weights = TUNED) -> None:
         rules = context.rules
-        self.context, self._weights = context, weights
+        self.context = context
+        self._weights = weights
         self._coming = context.pool | _hand_before_play(context.view) & context.numbers
         self._pace = weights.pace_per_card * (1 - 1 / rules.cards_per_colour) / rules.colours
         self._rows: dict[RowBits, RowWork] = {}
@@ -90,7 +96,9 @@ class Formula:
     def harm(self, seat: int, rows: Rows) -> float:
         """The turns that an opponent loses, by their share of the danger."""
         turns = self._opponents_turns
-        lead, total, danger = min(turns.values()), 0.0, {}
+        lead = min(turns.values())
+        danger = {}
+        total = 0.0
         for other, needed in turns.items():  # the nearer to the leader, the more dangerous
             danger[other] = 1 / (1 + (needed - lead) * (needed - lead) / 2)
             total += danger[other]  # not sum(), whose rounding differs between Python versions
@@ -106,7 +114,7 @@ class Formula:
         return logistic(self._score(cost, len(others)) - combined(others))
 
     def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
-        """For any seat."""
+        """The score of any seat."""
         return self._score(self.cost(rows, hand, unseen), wait)
 
     def _score(self, turns: float, wait: int) -> float:
@@ -122,12 +130,15 @@ class Formula:
         }
 
     def _turns(self, rows: Rows, hand: Cards, owed: int, saved: float) -> float:
-        weights, numbers = self._weights, hand & self.context.numbers
-        if (layout := self._layouts.get(rows)) is None:
-            layout = self._layouts[rows] = self._layout(rows)
-        if (groups := self._groups.get(numbers)) is None:
-            groups = self._groups[numbers] = self.context.groups(numbers)
-        work = layout.work
+        """The work that is left after the hand's savings, over the hand's pace."""
+        weights = self._weights
+        numbers = hand & self.context.numbers
+        if rows not in self._layouts:
+            self._layouts[rows] = self._layout(rows)
+        if numbers not in self._groups:
+            self._groups[numbers] = self.context.groups(numbers)
+        layout = self._layouts[rows]
+        groups = self._groups[numbers]
         homeless = weights.homeless if EMPTY in rows else 0.0
         for group in groups:
             fitting = (group & layout.fits).bit_count()
@@ -135,37 +146,44 @@ class Formula:
                 saved += weights.single + weights.further * (fitting - 1)
             saved += homeless * weights.further * (group.bit_count() - (fitting or 1))
         for row in layout.rows:
-            if (numbers & row.fits).bit_count() >= row.missing and any(
-                (group & row.fits).bit_count() >= row.missing for group in groups
-            ):
+            if (numbers & row.fits).bit_count() < row.missing:
+                continue
+            if any((group & row.fits).bit_count() >= row.missing for group in groups):
                 saved += weights.finishing
         saved += weights.close * (numbers & layout.close).bit_count() + weights.unseen * owed
         saved += weights.blocker * (hand ^ numbers).bit_count()
-        # However good the hand, laying its cards must remain a gain.
-        left = work * work / (4 * saved) if 2 * saved > work > 0 else work - saved
-        return left / (weights.pace + self._pace * (numbers.bit_count() + owed))
+        pace = weights.pace + self._pace * (numbers.bit_count() + owed)
+        return work_left(layout.work, saved) / pace
 
     def _layout(self, rows: Rows) -> _Layout:
-        context, weights = self.context, self._weights
-        length, needed = context.rules.row_length, context.needed(rows)
-        works, fits, close, open_rows = [], 0, 0, []
-        for row in rows:
-            if row == EMPTY:
-                works.append(float(length))
-                continue
-            if (facts := self._rows.get(row)) is None:
-                facts = row_work(weights, context.rules, row, context.takes(row), self._coming)
-                self._rows[row] = facts
-            works.append(facts.work)
-            open_rows.append(facts)
-            fits, close = fits | facts.fits, close | facts.close
+        context = self.context
+        weights = self._weights
+        needed = context.needed(rows)
+        open_rows = [self._row_work(row) for row in rows if row != EMPTY]
+        works = [row.work for row in open_rows]
+        works += [float(context.rules.row_length)] * rows.count(EMPTY)
         work = weights.row * needed + (0.0 if EMPTY in rows else weights.empty)
         for rank, each in enumerate(sorted(works)):
             work += each if rank < needed else weights.spare * each / (rank - needed + 1)
         for lower, higher in pairwise(rows):
             if lower and higher & context.takes(lower) == higher:
                 work -= weights.joinable * min(lower.bit_count(), higher.bit_count())
+        fits = union([row.fits for row in open_rows])
+        close = union([row.close for row in open_rows])
         return _Layout(work, fits, close, open_rows)
+
+    def _row_work(self, row: RowBits) -> RowWork:
+        if row not in self._rows:
+            takes = self.context.takes(row)
+            self._rows[row] = row_work(self._weights, self.context.rules, row, takes, self._coming)
+        return self._rows[row]
+
+
+def work_left(work: float, saved: float) -> float:
+    """The work less the savings. It stays above 0, so that laying cards always remains a gain."""
+    if 2 * saved > work > 0:
+        return work * work / (4 * saved)
+    return work - saved
 
 
 def _hand_before_play(view: tx.View) -> Cards:
@@ -191,4 +209,5 @@ def row_work(weights: Weights, rules: Any, row: RowBits, takes: Cards, coming: C
     if work > rules.row_length:  # a row can be given up, so it is never much worse than none
         work = rules.row_length + 2 * (work - rules.row_length) / work
     far = min(cards.bit_length() + 2 * rules.number_cards // rules.row_length, rules.number_cards)
-    return RowWork(work, missing, takes, takes ^ (takes >> far << far))
+    close = takes ^ (takes >> far << far)
+    return RowWork(work, missing, takes, close)

@@ -164,11 +164,15 @@ class Lookahead:
         return 1 - _HOPELESS * progress if chance > 0 else 2 - progress
 
     def _progress(self, rows: Rows, estimate: float) -> float:
-        """Between 0 and 1: how near the rows are to a win. The estimate only breaks ties."""
+        """Between 0 and 1, by the rows completed, then the cards laid, then the estimate."""
         context = self.context
-        lacking = sorted(map(context.missing, rows))[: context.needed(rows)]
-        total = context.rules.rows_to_win * context.rules.row_length
-        return (1 + total - sum(lacking) + estimate) / (total + 2)
+        length = context.rules.row_length
+        needed = context.needed(rows)
+        missing = sum(sorted(map(context.missing, rows))[:needed])
+        most_missing = context.rules.rows_to_win * length
+        by_cards = (most_missing - missing + estimate) / (most_missing + 1)
+        completed = context.rules.rows_to_win - needed
+        return (completed + by_cards) / context.rules.rows_to_win
 
     def _estimate(self, end: _End) -> float:
         """The mover's chance by the evaluator alone."""

@@ -27,8 +27,8 @@ def named(name: str, *, allow_import: bool = False) -> Bot:
     (HeuristicBot(), SearchBot(samples=0))
 
     :param name: ``random`` or ``easy``, ``heuristic`` or ``medium``, ``search`` or ``hard``, in
-        any case. The last two take a value for ``samples``, as in ``search:0``. ``module:name``
-        is a bot in that module, or a class that makes one without arguments.
+        any case. The last two take a value for ``samples``: ``search:0`` does not look ahead.
+        ``module:name`` is a bot in that module, or a class that makes one without arguments.
     :param allow_import: whether to accept ``module:name``. Importing runs the module's code, so
         leave it off for a name that comes from a file or from the network.
     :returns: the bot.
@@ -45,13 +45,13 @@ def named(name: str, *, allow_import: bool = False) -> Bot:
     if kind and not tail[:1].isidentifier():
         if kind is not SearchBot or not re.fullmatch("[0-9]{1,9}", tail):
             raise tx.InvalidValueError(
-                f"there is no bot {quoted(name)}: only search and hard take a budget, "
-                "which is a whole number of samples, as in search:0"
+                f"there is no bot {quoted(name)}: only search and hard take a whole number, "
+                "and search:0 plays without looking ahead"
             )
         return SearchBot(samples=int(tail))
     if not head or not tail:
         raise tx.InvalidValueError(
-            f"there is no bot {quoted(name)}: give {', '.join(_BUILT_IN)}, search:SAMPLES"
+            f"there is no bot {quoted(name)}: give {', '.join(_BUILT_IN)}, search:0"
             f"{' or module:name' * allow_import}{suggestion(head, _BUILT_IN)}"
         )
     if not allow_import:

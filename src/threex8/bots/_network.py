@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import threex8 as tx
 from threex8.bots import _weights as weights
-from threex8.bots._bitboards import Cards, Rows, highest
+from threex8.bots._bitboards import EMPTY, Cards, Rows, highest, union
 from threex8.bots._evaluator import WON, Evaluator, SearchContext, combined, logistic
 from threex8.bots._features import (
     COLOUR_SIZE,
@@ -25,7 +25,7 @@ from threex8.bots._features import (
 from threex8.bots._formula import Formula
 
 _LARGEST_HAND = 20  # self-play hardly ever shows the network a larger one
-_SHORT_GAME = 0.8  # scales its log odds with fewer rows to win, where they come out too sure
+_SHORT_GAME = 0.8  # with fewer rows to win the network is too sure, so this scales its log odds
 
 
 def knows(view: tx.View) -> bool:
@@ -51,7 +51,8 @@ class Network:
     """Estimates the chance of winning."""
 
     def __init__(self, context: SearchContext, layers: weights.Layers | None = None) -> None:
-        self.context, self._layers = context, layers or weights.fitted()
+        self.context = context
+        self._layers = layers or weights.fitted()
         self._trust = 1.0 if context.rules.rows_to_win == STAGES else _SHORT_GAME
         self._oppositions: dict[Cards, float] = {}
         self._known_units: dict[tuple[int, int, Rows, Cards, int], Vector] = {}
@@ -72,17 +73,17 @@ class Network:
         """How much lower the opponents' combined score is after a block."""
         display = self.context.display
         blocked = self._opponent(seat, rows, self._opponents[seat].features)
-        return self._opposition(display) - self._combined(
-            {**self._opponents, seat: blocked}, display
-        )
+        after = self._combined({**self._opponents, seat: blocked}, display)
+        return self._opposition(display) - after
 
     def chance(self, cost: float) -> float:
         """The mover's chance of winning at this cost."""
         return 1.0 if cost == WON else logistic(-cost * self._trust)
 
     def score(self, seat: int, rows: Rows, hand: Cards, unseen: int, wait: int) -> float:
-        """For any seat."""
-        features, layer = self._features(seat, wait), self._layer(seat)
+        """The score of any seat."""
+        features = self._features(seat, wait)
+        layer = self._layer(seat)
         position = seat, wait, rows, hand, unseen
         if position not in self._known_units:
             self._known_units[position] = self._units(features, layer, rows, hand, unseen)
@@ -94,7 +95,11 @@ class Network:
     def _units(
         self, features: Features, layer: weights.Layer, rows: Rows, hand: Cards, unseen: int
     ) -> Vector:
-        """The network knows one spare slot. Of more slots, it sees those that it rates best."""
+        """The hidden layer's input for a position.
+
+        The network knows games with one spare slot. If there are more, it is shown the choice of
+        slots that it rates best.
+        """
         stage = self._stage(rows)
         known_slots = stage + 2
         if len(rows) == known_slots:
@@ -130,10 +135,9 @@ class Network:
         }
 
     def _opponent(self, seat: int, rows: Rows, features: Features) -> _Opponent:
-        hand, unseen = self.context.hands[seat], self.context.unseen(seat)
-        return _Opponent(
-            features, rows, self._units(features, self._layer(seat), rows, hand, unseen)
-        )
+        hand = self.context.hands[seat]
+        units = self._units(features, self._layer(seat), rows, hand, self.context.unseen(seat))
+        return _Opponent(features, rows, units)
 
     def _opposition(self, display: Cards) -> float:
         """The opponents' combined score, if the mover leaves these cards in the display."""
@@ -151,38 +155,47 @@ class Network:
 
 
 def _surroundings(context: SearchContext, seat: int, wait: int) -> Surroundings:
-    """A seat's surroundings. Only the viewer's own look at the other players' rows."""
+    """The network's inputs about the table around a seat.
+
+    The opponents' rows count only when that seat is the viewer.
+    """
     view = context.view
-    held, lead = 0, STAGES * LENGTH
-    longest = [0] * COLOURS
-    for other, rows in enumerate(context.rows):
-        if other not in (seat, view.seat):
-            held |= context.hands[other]
-        if other != seat == view.seat:
-            laid = sum((row & context.numbers).bit_count() for row in rows)
-            lead = min(lead, max(context.needed(rows) * LENGTH - laid, 0))
-            for row in rows:
-                if 0 < row <= context.numbers:
-                    colour = highest(row) // COLOUR_SIZE
-                    longest[colour] = max(longest[colour], min(row.bit_count(), LENGTH - 1))
-    halves = [blocker.halves for blocker in context.rules.blockers]
+    others = [other for other in range(len(view.players)) if other != seat]
+    held = union([context.hands[other] for other in others if other != view.seat])
+    watched = [context.rows[other] for other in others] if seat == view.seat else []
     return Surroundings(
         numbers=context.numbers,
         pool=context.pool,
-        threats=tuple(
-            [
-                3 if blockers & held else min((blockers & context.hidden).bit_count(), 2)
-                for blockers in context.blockers
-            ]
-        ),
-        targets=tuple(
-            [max(longest[one.background], longest[other.background]) for one, other in halves]
-        ),
-        lead=lead,
+        threats=tuple([_threat(context, blockers, held) for blockers in context.blockers]),
+        targets=_targets(context, watched),
+        lead=min([STAGES * LENGTH, *(_work(context, rows) for rows in watched)]),
         players=len(view.players),
         wait=wait,
         draw_pile_size=context.later_pile_size,
     )
+
+
+def _threat(context: SearchContext, blockers: Cards, held: Cards) -> int:
+    """3 if an opponent is known to hold one of these blockers, or else up to 2 hidden ones."""
+    return 3 if blockers & held else min((blockers & context.hidden).bit_count(), 2)
+
+
+def _targets(context: SearchContext, opponents: list[Rows]) -> tuple[int, ...]:
+    """By blocker, the length of the longest of the opponents' rows that it could block."""
+    longest = [0] * COLOURS
+    for rows in opponents:
+        for row in rows:
+            if EMPTY < row <= context.numbers:
+                colour = highest(row) // COLOUR_SIZE
+                longest[colour] = max(longest[colour], min(row.bit_count(), LENGTH - 1))
+    halves = [blocker.halves for blocker in context.rules.blockers]
+    return tuple([max(longest[one.background], longest[other.background]) for one, other in halves])
+
+
+def _work(context: SearchContext, rows: Rows) -> int:
+    """The cards that a player has yet to lay, if every card in their rows is of use."""
+    laid = (union(rows) & context.numbers).bit_count()
+    return max(context.needed(rows) * LENGTH - laid, 0)
 
 
 def best_evaluator(view: tx.View, drawn: int = 0) -> Evaluator:

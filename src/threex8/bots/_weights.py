@@ -23,7 +23,8 @@ ZERO = 0x8080  # stored weights are unsigned, and small ones all have the same h
 
 _BYTES = 3  # of a lane
 _BITS = 8 * _BYTES
-_LANE, _MIDDLE = (1 << _BITS) - 1, 1 << (_BITS - 1)
+_LANE = (1 << _BITS) - 1
+_MIDDLE = 1 << (_BITS - 1)
 
 
 class Layer:
@@ -31,16 +32,19 @@ class Layer:
 
     def __init__(self, units: int, weights: bytes) -> None:
         """``weights`` has the low bytes of all weights, feature by feature, then the high bytes."""
-        count, size = len(weights) // 2, _BYTES * units
+        count = len(weights) // 2
+        size = _BYTES * units
         lanes = bytearray(_BYTES * count)
-        lanes[0::_BYTES], lanes[1::_BYTES] = weights[:count], weights[count:]
+        lanes[0::_BYTES] = weights[:count]
+        lanes[1::_BYTES] = weights[count:]
         ones = sum(1 << _BITS * unit for unit in range(units))
         zero = ZERO * ones
         self.vectors: list[Vector] = [
             int.from_bytes(lanes[start : start + size], "little") - zero
             for start in range(0, len(lanes), size)
         ]
-        self._signs, self._half = _MIDDLE * ones, _BITS * units // 2
+        self._signs = _MIDDLE * ones
+        self._half = _BITS * units // 2
         self._first_half = (1 << self._half) - 1
 
     def output(self, units: Vector) -> float:
@@ -53,7 +57,8 @@ class Layer:
         return (total - _MIDDLE) / SCALE
 
 
-FILE, FORMAT = "network.bin", "threex8 network 1"
+FILE = "network.bin"
+FORMAT = "threex8 network 1"
 
 
 class Layers(NamedTuple):
@@ -73,7 +78,8 @@ def loads(data: bytes) -> Layers:
     """Read a file's bytes. One that is damaged, or of another format or size, is refused."""
     line, _, packed = data.partition(b"\n")
     try:
-        header, weights = json.loads(line), zlib.decompress(packed)
+        header = json.loads(line)
+        weights = zlib.decompress(packed)
         own, public = header["units"]
         stated = header["format"], header["scale"], len(weights)
         if stated != (FORMAT, SCALE, 2 * FEATURES * (own + public)):

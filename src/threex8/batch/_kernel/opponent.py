@@ -29,9 +29,9 @@ from threex8.batch._kernel.records import COMPLETED, DRAWING, SHIFTING, Array, G
 from threex8.batch._kernel.views import blocker_on, fitting_blockers, matching_half, seat_after
 from threex8.bots._bitboards import Cards, RowBits, Rows, highest, last, lowest
 from threex8.bots._evaluator import LOW_PILE
-from threex8.bots._formula import TUNED, row_work
+from threex8.bots._formula import TUNED, row_work, work_left
 
-compilable(row_work)
+compilable(row_work, work_left)
 
 _NO_WORKS = (0.0,) * records.GAME["rows"].shape[1]
 
@@ -78,7 +78,7 @@ class _Judge(NamedTuple):
         for slot in range(used, slots):
             works = with_item(works, slot, float(shape.row_length))
         work: float = TUNED.row * needed + _counted_work(works, shape.spare_slots)
-        left = work * work / (4 * saved) if 2 * saved > work > 0 else work - saved
+        left = work_left(work, saved)
         pace: float = TUNED.pace_per_card * (1 - 1 / shape.colour_size) / self.rules.colours
         return -left / (TUNED.pace + pace * (numbers.bit_count() + owed))
 

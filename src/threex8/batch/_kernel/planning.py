@@ -1,4 +1,4 @@
-"""The planning of `bots/_planning.py`, on values of a fixed size, so that Numba can compile it.
+"""The bots' `_planning.py` and `_options.py` on values of a fixed size, for Numba to compile.
 
 The compiled opponent and the network's trainer both plan with it, each with its own *judge*: a
 NamedTuple with a `Shape` as its field ``shape``, and the three methods below. A player's rows are a
