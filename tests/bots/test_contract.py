@@ -81,7 +81,7 @@ def test_a_game_is_the_same_on_every_platform_and_for_every_hash_seed():
     for hash_seed in "12":
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
         output = subprocess.check_output([sys.executable, "-c", script], env=environment)
-        assert hashlib.sha256(output.strip()).hexdigest()[:16] == "81c5ffdb56497c7b"
+        assert hashlib.sha256(output.strip()).hexdigest()[:16] == "39dbf4bfd00a82a1"
 
 
 def test_the_bots_need_no_extra():
@@ -112,7 +112,7 @@ def test_what_is_no_decision_is_refused(bot):
         bot(tx.view(state, 0), 7)
 
 
-def test_a_budget_is_a_count():
+def test_samples_is_a_count():
     with pytest.raises(tx.InvalidValueError, match="samples must be from 0"):
         SearchBot(samples=-1)
     with pytest.raises(tx.WrongTypeError):

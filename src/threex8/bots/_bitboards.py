@@ -7,12 +7,12 @@ import threex8 as tx
 
 Cards: TypeAlias = int
 """Any set of cards."""
-Row: TypeAlias = int
+RowBits: TypeAlias = int
 """A row's cards and its blocker. A row ascends, so the set gives its order."""
-Rows: TypeAlias = tuple[Row, ...]
+Rows: TypeAlias = tuple[RowBits, ...]
 """A player's slots that are not completed, sorted, so that equal positions are equal tuples."""
 
-EMPTY: Row = 0
+EMPTY: RowBits = 0
 """An empty slot."""
 
 
@@ -37,6 +37,19 @@ def singles(cards: Cards) -> Iterator[Cards]:
         cards ^= single
 
 
+def union(sets: Iterable[Cards]) -> Cards:
+    """The cards that are in any of these sets."""
+    cards = 0
+    for each in sets:
+        cards |= each
+    return cards
+
+
+def split(sets: Iterable[Cards], by: Cards) -> list[Cards]:
+    """Each set's part within `by` and its part outside, without the empty parts."""
+    return [part for cards in sets for part in (cards & by, cards & ~by) if part]
+
+
 def lowest(cards: Cards) -> int:
     """The lowest card of a set."""
     return (cards & -cards).bit_length() - 1
@@ -54,6 +67,12 @@ def last(cards: Cards, count: int) -> Cards:
     return cards
 
 
+def middle(cards: Cards) -> Cards:
+    """The middle card of a set, as a set of its own."""
+    upper_half = last(cards, cards.bit_count() // 2 + 1)
+    return upper_half & -upper_half
+
+
 def tail_within(cards: Cards, allowed: Cards) -> Cards:
     """The longest end of a row that has only allowed cards."""
     cut = (cards & ~allowed).bit_length()
@@ -62,16 +81,21 @@ def tail_within(cards: Cards, allowed: Cards) -> Cards:
 
 def above_widest_gap(cards: Cards) -> Cards:
     """The end of a row, from the card that lies furthest above the one before."""
-    tail, widest, previous, rest = EMPTY, 0, cards.bit_length(), cards
+    tail = EMPTY
+    widest = 0
+    previous = cards.bit_length()  # so that the first card has no gap before it
+    rest = cards
     while rest:
         height = (rest & -rest).bit_length()
         if height - previous > widest:
-            tail, widest = rest, height - previous
-        previous, rest = height, rest & (rest - 1)
+            tail = rest
+            widest = height - previous
+        previous = height
+        rest &= rest - 1
     return tail
 
 
-def pack_row(row: tx.Row) -> Row:
+def pack_row(row: tx.Row) -> RowBits:
     """A row's cards and blocker."""
     return pack(row.cards) | (0 if row.blocker is None else 1 << row.blocker)
 
@@ -81,7 +105,7 @@ def pack_rows(rows: Iterable[tx.Row]) -> Rows:
     return tuple(sorted([pack_row(row) for row in rows if not row.completed]))
 
 
-def replaced(rows: Rows, old: Row, new: Row) -> Rows:
+def replaced(rows: Rows, old: RowBits, new: RowBits) -> Rows:
     """The rows with one exchanged for another."""
     changed = list(rows)
     changed[changed.index(old)] = new

@@ -1,12 +1,23 @@
 """What a bot knows while it thinks about one decision, and what judges the resulting positions."""
 
+import copy
 import functools
 import math
 from collections.abc import Sequence
 from typing import Protocol
 
 import threex8 as tx
-from threex8.bots._bitboards import EMPTY, Cards, Row, Rows, highest, pack, pack_row, pack_rows
+from threex8.bots._bitboards import (
+    EMPTY,
+    Cards,
+    RowBits,
+    Rows,
+    highest,
+    pack,
+    pack_row,
+    pack_rows,
+    replaced,
+)
 
 LOW_PILE = 3  # cards for each player, below which the discard pile will soon be back
 
@@ -14,34 +25,49 @@ LOW_PILE = 3  # cards for each player, below which the discard pile will soon be
 class SearchContext:
     """A view as bitboards, and the cards that may yet be drawn."""
 
-    def __init__(self, view: tx.View) -> None:
+    def __init__(self, view: tx.View, drawn: int = 0) -> None:
+        """The positions to be judged come after `drawn` more cards have left the draw pile."""
         rules = view.rules
         self.view = view
         self.rules = rules
+        self.deck: Cards = (1 << len(rules.cards)) - 1
         self.numbers: Cards = (1 << rules.number_cards) - 1
         self.colours = _colours(rules.colours, rules.cards_per_colour)
         self.blockers = _blockers(rules)
         """By colour, the blockers that have it as a background."""
         self.display = pack(view.display)
+        self.display_order = view.display
+        self.discard = pack(view.discard)
+        self.draw_pile_size = view.draw_pile_size
         self.rows = [pack_rows(player.rows) for player in view.players]
         """By seat."""
         self.hands = [pack(player.hand or player.known) for player in view.players]
         """By seat, the cards that the viewer knows to be in the hand."""
         self._spare_slots = rules.row_slots - rules.rows_to_win
-        self._after_blocker: dict[Row, Cards] = {}
+        self._after_blocker: dict[RowBits, Cards] = {}
 
-        seen = self.display | pack(view.discard) | pack(view.removed)
+        seen = self.display | self.discard | pack(view.removed)
         for player, hand in zip(view.players, self.hands, strict=True):
             seen |= hand
             for row in player.rows:
                 seen |= pack_row(row)
-        self.hidden: Cards = ((1 << len(rules.cards)) - 1) & ~seen
+        self.hidden: Cards = self.deck & ~seen
         """The cards in the draw pile, and the unknown ones in other hands."""
+        left = view.draw_pile_size - drawn
+        self.later_pile_size = left if left >= 0 else max(left + len(view.discard), 0)
+        """The size of the draw pile in the positions to be judged (D3)."""
         coming = self.hidden | self.display
-        if view.draw_pile_size < LOW_PILE * len(view.players):
-            coming |= pack(view.discard)
+        if left < LOW_PILE * len(view.players):
+            coming |= self.discard
         self.pool: Cards = coming & self.numbers
         """The number cards that the next few turns may bring."""
+
+    def with_display(self, display: Sequence[int]) -> "SearchContext":
+        """A copy with another display. The cards that may yet be drawn count as the same."""
+        changed = copy.copy(self)
+        changed.display = pack(display)
+        changed.display_order = tuple(display)
+        return changed
 
     def unseen(self, seat: int) -> int:
         """How many cards of a seat's hand the viewer does not know."""
@@ -59,7 +85,20 @@ class SearchContext:
         """How many of these rows must yet be completed."""
         return len(rows) - self._spare_slots
 
-    def takes(self, row: Row) -> Cards:
+    def missing(self, row: RowBits) -> int:
+        """How many more cards would complete a row."""
+        return self.rules.row_length - (row & self.numbers).bit_count()
+
+    def can_draw(self) -> bool:
+        """Whether a card can be drawn unseen (D3, D4)."""
+        return bool(self.draw_pile_size or self.discard)
+
+    def blocked_rows(self, block: tx.Block) -> Rows:
+        """The rows of a block's victim after it."""
+        row = pack_row(self.view.players[block.player].rows[block.row])
+        return replaced(self.rows[block.player], row, row | 1 << block.card)
+
+    def takes(self, row: RowBits) -> Cards:
         """The cards that could follow a row (R2, B3)."""
         if row <= self.numbers:
             return self.numbers & (-1 << row.bit_length())
@@ -71,7 +110,7 @@ class SearchContext:
             self._after_blocker[row] = cards
         return self._after_blocker[row]
 
-    def blockers_for(self, row: Row) -> Cards:
+    def blockers_for(self, row: RowBits) -> Cards:
         """The blockers that could be put on a row (B1, B2)."""
         if not EMPTY < row <= self.numbers:
             return 0
