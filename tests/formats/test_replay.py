@@ -102,8 +102,25 @@ def test_one_seats_side_has_the_comments_only_if_asked(replay, options):
     game = tx.Game(GAME.start, GAME.actions[:5], comments={1: "Ada holds 45"})
     records.dump(game, "noted.3x8")
     sides = ["--seat 2", "--player 2" if options else "--seat 1", "--seat 2 --notes", ""]
-    told = ["Ada holds" in replay(f"noted.3x8 {side} {options}")[1] for side in sides]
-    assert told == [False, False, True, True]
+    results = [replay(f"noted.3x8 {side} {options}") for side in sides]
+    assert ["Ada holds" in printed for _, printed, _ in results] == [False, False, True, True]
+    if options:
+        assert ["--notes" in errors for _, _, errors in results] == [True, True, False, False]
+
+
+def test_a_review_shows_its_progress_only_on_a_terminal(replay, monkeypatch):
+    records.dump(tx.Game(GAME.start, GAME.actions[: GAME.turns[2].offset]), "short.3x8")
+    status, printed, errors = replay("short.3x8 --review")
+    assert (status, errors) == (0, "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    _, printed_too, errors = replay("short.3x8 --review")
+    *bars, last = filter(None, errors.split("\r"))
+    assert [(bar.count("#"), bar.split()[-1]) for bar in bars] == [
+        (0, "0/2"),
+        (12, "1/2"),
+        (24, "2/2"),
+    ]
+    assert (printed_too, last.strip()) == (printed, "")
 
 
 def test_an_earlier_page_may_be_replaced(replay):

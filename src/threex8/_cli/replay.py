@@ -122,6 +122,7 @@ def run(arguments: argparse.Namespace) -> int:
     several, out, status = len(first) > 1, _output_file(arguments), 0
     if several and out is not None:
         raise tx.InvalidValueError("OUT holds one game: give one FILE, and pick with --game")
+    is_page_or_record = _is_given(arguments, "html") or _is_given(arguments, "annotate")
     for title, game, doubts in itertools.chain(first, games):
         for warning in doubts:
             complain("replay", f"warning: {warning}")
@@ -135,7 +136,7 @@ def run(arguments: argparse.Namespace) -> int:
             complain("replay", f"{title}: {error}" if is_about_options else error)
             status = FAILED
             continue
-        if game.comments and not seen.comments and _shows_comments(arguments):
+        if is_page_or_record and game.comments and not seen.comments:
             complain("replay", "comments may tell a secret, so they are kept only with --notes")
         if out not in (None, "-"):
             files.write_text(out, document + "\n")  # first, in case printing fails
@@ -186,13 +187,6 @@ def _is_given(arguments: argparse.Namespace, option: str) -> bool:
 
 def _wants_table(arguments: argparse.Namespace) -> bool:
     return any(_is_given(arguments, option) for option in ("turn", "after", "player", "svg"))
-
-
-def _shows_comments(arguments: argparse.Namespace) -> bool:
-    """Whether the output is a page, a record or the story."""
-    if arguments.html is not None or arguments.annotate is not None:
-        return True
-    return not (arguments.review or arguments.check or _wants_table(arguments))
 
 
 def _output_file(arguments: argparse.Namespace) -> str | None:
