@@ -77,6 +77,8 @@ def open_game():
         log = records.load(options.file, tx.Transcript) if options.file.exists() else None
     except (OSError, ValueError) as error:
         parser.error(str(error))
+    if not options.file.parent.is_dir():
+        parser.error(f"there is no folder {options.file.parent}")
     if log and options.rules and rules != log.view.rules:
         parser.error(f"{options.file} holds a game with other rules")
     return options.file, log or set_up(rules)

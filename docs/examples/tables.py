@@ -38,9 +38,9 @@ class Table(BaseModel):
     record: str
     people: int  # they have the first seats, and bots have the others
     seats: dict[str, int] = {}  # of the people who have joined, by token
-    revision: int = 0  # rises with every change, a take-back too, so it never repeats
-    counts: dict[int, int] = {0: 0}  # the actions so far, at each revision since the last take-back
-    take_back: dict[int, int] = {}  # for each seat that asks for one, whose turn it should be
+    revision: int = 0  # rises whenever the game changes, in a take-back too, so it never repeats
+    counts: dict[int, int] = {0: 0}  # each revision's number of actions; a take-back clears it
+    votes: dict[int, int] = {}  # for each seat that asks for a take-back, the player that it names
 
     def game(self) -> tx.Game:
         return records.loads(self.record)
@@ -66,7 +66,7 @@ class Table(BaseModel):
                 action = HeuristicBot()(tx.view(game.state, seat), random.Random())
                 game = game.play_as(seat, action)
         self.record = records.dumps(game)
-        self.take_back = {}
+        self.votes = {}
         self.revision += 1
         self.counts[self.revision] = game.action_count
 
@@ -118,7 +118,7 @@ class Update(BaseModel):
     view: tx.View
     moves: list[tx.Move] | None  # to animate; None means "draw the view afresh"
     buttons: list[tx.Action]
-    take_back: dict[int, int]
+    votes: dict[int, int]
     outcome: tx.Outcome | None
 
 
@@ -185,7 +185,7 @@ def update(table: Table, token: str | None, since: int | None) -> Update:
         view=seen.view,
         moves=moves,
         buttons=[] if seen.outcome else buttons,
-        take_back=table.take_back,
+        votes=table.votes,
         outcome=seen.outcome,
     )
 
@@ -246,8 +246,8 @@ def take_back(id: str, sent: TakeBack, token: Token = None) -> Update:
         if sent.player not in table.seats.values():
             raise RefusedError(422, "invalid", "Only a person's turn can be taken back")
         earlier = game.undo_turn(player=sent.player)
-        table.take_back[seat] = sent.player
-        is_agreed = list(table.take_back.values()).count(sent.player) == len(table.seats)
+        table.votes[seat] = sent.player
+        is_agreed = list(table.votes.values()).count(sent.player) == table.people
         is_own_turn = seat == sent.player and earlier.state.turn == game.state.turn
         if is_agreed or (is_own_turn and not game.would_cheat(earlier)):
             table.counts.clear()

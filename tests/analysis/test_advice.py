@@ -51,11 +51,11 @@ def test_each_choice_has_a_sentence_in_each_language():
     )
     number = round(100 * english[plan].chance)
     assert english[plan].text == (
-        "Play 61 64 to row B and shift the last 4 cards to row A, which completes a row: "
+        "Play 61 64 to row B and shift 52 57 61 64 to row A, which completes a row: "
         f"{number}% to win."
     )
     assert german[plan].text == (
-        "61 64 in Reihe B legen und die letzten 4 Karten in Reihe A verschieben, "
+        "61 64 in Reihe B legen und 52 57 61 64 in Reihe A verschieben, "
         f"womit eine Reihe vollständig ist: {number} % Siegchance."
     )
     assert english[block].text.startswith("Block Bo's row A with X5: ")

@@ -47,7 +47,9 @@ def test_the_loop_plays_a_whole_game_with_every_kind_of_drag():
         "rng": rng,
         "draw": lambda layout, hints, note: notes.add(note),
         "animate": lambda layout, move: None,
-        "at": lambda position, layout: position if isinstance(position, tuple) else (None, []),
+        "place_at": lambda position, layout: (
+            position if isinstance(position, tuple) else (None, [])
+        ),
         "button_at": lambda position: position,
     }
     exec(LOOP, names)

@@ -147,7 +147,7 @@ def test_a_take_back_needs_everybody_and_no_revision_returns(workers):
     assert refusal(ada.post("/take-back", player=0)) == (422, "invalid")
     start = ada.view()
     ada.act(tx.GrowHand())
-    assert ada.post("/take-back", player=0).json()["take_back"] == {"0": 0}
+    assert ada.post("/take-back", player=0).json()["votes"] == {"0": 0}
     assert ada.view() != start
     assert bo.post("/take-back", player=0).json()["revision"] == 4
     assert ada.view() == start
@@ -161,12 +161,20 @@ def test_a_take_back_goes_to_the_turn_that_everybody_names(workers):
     for player, action in (ada, tx.GrowHand()), (ada, tx.Draw()), (bo, tx.GrowHand()):
         player.act(action)
     ada.post("/take-back", player=0)
-    assert bo.post("/take-back", player=1).json()["take_back"] == {"0": 0, "1": 1}
+    assert bo.post("/take-back", player=1).json()["votes"] == {"0": 0, "1": 1}
     assert bo.act(tx.Draw()).json()["view"]["turn"] == 3
     assert refusal(ada.post("/take-back", player=2)) == (422, "invalid")
     for player in ada, bo:
         player.post("/take-back", player=0)
     assert ada.view() == start
+
+
+def test_nobody_looks_at_the_pile_before_the_others_have_joined(workers):
+    table = workers[0].post("/tables", json={"people": 2}).json()["table"]
+    token = Client(workers[0], table).reply("/seats", name="Ada").json()["token"]
+    ada = Client(workers[0], table, token)
+    ada.act(tx.GrowHand())
+    assert ada.post("/take-back", player=0).json()["view"]["ply"] == 1
 
 
 def test_a_player_starts_their_own_turn_again_unless_it_has_shown_a_card(workers):

@@ -146,6 +146,11 @@ def test_a_value_is_written_where_no_annotation_names_its_class():
     }
 
 
+def test_a_plain_dump_hands_back_a_value_whose_class_no_annotation_names():
+    message = {"state": STATE, "actions": {tx.Draw()}, "layout": tx.layout(VIEW)}
+    assert pydantic.TypeAdapter(dict[str, Any]).dump_python(message) == message
+
+
 @pytest.mark.filterwarnings("error")
 def test_serialize_as_any_changes_nothing():
     saved, exclude = Saved(state=STATE, others=[VIEW]), {"state": {"seed"}}

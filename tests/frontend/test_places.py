@@ -102,7 +102,7 @@ HAND, THEIR_HAND = tx.Place("hand", player=0), tx.Place("hand", player=1)
         (lambda: tx.layout(tx.new_game(2)), tx.WrongTypeError),
         (lambda: tx.moved(LAYOUT, tx.moves(tx.CardTaken(0, 1))), tx.WrongTypeError),
         (lambda: tx.moved(LAYOUT, tx.Move([57], HAND, row(0, 0))), tx.InvalidValueError),
-        (lambda: tx.moved(LAYOUT, tx.Move([None], HAND, row(0, 0))), tx.InvalidValueError),
+        (lambda: tx.moved(LAYOUT, tx.Move([None] * 4, HAND, row(0, 0))), tx.InvalidValueError),
         (lambda: tx.moved(LAYOUT, tx.Move([3, 3], HAND, row(0, 0))), tx.InvalidValueError),
         (lambda: tx.moved(LAYOUT, tx.Move([3], THEIR_HAND, row(1, 0))), tx.InvalidValueError),
         (lambda: tx.moved(LAYOUT, tx.Move([3], HAND, row(2, 0))), tx.InvalidValueError),

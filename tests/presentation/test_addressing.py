@@ -68,6 +68,10 @@ def test_a_story_addresses_its_reader_to_the_end():
     assert messages.status(ended, you=0, language="de") == "Bo hat aufgegeben, und du gewinnst"
 
 
+def test_the_reader_has_no_capital_letter_within_a_sentence():
+    assert messages.summarise([tx.Passed(0), tx.Passed(1)], you=1) == "Player 1 passes; you pass"
+
+
 @given(
     strategies.games(max_actions=60),
     st.sampled_from(["resigned", "timeout", "capped", "left"]),

@@ -121,16 +121,17 @@ def hints(
     require(source, Place | None, "source")
     if source is None:
         numbers = sorted_cards(cast(Iterable[SupportsIndex], picked))  # this refuses None
-        return _hints(_Source(view, None, _shift_row(view) or view.hand), numbers)
+        return _Source(view, None, _played_row(view) or view.hand).hints_for(numbers)
 
     lying = cards_at(layout(view), source)
     cards = cards_or_unknown(picked)
     if source == DRAW_PILE:
-        is_top_card = cards == (None,) or cards == lying == ()
-        return _judged(view, (), (), _drawing(view) if is_top_card else ())
+        is_top_card = cards == (None,)
+        is_empty_pile = not cards and not lying  # a draw then begins with a reshuffle
+        return _judged(view, (), (), _drawing(view) if is_top_card or is_empty_pile else ())
     if None in cards:  # no other hidden card can be dragged
         return _judged(view, (), (), ())
-    return _hints(_Source(view, source, _face_up(lying)), _face_up(cards))
+    return _Source(view, source, _face_up(lying)).hints_for(_face_up(cards))
 
 
 def drag(view: View, action: Action) -> Move | None:
@@ -164,17 +165,32 @@ def drag(view: View, action: Action) -> Move | None:
 
 @attrs.frozen
 class _Source:
-    """The face-up cards of one place. The place is None if the caller of `hints` named none."""
+    """The face-up cards of one place.
+
+    The place is None if the caller of `hints` named none. The cards are then the hand, or the row
+    to shift from, and can be dropped only on rows.
+    """
 
     view: View
     place: Place | None
     cards: _Cards
 
+    def hints_for(self, picked: _Cards) -> Hints:
+        """Where these cards can go, and which others could be picked with them."""
+        lifted = self.lifted(picked)
+
+        def can_join(card: int) -> bool:
+            drops = self.drops(self.lifted((*lifted, card)))
+            return any(not why_illegal(self.view, action) for _, action in drops)
+
+        more = [card for card in self.cards if card not in lifted and can_join(card)]
+        return _judged(self.view, lifted, more, self.drops(lifted))
+
     def lifted(self, picked: _Cards) -> _Cards:
         """The picked cards, each once, with the cards that must come along."""
         here = [index for index, card in enumerate(self.cards) if card in picked]
         along: _Cards = ()
-        if here and self._is_shift_row:
+        if here and self._is_played_row:
             along = self.cards[here[0] :]
         elif here and self._moves_as_a_whole:
             along = self.cards
@@ -190,7 +206,7 @@ class _Source:
         elif not lifted:
             return
         elif self.place is None:
-            is_shift = self._is_shift_row and set(lifted) <= set(self.cards)
+            is_shift = self._is_played_row and set(lifted) <= set(self.cards)
             yield from (_shifting if is_shift else _playing)(self.view, lifted)
             yield from _blocking(self.view, lifted)
         elif self.place == Place("hand", seat):
@@ -209,32 +225,23 @@ class _Source:
     def _from_row(self, slot: int, lifted: _Cards) -> _Drops:
         if not set(lifted) <= set(self.cards):
             return
-        # A shift does not name its source. From any other row, it would move the wrong cards.
-        if self._is_shift_row or not _shift_row(self.view):
+        # Outside the shift step, a shift is offered so that the player is told why it is illegal.
+        # During that step it is not offered from another row, since it would move the wrong cards.
+        is_shift_step = bool(_played_row(self.view))
+        if self._is_played_row or not is_shift_step:
             yield from _shifting(self.view, lifted)
         if lifted == self.cards:
             yield DISCARD, DiscardRow(slot)
 
     @property
-    def _is_shift_row(self) -> bool:
-        return bool(self.cards) and self.cards == _shift_row(self.view)
+    def _is_played_row(self) -> bool:
+        return bool(self.cards) and self.cards == _played_row(self.view)
 
     @property
     def _moves_as_a_whole(self) -> bool:
         if self.place == DISPLAY:
             return isinstance(self.view.phase, Choosing)
         return self.place is not None and self.place.kind == "row"
-
-
-def _hints(source: _Source, picked: _Cards) -> Hints:
-    lifted = source.lifted(picked)
-
-    def can_join(card: int) -> bool:
-        drops = source.drops(source.lifted((*lifted, card)))
-        return any(not why_illegal(source.view, action) for _, action in drops)
-
-    more = [card for card in source.cards if card not in lifted and can_join(card)]
-    return _judged(source.view, lifted, more, source.drops(lifted))
 
 
 def _judged(
@@ -255,7 +262,7 @@ def _face_up(cards: Iterable[int | None]) -> _Cards:
     return tuple([card for card in cards if card is not None])
 
 
-def _shift_row(view: View) -> _Cards:
+def _played_row(view: View) -> _Cards:
     """The row that the viewer has just played to. Empty unless they are shifting."""
     if isinstance(view.phase, Shifting) and view.seat == view.current:
         return view.players[view.current].rows[view.phase.row].cards

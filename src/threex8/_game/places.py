@@ -213,9 +213,10 @@ def _left_behind(
 ) -> tuple[int | None, ...]:
     """The cards that a move leaves at its source."""
     left = list(cards_at(layout, move.source))
-    if move.cards == (None,) * len(left):  # a reshuffle takes a whole pile, and names no card
+    if move == Move([None] * len(left), DISCARD, DRAW_PILE):  # a reshuffle names no card
         return ()
     for card in move.cards:
+        # A card that lies face up nowhere is one of the source's hidden cards.
         is_face_up = card is not None and any(card in cards for cards in layout.values())
         shown_as = card if is_face_up else None
         if shown_as not in left:

@@ -1,7 +1,7 @@
 """Cutting a game down to what one seat saw.
 
-Whatever makes an output for a seat or a spectator calls one of these functions first, and keeps no
-reference to the whole game. The code that follows then has no secret that it could leak.
+The functions that tell or draw a game call one of these first, and work on the result. The code
+that follows then has no secret that it could leak. `narrate(reveal=True)` is the one exception.
 """
 
 from collections.abc import Iterable
@@ -17,8 +17,9 @@ from threex8._util.errors import InvalidValueError
 def seen_by(history: Game | Transcript, seat: SupportsIndex | None, *, notes: bool) -> Transcript:
     """The transcript to tell or show, for the `seat` and `notes` of a public function.
 
-    If no seat is named, the output is for whoever holds the history. A game is then shown with a
-    spectator's cards, but keeps its comments. A transcript is cut down already, and stays as it is.
+    - A game with a seat gives that seat's transcript, with the comments only if `notes` asks.
+    - A game with no seat is shown to whoever holds it: a spectator's cards, and every comment.
+    - A transcript is cut down already, and stays as it is.
     """
     require(history, Game | Transcript, "game")
     require(notes, bool, "notes")

@@ -56,8 +56,20 @@ def _tag_schema(cls: type) -> core_schema.CoreSchema:
 
 @functools.cache
 def serializer_of(cls: type) -> SchemaSerializer:
-    """What writes a class outside any model."""
-    return SchemaSerializer(core_schema_of(cls))
+    """What writes a class where no annotation names it."""
+
+    def write(
+        value: object,
+        select: core_schema.SerializerFunctionWrapHandler,
+        call: core_schema.SerializationInfo,
+    ) -> Any:
+        # A plain `model_dump()` hands such a value back as it is, and it may be the key of a dict.
+        needs_data = call.mode_is_json() or call.serialize_as_any or call.include or call.exclude
+        return select(_documents.write_field(value)) if needs_data else value
+
+    plain = core_schema.any_schema()
+    writer = core_schema.wrap_serializer_function_ser_schema(write, schema=plain, info_arg=True)
+    return SchemaSerializer(core_schema.any_schema(serialization=writer))
 
 
 def json_schema_of(name: str, handler: GetJsonSchemaHandler) -> Any:

@@ -64,9 +64,12 @@ class Localiser:
             return self.say(f"{key}_you", **blanks)
         return self.say(key, player=self.player(seat), **blanks)
 
-    def subject(self, seat: int) -> str:
-        """What a sentence about a seat begins with."""
-        return self.say("subject_you") if seat == self.you else self.player(seat)
+    def subject(self, seat: int, *, is_first: bool = True) -> str:
+        """A seat's name, or "you", which has a capital letter as a sentence's first word."""
+        if seat != self.you:
+            return self.player(seat)
+        you = self.say("subject_you")
+        return you.capitalize() if is_first else you
 
     def status(self, seat: int, phase: Phase, ending: Outcome | None = None) -> str:
         """Who decides what next, who has won, or how the game has ended outside the rules."""

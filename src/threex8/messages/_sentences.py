@@ -78,7 +78,7 @@ def describe(
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the game's rules, which say which cards are blockers.
     :param names: the players' names by seat. A seat without one is called by its number.
-    :param you: the reader's seat, which is addressed and not named. It hides nothing.
+    :param you: the seat to address as "you". It changes only the grammar, and redacts no card.
     :returns: one line, with no full stop.
     :raises InvalidValueError: if the language is unknown, or no game has such a seat.
     :raises WrongTypeError: if an argument has the wrong type.
@@ -112,7 +112,7 @@ def status(
     :param view: a position, or a history. Only a history knows of an ending outside the rules.
     :param language: one of :data:`LANGUAGES`.
     :param names: one for each seat; by default those of a history.
-    :param you: the reader's seat, which is addressed and not named. It hides nothing.
+    :param you: the seat to address as "you". It changes only the grammar, and redacts no card.
     :returns: the sentence.
     :raises InvalidValueError: if the language is unknown, the names are not one for each seat, or
         there is no such seat.

@@ -36,7 +36,7 @@ def summarise(
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the game's rules, which say which cards are blockers.
     :param names: the players' names by seat. A seat without one is called by its number.
-    :param you: the reader's seat, which is addressed and not named. It hides nothing.
+    :param you: the seat to address as "you". It changes only the grammar, and redacts no card.
     :returns: the lines, oldest first, joined by line breaks.
     :raises InvalidValueError: if the language is unknown, or no game has such a seat.
     :raises WrongTypeError: if an argument has the wrong type.
@@ -80,7 +80,7 @@ def narrate(
     :param reveal: whether to name every card drawn from the pile that ``game`` knows.
     :param seat: the seat from whose side to tell a game: its own draws are named.
     :param notes: whether one seat's side of a game keeps the comments, which may tell a secret.
-    :param you: the reader's seat, which is addressed and not named. It hides nothing.
+    :param you: the seat to address as "you". It changes only the grammar, and redacts no card.
     :returns: the lines.
     :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
         transcript's.
@@ -122,10 +122,10 @@ def _comment(text: str, indent: int) -> Iterator[str]:
 def _turn(locale: Localiser, events: Sequence[tx.Event]) -> str:
     """One sentence. A turn has several players only if the caller left out a `TurnEnded`."""
     moves = [event for event in events if isinstance(event, PlayerEvent)]
-    parts = [
-        f"{locale.subject(seat)} {locale.listed(list(_clauses(locale, seat, own)))}"
-        for seat, own in groupby(moves, lambda move: move.player)
-    ]
+    parts: list[str] = []
+    for seat, own in groupby(moves, lambda move: move.player):
+        subject = locale.subject(seat, is_first=not parts)
+        parts.append(f"{subject} {locale.listed(list(_clauses(locale, seat, own)))}")
     if any(isinstance(event, tx.Reshuffled) for event in events):
         note = locale.say("reshuffled_briefly")
         parts.append(note if parts else note[0].upper() + note[1:])

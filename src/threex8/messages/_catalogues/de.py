@@ -51,7 +51,7 @@ COLOURS = (
 PHRASES = {
     "and": "{} und {}",
     "player": "Spieler {number}",
-    "subject_you": "Du",
+    "subject_you": "du",
     "row_of": "Reihe {row} von {player}",
     "row_of_you": "deine Reihe {row}",
     "cards": "{count} Karten",
@@ -161,7 +161,8 @@ PHRASES = {
     "how_grow": "Vergrößere deine Hand: Die Auslage wird ersetzt, und du ziehst eine Karte.",
     "how_grow_only": "Vergrößere deine Hand: Ziehe eine Karte.",
     "how_block": (
-        "Blockiere eine fremde Reihe, die mit einer der zwei Farben deiner Blockerkarte endet."
+        "Blockiere eine fremde Reihe, die noch frei ist und mit einer der zwei Farben deiner "
+        "Blockerkarte endet."
     ),
     "how_block_draws": "Ziehe {count} Karten.",
     "how_block_draws_one": "Ziehe eine Karte.",

@@ -21,7 +21,7 @@ COLOURS = (
 PHRASES = {
     "and": "{} and {}",
     "player": "Player {number}",
-    "subject_you": "You",
+    "subject_you": "you",
     "row_of": "{player}'s row {row}",
     "row_of_you": "your row {row}",
     "cards": "{count} cards",
@@ -129,7 +129,7 @@ PHRASES = {
     "how_refill": "Draw as many cards as you played.",
     "how_grow": "Grow your hand: the display is replaced, and you draw one card.",
     "how_grow_only": "Grow your hand: draw one card.",
-    "how_block": "Block an opponent's row that ends in one of your blocker's two colours.",
+    "how_block": "Block an opponent's unblocked row that ends in one of your blocker's colours.",
     "how_block_draws": "Draw {count} cards.",
     "how_block_draws_one": "Draw one card.",
     "how_blocked": (
