@@ -54,6 +54,14 @@ def test_a_draw_is_worth_the_mean_of_the_best_chance_one_card_later(players, owe
             assert stated_chance(state) == pytest.approx(mean_one_card_later(state), abs=0.02)
 
 
+def test_with_three_owed_a_draw_keeps_the_choice_of_a_pair_on_the_display():
+    rows = {0: [done(0), [34], done(1), [10, 11, 16]], 1: [[3], done(2), done(4), [49]]}
+    hands = {0: [40, 77, 91, 95, 103], 1: [5, 20, 22, 37, 51, 58, 70, 99]}
+    table = {"rows": rows, "hands": hands, "display": [80, 68, 63], "phase": tx.Drawing(3)}
+    best = analysis.advise(tx.view(tx.new_position(**table, seed=1), 0))[0]
+    assert best.actions == (tx.Draw(),)
+
+
 def test_looking_before_taking_is_no_mistake():
     """Two cards of one colour win. A drawn card can be paired with one of three on the display."""
     theirs = {"their_rows": [done(0), done(1), [2, 12, 22, 32, 42, 52]], "their_hand": [3, 4, 5]}

@@ -37,7 +37,8 @@ class Draws:
 
     def cost(self) -> float:
         """The cost of the best way."""
-        return self._best_cost(self._start)
+        options = self.options() if self._start.owed else []
+        return options[0].cost if options else self._start.cost
 
     def options(self) -> list[Option]:
         """Drawing from the pile, and taking each card of the display, best first."""
@@ -75,7 +76,7 @@ class Draws:
                 if self._counts_every_draw:
                     costs[cards] = self._best_cost(drawn)
                 else:
-                    costs[cards] = with_takes(self._judge, drawn).cost
+                    costs[cards] = self._quick_cost(drawn)
         return costs
 
     def _best_cost(self, position: Position) -> float:
@@ -91,6 +92,17 @@ class Draws:
         if without_a_draw.owed:
             return self._cost_of_drawing(position)
         return min(self._cost_of_drawing(position), without_a_draw.cost)
+
+    def _quick_cost(self, position: Position) -> float:
+        """The cost after the best takes, with an average card for each draw that is left.
+
+        Each first take is tried, since two cards of a colour can be good where one is not.
+        """
+        if not position.owed:
+            return position.cost
+        cards = singles(self._judge.context.display & ~position.hand)
+        taken = [taking(self._judge, position, card) for card in cards]
+        return min([position, *(with_takes(self._judge, each) for each in taken)]).cost
 
     def _after_only_takes(self, position: Position) -> Position:
         """The position after taking the best cards, for as long as the display has any."""
@@ -122,12 +134,6 @@ class Draws:
         return numbers + blockers
 
 
-def fair_options(judge: Lookahead) -> list[Option]:
-    """The look-ahead's options, best first, with the fair value for each draw."""
-    is_drawing = isinstance(judge.context.view.phase, tx.Drawing)
-    return Draws.of(judge).options() if is_drawing else judge.options()
-
-
 def with_fair_draws(judge: Lookahead, plan: Option) -> Option:
     """A plan, judged again with the fair value of the draws that follow it."""
     action = plan.actions[-1]
@@ -146,7 +152,7 @@ def fair_chances(judge: Lookahead) -> tuple[float, ...]:
     view = judge.context.view
     if view.seat != view.current or not isinstance(view.phase, tx.Drawing):
         return judge.chances()
-    best = fair_options(judge)[0]
+    best = Draws.of(judge).options()[0]
     own = chance_at(best.cost)
     others = list(judge.chances_with(best))
     del others[view.current]
