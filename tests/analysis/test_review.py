@@ -115,6 +115,17 @@ def test_the_card_that_comes_changes_the_luck_but_not_the_loss():
     assert lucky.luck > 0 > unlucky.luck
 
 
+def test_drawing_the_card_that_a_rival_needs_is_luck():
+    theirs = {"their_rows": [done(0), done(1), [2, 12, 22, 32, 42, 52, 108]], "their_hand": [7, 8]}
+    table = {"hand": [61, 63, 75], "rows": [done(3), done(4), [10, 20, 30, 40, 50]], **theirs}
+
+    def luck(card):
+        state = position(**table, display=[5, 6, 9], phase=tx.Drawing(1), top=[card])
+        return analysis.review(tx.Game(state, [tx.Draw()])).luck[0]
+
+    assert luck(109) > luck(107) + 0.05
+
+
 @pytest.mark.parametrize(
     ("action", "pile"),
     [(tx.Draw(), "draw pile"), (tx.Take(5), "draw pile"), (tx.Draw(), "reshuffled")],

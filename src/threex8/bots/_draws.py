@@ -56,6 +56,14 @@ class Draws:
     def chance_by_card(self) -> dict[int, float]:
         """For each card that could come off the pile, the best chance once it has come."""
         costs = self._cost_by_kind(self._start)
+        # A card that would give a rival the win is also one that the rival can no longer get. The
+        # mean can ignore that, since any other card makes the rival's more likely to come.
+        wanted = self._judge.rivals_outs() & self._drawable(self._start)
+        for kind in self._kinds:
+            if cards := kind & wanted:
+                card = middle(cards)
+                denying = Draws(self._judge.without_hidden(card), self._start)
+                costs[cards] = denying._cost_after(self._start, card)
         return {card: chance_at(cost) for kind, cost in costs.items() for card in unpack(kind)}
 
     def _cost_of_drawing(self, position: Position) -> float:
@@ -69,15 +77,13 @@ class Draws:
     def _cost_by_kind(self, position: Position) -> dict[Cards, float]:
         """For each kind of card that could come, the cost of the best way to go on with it."""
         drawable = self._drawable(position)
-        costs = {}
-        for kind in self._kinds:
-            if cards := kind & drawable:
-                drawn = taking(self._judge, position, middle(cards))
-                if self._counts_every_draw:
-                    costs[cards] = self._best_cost(drawn)
-                else:
-                    costs[cards] = self._quick_cost(drawn)
-        return costs
+        kinds = [kind & drawable for kind in self._kinds if kind & drawable]
+        return {kind: self._cost_after(position, middle(kind)) for kind in kinds}
+
+    def _cost_after(self, position: Position, card: Cards) -> float:
+        """The cost of the best way to go on, once this card has been drawn."""
+        drawn = taking(self._judge, position, card)
+        return self._best_cost(drawn) if self._counts_every_draw else self._quick_cost(drawn)
 
     def _best_cost(self, position: Position) -> float:
         """The cost of the better way to get the cards still owed: with a draw, or without.
@@ -113,8 +119,8 @@ class Draws:
     def _drawable(self, position: Position) -> Cards:
         """The cards that could be next off the draw pile, or off the reshuffled one (D3)."""
         context = self._judge.context
-        drawn = (position.hand & context.hidden).bit_count()
-        source = context.hidden if drawn < context.draw_pile_size else context.discard
+        drawn = position.hand & ~context.hands[context.view.current] & ~context.display
+        source = context.hidden if drawn.bit_count() < context.draw_pile_size else context.discard
         return source & ~position.hand
 
     def _list_kinds(self) -> list[Cards]:

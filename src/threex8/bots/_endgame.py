@@ -56,6 +56,7 @@ class Race:
         self._context = context
         self._finishes = Finishes(context)
         self.can_win = self._finishes.can_win
+        self.outs = self._finishes.outs
         # The positions of one decision have most of these in common.
         self._outlook = functools.cache(self._work_out_outlook)
         self._odds_against = functools.cache(self._odds_despite_blocks)

@@ -69,6 +69,13 @@ class SearchContext:
         changed.display_order = tuple(display)
         return changed
 
+    def without_hidden(self, card: Cards) -> "SearchContext":
+        """A copy in which a card is out of the draw pile, and so can no longer come."""
+        changed = copy.copy(self)
+        changed.hidden = self.hidden & ~card
+        changed.pool = self.pool & ~card
+        return changed
+
     def unseen(self, seat: int) -> int:
         """How many cards of a seat's hand the viewer does not know."""
         return self.view.players[seat].hand_size - self.hands[seat].bit_count()

@@ -63,17 +63,17 @@ class Finishes:
     def __init__(self, context: SearchContext) -> None:
         self._context = context
         self._finishes = functools.cache(self._list_finishes)
-        self._outs = functools.cache(self._find_outs)
+        self.outs = functools.cache(self._find_outs)
         self._largest_group = functools.cache(self._count_largest_group)
         self.odds = functools.cache(self._count_odds)
 
     def can_win(self, rows: Rows, hand: Cards) -> bool:
         """Whether one turn can win with these cards."""
-        return self._outs(rows, hand) is None
+        return self.outs(rows, hand) is None
 
     def miss(self, runner: Runner, seen: int, piles: Piles, dealt: int = 0) -> float:
         """The chance that none of the next `seen` cards wins, after `dealt` hidden ones did not."""
-        outs = self._outs(runner.rows, runner.hand)
+        outs = self.outs(runner.rows, runner.hand)
         if outs is None:
             return 0.0
         if not outs:

@@ -9,9 +9,9 @@ import threex8 as tx
 from threex8._game.hidden import with_placeholders
 from threex8.bots._bitboards import EMPTY, Cards, Rows, pack_row, replaced, union
 from threex8.bots._endgame import NEARLY_SURE, Race, Supply
-from threex8.bots._evaluator import WON, Evaluator, odds
+from threex8.bots._evaluator import WON, Evaluator, SearchContext, odds
 from threex8.bots._finishes import Piles, Runner
-from threex8.bots._network import best_evaluator
+from threex8.bots._network import evaluator_for
 from threex8.bots._options import Option, legal_blocks, position_after_block, ranked, with_takes
 from threex8.bots._planning import Position, judged, shift_plans
 
@@ -37,13 +37,13 @@ class Lookahead:
     def __init__(self, evaluator: Evaluator) -> None:
         context = evaluator.context
         self.context = context
-        self.race = Race(context)
+        self._race = Race(context)
         self._evaluator = evaluator
         self._mover = context.view.current
         self._opponents = {
             seat: self._runner(seat) for seat in sorted(context.opponents(), key=context.wait)
         }
-        self._anyone_is_near = any(map(self.race.is_near, context.rows))
+        self._anyone_is_near = any(map(self._race.is_near, context.rows))
         self._own_cards = union(context.rows[self._mover]) | context.hands[self._mover]
         self._harm = 0.0  # what the mover's block takes off the evaluator's cost
         self._costs: dict[_End, float] = {}
@@ -54,7 +54,7 @@ class Lookahead:
         drawn = 0
         if isinstance(view.phase, tx.Drawing):  # each card that is taken gets replaced (D2)
             drawn = view.phase.owed + view.rules.display_size - len(view.display)
-        return cls(best_evaluator(view, drawn))
+        return cls(evaluator_for(SearchContext(view, drawn)))
 
     def after_block(self, block: tx.Block) -> "Lookahead":
         """The judge of the draws that follow a block."""
@@ -71,6 +71,15 @@ class Lookahead:
         after._evaluator = copy.copy(self._evaluator)
         after.context = after._evaluator.context = self.context.with_display(display)
         return after
+
+    def without_hidden(self, card: Cards) -> "Lookahead":
+        """A new judge of the same view, who knows that nobody else can get a hidden card."""
+        return Lookahead(evaluator_for(self.context.without_hidden(card)))
+
+    def rivals_outs(self) -> Cards:
+        """The cards of which one would give an opponent's known cards a win."""
+        rivals = self._opponents.values()
+        return union([self._race.outs(rival.rows, rival.hand) or 0 for rival in rivals])
 
     def _variant(self) -> "Lookahead":
         variant = copy.copy(self)
@@ -96,7 +105,7 @@ class Lookahead:
             return None
         rows, hand, *_ = self._runner(self._mover)
         for slot, row in enumerate(view.players[self._mover].rows):
-            if row.is_open and self.race.can_win(replaced(rows, pack_row(row), EMPTY), hand):
+            if row.is_open and self._race.can_win(replaced(rows, pack_row(row), EMPTY), hand):
                 discard = tx.DiscardRow(slot)
                 after = tx.apply(with_placeholders(view), discard)
                 win = Lookahead.of(tx.view(after, self._mover)).options()[0]
@@ -145,7 +154,7 @@ class Lookahead:
         """The chances as someone else sees them when the mover has yet to choose."""
         runners = {self._mover: self._runner(self._mover), **self._opponents}
         supply = Supply(self.context.display, self._gaps(self.context.display), self._piles(0, 0))
-        wins = self.race.wins(list(runners.values()), supply)
+        wins = self._race.wins(list(runners.values()), supply)
         return _by_seat(_blend(wins, _scaled(self._weights(runners))), first=self._mover)
 
     def _cost(self, end: _End) -> float:
@@ -190,7 +199,7 @@ class Lookahead:
     def _wins(self, end: _End) -> list[float]:
         """The race that begins with the next player, so the mover comes last."""
         context = self.context
-        if not self._anyone_is_near and not self.race.is_near(end.rows):
+        if not self._anyone_is_near and not self._race.is_near(end.rows):
             return [0.0] * len(context.rows)
         display = 0 if end.grows else context.display & ~end.hand
         extra = context.rules.display_size if end.grows else 0
@@ -199,7 +208,7 @@ class Lookahead:
         drawn = end.hand & ~before
         supply = Supply(display, self._gaps(display), self._piles(drawn, discarded))
         mover = Runner(end.rows, end.hand, context.unseen(self._mover), end.owed, extra)
-        return self.race.wins([*self._opponents.values(), mover], supply)
+        return self._race.wins([*self._opponents.values(), mover], supply)
 
     def _gaps(self, display: Cards) -> int:
         return self.context.rules.display_size - display.bit_count()

@@ -198,7 +198,11 @@ def _work(context: SearchContext, rows: Rows) -> int:
     return max(context.needed(rows) * LENGTH - laid, 0)
 
 
-def best_evaluator(view: tx.View, drawn: int = 0) -> Evaluator:
+def evaluator_for(context: SearchContext) -> Evaluator:
     """The network where it knows the game, and else the formula."""
-    context = SearchContext(view, drawn)
-    return Network(context) if knows(view) else Formula(context)
+    return Network(context) if knows(context.view) else Formula(context)
+
+
+def best_evaluator(view: tx.View) -> Evaluator:
+    """The same, for a view as it is."""
+    return evaluator_for(SearchContext(view))
