@@ -4,6 +4,7 @@ A judge alone takes an owed card for an average one. That misses what the mover 
 card before choosing the next.
 """
 
+import functools
 import math
 from operator import attrgetter
 
@@ -15,16 +16,23 @@ from threex8.bots._options import LOOK_FIRST, Option, taking, with_takes
 from threex8.bots._planning import Position, judged
 
 _MOST_COUNTED = 2  # if more cards are owed, only the next one from the pile is counted out
+_FEW = 20  # with so few cards to draw from, each one that goes changes the rivals' odds
 
 
 class Draws:
-    """Judges how the viewer, who is to move, can get the cards that a position owes."""
+    """Judges how the viewer, who is to move, can get the cards that a position owes.
+
+    To be quick, one card stands for all of its kind, and one judge serves for all cards, although
+    it still takes a drawn card for one that the rivals could get. `_knowing` drops that shortcut.
+    """
 
     def __init__(self, judge: Lookahead, start: Position) -> None:
         self._judge = judge
         self._start = start
         self._counts_every_draw = start.owed <= _MOST_COUNTED
         self._kinds = self._list_kinds()
+        self._judges_each_card = self._drawable(start).bit_count() <= _FEW
+        self._knowing = functools.cache(self._with_card_gone)
 
     @classmethod
     def of(cls, judge: Lookahead) -> "Draws":
@@ -59,12 +67,17 @@ class Draws:
         # A card that would give a rival the win is also one that the rival can no longer get. The
         # mean can ignore that, since any other card makes the rival's more likely to come.
         wanted = self._judge.rivals_outs() & self._drawable(self._start)
-        for kind in self._kinds:
+        for kind in list(costs):
             if cards := kind & wanted:
                 card = middle(cards)
-                denying = Draws(self._judge.without_hidden(card), self._start)
-                costs[cards] = denying._cost_after(self._start, card)
+                costs[cards] = self._knowing(card)._cost_after(self._start, card)
         return {card: chance_at(cost) for kind, cost in costs.items() for card in unpack(kind)}
+
+    def _with_card_gone(self, card: Cards) -> "Draws":
+        """The same draws, with a judge who knows that the rivals cannot get this card."""
+        draws = Draws(self._judge.without_hidden(card), self._start)
+        draws._judges_each_card = False  # or the judges would multiply with each further draw
+        return draws
 
     def _cost_of_drawing(self, position: Position) -> float:
         """The mean cost after one more card from the pile."""
@@ -77,6 +90,9 @@ class Draws:
     def _cost_by_kind(self, position: Position) -> dict[Cards, float]:
         """For each kind of card that could come, the cost of the best way to go on with it."""
         drawable = self._drawable(position)
+        if self._judges_each_card:
+            cards = singles(drawable)
+            return {card: self._knowing(card)._cost_after(position, card) for card in cards}
         kinds = [kind & drawable for kind in self._kinds if kind & drawable]
         return {kind: self._cost_after(position, middle(kind)) for kind in kinds}
 

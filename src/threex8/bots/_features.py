@@ -358,7 +358,7 @@ class Features:
             count = (loose & _COLOUR).bit_count()
             if count > 1:
                 total += self.vectors[LOOSE_GROUP[min(empty, 1)][colour][min(count, 5) - 2]]
-            loose >>= COLOUR_SIZE
+            loose = loose >> COLOUR_SIZE  # the compiled bitboards have no >>=
             colour += 1
         return total
 

@@ -45,7 +45,8 @@ class Lookahead:
         }
         self._anyone_is_near = any(map(self._race.is_near, context.rows))
         self._own_cards = union(context.rows[self._mover]) | context.hands[self._mover]
-        self._harm = 0.0  # what the mover's block takes off the evaluator's cost
+        self._block: tx.Block | None = None
+        self._harm = 0.0  # what that block takes off the evaluator's cost
         self._costs: dict[_End, float] = {}
 
     @classmethod
@@ -62,6 +63,7 @@ class Lookahead:
         victim = self._opponents[block.player]._replace(rows=rows)
         after = self._variant()
         after._opponents = {**self._opponents, block.player: victim}
+        after._block = block
         after._harm = self._evaluator.harm(block.player, rows)
         return after
 
@@ -74,7 +76,8 @@ class Lookahead:
 
     def without_hidden(self, card: Cards) -> "Lookahead":
         """A new judge of the same view, who knows that nobody else can get a hidden card."""
-        return Lookahead(evaluator_for(self.context.without_hidden(card)))
+        judge = Lookahead(evaluator_for(self.context.without_hidden(card)))
+        return judge.after_block(self._block) if self._block else judge
 
     def rivals_outs(self) -> Cards:
         """The cards of which one would give an opponent's known cards a win."""
