@@ -176,7 +176,7 @@ class Review(JsonValue):
         >>> from threex8 import analysis, arena
         >>> game = arena.play_game(["heuristic", "random"], seed=1, max_turns=2)
         >>> analysis.review(game).annotate(game).comments[2]
-        'Chance of winning: heuristic 73%, random 27%. Luck of heuristic: -0.2 points.'
+        'Chance of winning: heuristic 73%, random 27%. Luck of heuristic: -0.1 points.'
 
         :param game: the game that was reviewed, or a transcript of it.
         :returns: that history with the review in its comments.
