@@ -78,7 +78,7 @@ class Race:
         as_defender = Runner((), final.hand & ~self._context.numbers, final.unseen, final.owed)
         outlook = self._outlook(tuple(rivals), as_defender, supply)
         own = 0.0
-        if self.is_near(final.rows):
+        if self.is_near(final.rows) and self._finishes.has_a_chance(final):
             own = self._odds_against(final, outlook.defence, supply.piles)
         wins = []
         undecided = 1.0

@@ -71,6 +71,11 @@ class Finishes:
         """Whether one turn can win with these cards."""
         return self.outs(rows, hand) is None
 
+    def has_a_chance(self, runner: Runner) -> bool:
+        """A quick test, which only runners with odds of 0 can fail."""
+        more = runner.unseen + runner.owed + min(runner.extra, 1)
+        return bool(self._within_reach(runner.rows, runner.hand, more))
+
     def miss(self, runner: Runner, seen: int, piles: Piles, dealt: int = 0) -> float:
         """The chance that none of the next `seen` cards wins, after `dealt` hidden ones did not."""
         outs = self.outs(runner.rows, runner.hand)

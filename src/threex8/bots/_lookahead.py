@@ -47,7 +47,7 @@ class Lookahead:
         self._own_cards = union(context.rows[self._mover]) | context.hands[self._mover]
         self._block: tx.Block | None = None
         self._harm = 0.0  # what that block takes off the evaluator's cost
-        self._costs: dict[_End, float] = {}
+        self._costs: dict[tuple[Rows, Cards, int], float] = {}
 
     @classmethod
     def of(cls, view: tx.View) -> "Lookahead":
@@ -117,11 +117,15 @@ class Lookahead:
 
     def cost(self, rows: Rows, hand: Cards, owed: int) -> float:
         """With these rows and this hand, and ``owed`` cards to be drawn from the pile."""
-        return self._cost(_End(rows, hand, owed))
+        key = rows, hand, owed
+        cost = self._costs.get(key)
+        if cost is None:
+            cost = self._costs[key] = self._work_out_cost(_End(rows, hand, owed))
+        return cost
 
     def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
         """With a card to be chosen from a new display."""
-        return self._cost(_End(rows, hand, 1, grows=True))
+        return self._work_out_cost(_End(rows, hand, 1, grows=True))
 
     def chances(self) -> tuple[float, ...]:
         """The chances by seat, if the mover makes the best choices that the viewer can see."""
@@ -159,12 +163,6 @@ class Lookahead:
         supply = Supply(self.context.display, self._gaps(self.context.display), self._piles(0, 0))
         wins = self._race.wins(list(runners.values()), supply)
         return _by_seat(_blend(wins, _scaled(self._weights(runners))), first=self._mover)
-
-    def _cost(self, end: _End) -> float:
-        cost = self._costs.get(end)
-        if cost is None:
-            cost = self._costs[end] = self._work_out_cost(end)
-        return cost
 
     def _work_out_cost(self, end: _End) -> float:
         estimate = self._estimate(end)
