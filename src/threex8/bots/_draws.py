@@ -4,6 +4,7 @@ A judge alone takes an owed card for an average one. That misses what the mover 
 card before choosing the next.
 """
 
+import functools
 import math
 from operator import attrgetter
 
@@ -15,16 +16,23 @@ from threex8.bots._options import LOOK_FIRST, Option, taking, with_takes
 from threex8.bots._planning import Position, judged
 
 _MOST_COUNTED = 2  # if more cards are owed, only the next one from the pile is counted out
+_FEW = 20  # with so few cards to draw from, each one that goes changes the rivals' odds
 
 
 class Draws:
-    """Judges how the viewer, who is to move, can get the cards that a position owes."""
+    """Judges how the viewer, who is to move, can get the cards that a position owes.
+
+    To be quick, one card stands for all of its kind, and one judge serves for all cards, although
+    it still takes a drawn card for one that the rivals could get. `_knowing` drops that shortcut.
+    """
 
     def __init__(self, judge: Lookahead, start: Position) -> None:
         self._judge = judge
         self._start = start
         self._counts_every_draw = start.owed <= _MOST_COUNTED
         self._kinds = self._list_kinds()
+        self._judges_each_card = self._drawable(start).bit_count() <= _FEW
+        self._knowing = functools.cache(self._with_card_gone)
 
     @classmethod
     def of(cls, judge: Lookahead) -> "Draws":
@@ -37,7 +45,8 @@ class Draws:
 
     def cost(self) -> float:
         """The cost of the best way."""
-        return self._best_cost(self._start)
+        options = self.options() if self._start.owed else []
+        return options[0].cost if options else self._start.cost
 
     def options(self) -> list[Option]:
         """Drawing from the pile, and taking each card of the display, best first."""
@@ -55,7 +64,20 @@ class Draws:
     def chance_by_card(self) -> dict[int, float]:
         """For each card that could come off the pile, the best chance once it has come."""
         costs = self._cost_by_kind(self._start)
+        # A card that would give a rival the win is also one that the rival can no longer get. The
+        # mean can ignore that, since any other card makes the rival's more likely to come.
+        wanted = self._judge.rivals_outs() & self._drawable(self._start)
+        for kind in list(costs):
+            if cards := kind & wanted:
+                card = middle(cards)
+                costs[cards] = self._knowing(card)._cost_after(self._start, card)
         return {card: chance_at(cost) for kind, cost in costs.items() for card in unpack(kind)}
+
+    def _with_card_gone(self, card: Cards) -> "Draws":
+        """The same draws, with a judge who knows that the rivals cannot get this card."""
+        draws = Draws(self._judge.without_hidden(card), self._start)
+        draws._judges_each_card = False  # or the judges would multiply with each further draw
+        return draws
 
     def _cost_of_drawing(self, position: Position) -> float:
         """The mean cost after one more card from the pile."""
@@ -68,15 +90,16 @@ class Draws:
     def _cost_by_kind(self, position: Position) -> dict[Cards, float]:
         """For each kind of card that could come, the cost of the best way to go on with it."""
         drawable = self._drawable(position)
-        costs = {}
-        for kind in self._kinds:
-            if cards := kind & drawable:
-                drawn = taking(self._judge, position, middle(cards))
-                if self._counts_every_draw:
-                    costs[cards] = self._best_cost(drawn)
-                else:
-                    costs[cards] = with_takes(self._judge, drawn).cost
-        return costs
+        if self._judges_each_card:
+            cards = singles(drawable)
+            return {card: self._knowing(card)._cost_after(position, card) for card in cards}
+        kinds = [kind & drawable for kind in self._kinds if kind & drawable]
+        return {kind: self._cost_after(position, middle(kind)) for kind in kinds}
+
+    def _cost_after(self, position: Position, card: Cards) -> float:
+        """The cost of the best way to go on, once this card has been drawn."""
+        drawn = taking(self._judge, position, card)
+        return self._best_cost(drawn) if self._counts_every_draw else self._quick_cost(drawn)
 
     def _best_cost(self, position: Position) -> float:
         """The cost of the better way to get the cards still owed: with a draw, or without.
@@ -92,6 +115,17 @@ class Draws:
             return self._cost_of_drawing(position)
         return min(self._cost_of_drawing(position), without_a_draw.cost)
 
+    def _quick_cost(self, position: Position) -> float:
+        """The cost after the best takes, with an average card for each draw that is left.
+
+        Each first take is tried, since two cards of a colour can be good where one is not.
+        """
+        if not position.owed:
+            return position.cost
+        cards = singles(self._judge.context.display & ~position.hand)
+        taken = [taking(self._judge, position, card) for card in cards]
+        return min([position, *(with_takes(self._judge, each) for each in taken)]).cost
+
     def _after_only_takes(self, position: Position) -> Position:
         """The position after taking the best cards, for as long as the display has any."""
         while position.owed and (cards := self._judge.context.display & ~position.hand):
@@ -101,8 +135,8 @@ class Draws:
     def _drawable(self, position: Position) -> Cards:
         """The cards that could be next off the draw pile, or off the reshuffled one (D3)."""
         context = self._judge.context
-        drawn = (position.hand & context.hidden).bit_count()
-        source = context.hidden if drawn < context.draw_pile_size else context.discard
+        drawn = position.hand & ~context.hands[context.view.current] & ~context.display
+        source = context.hidden if drawn.bit_count() < context.draw_pile_size else context.discard
         return source & ~position.hand
 
     def _list_kinds(self) -> list[Cards]:
@@ -120,12 +154,6 @@ class Draws:
             for row in rows:
                 blockers = split(blockers, context.blockers_for(row))
         return numbers + blockers
-
-
-def fair_options(judge: Lookahead) -> list[Option]:
-    """The look-ahead's options, best first, with the fair value for each draw."""
-    is_drawing = isinstance(judge.context.view.phase, tx.Drawing)
-    return Draws.of(judge).options() if is_drawing else judge.options()
 
 
 def with_fair_draws(judge: Lookahead, plan: Option) -> Option:
@@ -146,7 +174,7 @@ def fair_chances(judge: Lookahead) -> tuple[float, ...]:
     view = judge.context.view
     if view.seat != view.current or not isinstance(view.phase, tx.Drawing):
         return judge.chances()
-    best = fair_options(judge)[0]
+    best = Draws.of(judge).options()[0]
     own = chance_at(best.cost)
     others = list(judge.chances_with(best))
     del others[view.current]

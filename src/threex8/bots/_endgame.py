@@ -56,6 +56,7 @@ class Race:
         self._context = context
         self._finishes = Finishes(context)
         self.can_win = self._finishes.can_win
+        self.outs = self._finishes.outs
         # The positions of one decision have most of these in common.
         self._outlook = functools.cache(self._work_out_outlook)
         self._odds_against = functools.cache(self._odds_despite_blocks)
@@ -77,7 +78,7 @@ class Race:
         as_defender = Runner((), final.hand & ~self._context.numbers, final.unseen, final.owed)
         outlook = self._outlook(tuple(rivals), as_defender, supply)
         own = 0.0
-        if self.is_near(final.rows):
+        if self.is_near(final.rows) and self._finishes.has_a_chance(final):
             own = self._odds_against(final, outlook.defence, supply.piles)
         wins = []
         undecided = 1.0
