@@ -76,12 +76,24 @@ class TurnReview(JsonPart):
     choices: tuple[ChoiceReview, ...] = ()
 
 
+def _passes_up_a_win(choice: ChoiceReview) -> bool:
+    return choice.played.chance < choice.best.chance == 1
+
+
 def _missed_a_win(turn: TurnReview) -> bool:
-    return any(choice.played.chance < choice.best.chance == 1 for choice in turn.choices)
+    return any(map(_passes_up_a_win, turn.choices))
 
 
 def _is_mistake(turn: TurnReview) -> bool:
     return (turn.loss or 0.0) >= _MISTAKE or _missed_a_win(turn)
+
+
+def _is_blamed(turn: TurnReview, choice: ChoiceReview) -> bool:
+    """Whether a choice is a mistake on its own, or the worst choice of a turn that is one."""
+    if choice.played.loss >= _MISTAKE or _passes_up_a_win(choice):
+        return True
+    worst_loss = max(each.played.loss for each in turn.choices)
+    return _is_mistake(turn) and choice.played.loss == worst_loss
 
 
 @final
@@ -216,10 +228,10 @@ class Review(JsonValue):
         end = 0
         for turn, chances in zip(self.turns, self.chances[1:], strict=True):
             place, end = end, end + len(turn.actions)
-            for choice in turn.choices if _is_mistake(turn) else ():
+            for choice in turn.choices:
                 place = min(place + len(choice.played.actions), end)
-                if loss := choice.played.loss:
-                    heading = locale.say("note_mistake", lost=points(locale, loss))
+                if _is_blamed(turn, choice):
+                    heading = locale.say("note_mistake", lost=points(locale, choice.played.loss))
                     yield place, "\n".join([heading, *_comparison(locale, choice)])
             shares = [f"{locale.player(n)} {percent(locale, p)}" for n, p in enumerate(chances)]
             note = locale.say("note_chances", chances=", ".join(shares))
