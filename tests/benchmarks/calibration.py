@@ -90,7 +90,6 @@ def timing(_):
         print("  win_chances, the mover:", mean_time(analysis.win_chances, movers))
         print("  win_chances, another:", mean_time(analysis.win_chances, others))
         print("  advise:", mean_time(analysis.advise, movers))
-        print("  review:", mean_time(analysis.review, games))
 
 
 def plot(by_players, path):

@@ -163,7 +163,7 @@ def _samples(samples: SupportsIndex) -> int:
 @final
 @attrs.frozen(kw_only=True)
 class SearchBot:
-    """The strong level: it judges as :mod:`threex8.analysis` does.
+    """The strong level: it judges positions as :mod:`threex8.analysis` does.
 
     A small network, fitted by self-play, ranks the promising turns. Near a win, the bot also works
     out the race over the others' replies: it blocks a win, and takes a card that a rival needs.
