@@ -2,7 +2,9 @@
 
 import contextlib
 import signal
+import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -28,6 +30,7 @@ def ctrl_c():
 
 
 def workers():
+    time.sleep(0.05)  # a thread that Ctrl-C caught as it started has no job, and ends by itself
     threads = [each for each in threading.enumerate() if each.name.startswith("threex8-verify")]
     children = psutil.Process().children()
     running = [each for each in children if each.status() != psutil.STATUS_ZOMBIE]
@@ -59,6 +62,26 @@ def test_ctrl_c_stops_the_solver():
         awaited(reply)
     assert reply.result().answer == "unknown"
     assert "timeout" not in reply.result().why_unknown
+    assert not workers()
+
+
+def test_ctrl_c_while_a_worker_starts_leaves_no_solver(monkeypatch):
+    start, popen, has_the_job = threading.Thread.start, subprocess.Popen, threading.Event()
+
+    def start_and_be_interrupted(thread):
+        start(thread)
+        has_the_job.wait(60)
+        raise KeyboardInterrupt
+
+    def late_popen(*args, **options):
+        has_the_job.set()
+        time.sleep(0.2)
+        return popen(*args, **options)
+
+    with pytest.raises(KeyboardInterrupt), contextlib.closing(Solvers()) as solvers:  # noqa: PT012
+        monkeypatch.setattr(threading.Thread, "start", start_and_be_interrupted)
+        monkeypatch.setattr(subprocess, "Popen", late_popen)
+        solvers.ask(factoring(), timeout=20)
     assert not workers()
 
 

@@ -12,6 +12,7 @@ import queue
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
@@ -46,7 +47,9 @@ class Solvers:
     """A few processes that answer scripts. They start when needed, and end with `close`."""
 
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(_PROCESSES, "threex8-verify")
+        # Each thread lists itself, since the pool loses one if Ctrl-C comes while it is started.
+        self._workers: list[threading.Thread] = []
+        self._threads = ThreadPoolExecutor(_PROCESSES, "threex8-verify", self._list_worker)
         self._idle = queue.LifoQueue[subprocess.Popen[str]]()
         self._started: list[subprocess.Popen[str]] = []
         self._asked: list[Future[Reply]] = []
@@ -62,13 +65,16 @@ class Solvers:
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._kill()
-        while not all(each.done() for each in self._asked):  # a thread may just have started one
-            time.sleep(_POLL_SECONDS)
-            self._kill()
-        self._threads.shutdown()
+        for worker in self._workers:
+            while worker.is_alive():
+                worker.join(_POLL_SECONDS)
+                self._kill()  # it may just have started a process
         for process in self._started:
             process.kill()
             process.communicate()
+
+    def _list_worker(self) -> None:
+        self._workers.append(threading.current_thread())
 
     def _kill(self) -> None:
         for process in self._started[:]:
