@@ -73,3 +73,9 @@ def test_looking_before_taking_is_no_mistake():
     assert best.chance == pytest.approx(mean_one_card_later(state), abs=0.02)
     assert best.chance == pytest.approx(analysis.win_chances(view)[0], abs=0.001)
     assert analysis.review(tx.Game(state, [tx.Draw()])).lost[0] == 0
+
+
+def test_a_hopeless_players_progress_is_not_given_as_their_chance():
+    state = arena.play_game(["heuristic"] * 3, seed=4).states[-5]
+    assert isinstance(state.phase, tx.Drawing)
+    assert 0 < analysis.win_chances(tx.view(state, state.current))[state.current] < 0.0001

@@ -123,6 +123,7 @@ def test_replay_writes_the_page(game, tmp_path, monkeypatch, capsys):
     assert (
         main(["replay", "game.3x8", "--html", "out.html", "--seat", "2", "--language", "de"]) == 0
     )
+    assert "--notes" in capsys.readouterr().err
     written = (tmp_path / "out.html").read_text()
     assert written.rstrip() == render.html(game, seat=1, language="de").rstrip()
     for words in (["game.3x8"], ["out.html", "--after", "0"], ["out.html", "--reveal"]):

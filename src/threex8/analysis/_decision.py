@@ -36,6 +36,8 @@ class Decision:
         if isinstance(self.view.phase, tx.Drawing):
             return self.draws.options()
         found = [self.judge(plan) for plan in islice(tx.legal_plans(self.view), _MOST_PLANS)]
+        # Legal plans have no discards, so add the bots' plans that need one. If there is no legal
+        # plan, or the list was cut off, add all of the bots' plans.
         has_all_legal_plans = 0 < len(found) < _MOST_PLANS
         known = {option.position for option in found}
         for option in self.lookahead.options():
@@ -48,7 +50,7 @@ class Decision:
         return sorted(found, key=attrgetter("cost"))
 
     def judge(self, actions: Sequence[tx.Action]) -> Option:
-        """Legal actions, of which only the last may bring a card to light."""
+        """The option for these legal actions. Only the last of them may reveal a card."""
         *steps, last = actions
         if isinstance(last, tx.Draw | tx.Take):
             return self._judge_draw(steps, last)

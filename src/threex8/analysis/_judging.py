@@ -12,13 +12,11 @@ from threex8.analysis._advice import advice, evaluator_name, stated_chance
 from threex8.analysis._chances import win_chances
 from threex8.analysis._decision import Decision
 from threex8.analysis._luck import luck_of_display, luck_of_draw
-from threex8.analysis._review import ChoiceReview, Review, TurnReview
+from threex8.analysis._review import MISTAKE, ChoiceReview, Review, TurnReview
 from threex8.bots._draws import fair_chances, with_fair_draws
 from threex8.bots._lookahead import Lookahead
 from threex8.bots._options import Option
 from threex8.messages._localiser import Localiser
-
-_WORTH_A_SECOND_LOOK = 0.0095  # a plan's loss of one point, as shown
 
 
 def review(
@@ -30,9 +28,9 @@ def review(
     """Judge each choice of a game by what its player could know, and keep luck apart from that.
 
     A choice is a plan or a draw. What it lost is how far :func:`advise` puts it behind the best,
-    whatever cards came afterwards. A plan that loses a point or more is judged again with its
-    draws counted out, and the smaller loss stands. In a transcript, only its own seat's choices
-    are judged.
+    whatever cards came afterwards. A plan that loses a point or more is judged again, with its
+    draws valued card by card, and the smaller loss stands. In a transcript, only its own seat's
+    choices are judged.
 
     >>> from threex8 import analysis, arena
     >>> game = arena.play_game(["heuristic", "random"], seed=1, max_turns=4)
@@ -52,7 +50,7 @@ def review(
     if progress is not None and not callable(progress):
         raise wrong_type("progress", "a callable", progress)
     locale = Localiser(language, game.start.rules, game.names)
-    if progress:
+    if progress is not None:
         progress(0, len(game.turns))
     past = _Past(game)
     turns = []
@@ -61,7 +59,7 @@ def review(
         turns.append(_reviewed(locale, past, turn))
         chances.append(past.shared_chances(_end_of(turn)))
         past.forget_decisions_before(_end_of(turn))
-        if progress:
+        if progress is not None:
             progress(len(turns), len(game.turns))
     moments = [0, *map(_end_of, game.turns)]
     views = [past.view(moment, seat) for moment in moments for seat in past.seats]
@@ -147,7 +145,9 @@ def _by_moment(transcript: tx.Transcript) -> list[tx.Transcript]:
     earlier = [transcript]
     while earlier[-1].action_count:
         earlier.append(earlier[-1].undo())
-    return earlier[::-1][: transcript.action_count + 1]  # an ending is undone without an action
+    earlier.reverse()
+    # Undoing an ending, such as a resignation, removes no action. So that last entry is dropped.
+    return earlier[: transcript.action_count + 1]
 
 
 def _reviewed(locale: Localiser, past: _Past, turn: tx.Turn) -> TurnReview:
@@ -188,7 +188,7 @@ def _choices(past: _Past, turn: tx.Turn) -> Iterator[tuple[Decision, tuple[tx.Ac
 
 
 def _ends_a_choice(action: tx.Action, before: tx.View, after: tx.View) -> bool:
-    """A play waits for its shift, and a discard for what follows, unless it ends the step (P4)."""
+    """Whether this is a choice's last action. A play is not, and a discard only by P4."""
     if isinstance(action, tx.DiscardRow):
         return after.phase != before.phase
     return not isinstance(action, tx.Play)
@@ -198,12 +198,12 @@ def _judged(locale: Localiser, decision: Decision, actions: tuple[tx.Action, ...
     """A choice beside the best one.
 
     The value of a plan has only an estimate for its draws. So before a plan is blamed, they are
-    counted out, and the player gets the benefit of the doubt.
+    valued card by card, and the player gets the benefit of the doubt.
     """
     view = decision.view
     played = decision.judge(actions)
     best = decision.ranked[0]
-    if _loss(played, best) >= _WORTH_A_SECOND_LOOK and not isinstance(view.phase, tx.Drawing):
+    if _loss(played, best) >= MISTAKE and not isinstance(view.phase, tx.Drawing):
         fair_played = with_fair_draws(decision.lookahead, played)
         fair_best = with_fair_draws(decision.lookahead, best)
         if _loss(fair_played, fair_best) < _loss(played, best):

@@ -58,8 +58,8 @@ def _sources(before: tx.Transcript, after: tx.Transcript) -> list[tuple[list[int
 def _deals(sources: list[tuple[list[int], int]]) -> Iterator[list[int]]:
     """Displays that could have come.
 
-    Several cards have too many combinations, so each source is dealt out until each of its cards
-    has come once.
+    There are too many combinations to try. So each shuffled source is dealt out in groups, until
+    every card has come at least once.
     """
     deals = max(math.ceil(len(cards) / count) for cards, count in sources)
     for deal in range(deals):

@@ -17,7 +17,7 @@ from threex8.analysis._wording import percent, points
 from threex8.messages import LANGUAGES
 from threex8.messages._localiser import Localiser
 
-_MISTAKE = 0.0095  # 1.0 points as shown. A smaller loss is within the network's own error.
+MISTAKE = 0.0095  # 1.0 points as shown. A smaller loss is within the network's own error.
 _MOST = 1_000_000
 
 _History = TypeVar("_History", bound=tx.Game | tx.Transcript)
@@ -85,12 +85,12 @@ def _missed_a_win(turn: TurnReview) -> bool:
 
 
 def _is_mistake(turn: TurnReview) -> bool:
-    return (turn.loss or 0.0) >= _MISTAKE or _missed_a_win(turn)
+    return (turn.loss or 0.0) >= MISTAKE or _missed_a_win(turn)
 
 
 def _is_blamed(turn: TurnReview, choice: ChoiceReview) -> bool:
     """Whether a choice is a mistake on its own, or the worst choice of a turn that is one."""
-    if choice.played.loss >= _MISTAKE or _passes_up_a_win(choice):
+    if choice.played.loss >= MISTAKE or _passes_up_a_win(choice):
         return True
     worst_loss = max(each.played.loss for each in turn.choices)
     return _is_mistake(turn) and choice.played.loss == worst_loss

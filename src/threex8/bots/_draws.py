@@ -1,6 +1,6 @@
 """The fair value of a draw: the mean, over the cards that could come, of the best chance then.
 
-A judge alone takes an owed card for an average one. That misses what the mover gains by seeing the
+`Lookahead` treats each owed card as an average card. That misses what the mover gains by seeing the
 card before choosing the next.
 """
 
@@ -11,19 +11,19 @@ from operator import attrgetter
 import threex8 as tx
 from threex8.bots._bitboards import Cards, middle, singles, split, unpack
 from threex8.bots._evaluator import WON
-from threex8.bots._lookahead import Lookahead, chance_at
+from threex8.bots._lookahead import HOPELESS, Lookahead, chance_at
 from threex8.bots._options import LOOK_FIRST, Option, taking, with_takes
 from threex8.bots._planning import Position, judged
 
-_MOST_COUNTED = 2  # if more cards are owed, only the next one from the pile is counted out
+_MOST_COUNTED = 2  # with more cards owed, only the next draw is averaged over the possible cards
 _FEW = 20  # with so few cards to draw from, each one that goes changes the rivals' odds
 
 
 class Draws:
     """Judges how the viewer, who is to move, can get the cards that a position owes.
 
-    To be quick, one card stands for all of its kind, and one judge serves for all cards, although
-    it still takes a drawn card for one that the rivals could get. `_knowing` drops that shortcut.
+    Two shortcuts save time. One card stands for all of its kind. One judge serves for all cards, so
+    it still believes that a rival could get the drawn card. `_with_card_gone` has no such error.
     """
 
     def __init__(self, judge: Lookahead, start: Position) -> None:
@@ -32,7 +32,7 @@ class Draws:
         self._counts_every_draw = start.owed <= _MOST_COUNTED
         self._kinds = self._list_kinds()
         self._judges_each_card = self._drawable(start).bit_count() <= _FEW
-        self._knowing = functools.cache(self._with_card_gone)
+        self._with_card_gone = functools.cache(self._make_with_card_gone)
 
     @classmethod
     def of(cls, judge: Lookahead) -> "Draws":
@@ -64,16 +64,19 @@ class Draws:
     def chance_by_card(self) -> dict[int, float]:
         """For each card that could come off the pile, the best chance once it has come."""
         costs = self._cost_by_kind(self._start)
-        # A card that would give a rival the win is also one that the rival can no longer get. The
-        # mean can ignore that, since any other card makes the rival's more likely to come.
-        wanted = self._judge.rivals_outs() & self._drawable(self._start)
-        for kind in list(costs):
+        chances = {card: chance_at(cost) for kind, cost in costs.items() for card in unpack(kind)}
+        # Drawing a card that a rival needs also denies it to them, so such cards get their own
+        # judge. The mean needs no such correction: every other draw raises the rival's odds a
+        # little, and the two effects cancel.
+        wanted = self._judge.rivals_outs()
+        for kind in costs:
             if cards := kind & wanted:
                 card = middle(cards)
-                costs[cards] = self._knowing(card)._cost_after(self._start, card)
-        return {card: chance_at(cost) for kind, cost in costs.items() for card in unpack(kind)}
+                cost = self._with_card_gone(card)._cost_after(self._start, card)
+                chances |= dict.fromkeys(unpack(cards), chance_at(cost))
+        return chances
 
-    def _with_card_gone(self, card: Cards) -> "Draws":
+    def _make_with_card_gone(self, card: Cards) -> "Draws":
         """The same draws, with a judge who knows that the rivals cannot get this card."""
         draws = Draws(self._judge.without_hidden(card), self._start)
         draws._judges_each_card = False  # or the judges would multiply with each further draw
@@ -92,7 +95,7 @@ class Draws:
         drawable = self._drawable(position)
         if self._judges_each_card:
             cards = singles(drawable)
-            return {card: self._knowing(card)._cost_after(position, card) for card in cards}
+            return {card: self._with_card_gone(card)._cost_after(position, card) for card in cards}
         kinds = [kind & drawable for kind in self._kinds if kind & drawable]
         return {kind: self._cost_after(position, middle(kind)) for kind in kinds}
 
@@ -104,7 +107,7 @@ class Draws:
     def _best_cost(self, position: Position) -> float:
         """The cost of the better way to get the cards still owed: with a draw, or without.
 
-        Whoever draws at all does best to draw first, since the display will wait.
+        A player who draws at all should draw first, since the display's cards can be taken later.
         """
         if not position.owed:
             return position.cost
@@ -164,19 +167,23 @@ def with_fair_draws(judge: Lookahead, plan: Option) -> Option:
     if isinstance(action, tx.Block):
         judge = judge.after_block(action)
     _, rows, hand, owed = plan.position
+    # Put back the cards that the plan would take, so that all its draws are open.
     taken = hand & judge.context.display
     start = judged(judge, rows, hand ^ taken, owed + taken.bit_count())
     return plan._replace(cost=Draws(judge, start).cost())
 
 
 def fair_chances(judge: Lookahead) -> tuple[float, ...]:
-    """The look-ahead's chances by seat. A viewer who is drawing gets their best draw's."""
+    """The chances by seat. A viewer who is drawing has the chance of their best draw."""
     view = judge.context.view
     if view.seat != view.current or not isinstance(view.phase, tx.Drawing):
         return judge.chances()
     best = Draws.of(judge).options()[0]
     own = chance_at(best.cost)
-    others = list(judge.chances_with(best))
+    estimates = judge.chances_with(best)
+    if own < HOPELESS:  # such a cost ranks the choices by progress, and is no chance
+        return estimates
+    others = list(estimates)
     del others[view.current]
     total = math.fsum(others)
     chances = [(1 - own) * (other / total if total else 1 / len(others)) for other in others]

@@ -181,7 +181,7 @@ class Formula:
 
 def work_left(work: float, saved: float) -> float:
     """The work less the savings. It stays above 0, so that laying cards always remains a gain."""
-    if 2 * saved > work > 0:
+    if 2 * saved > work > 0:  # savings beyond half the work count less and less
         return work * work / (4 * saved)
     return work - saved
 

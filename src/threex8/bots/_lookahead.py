@@ -16,7 +16,7 @@ from threex8.bots._options import Option, legal_blocks, position_after_block, ra
 from threex8.bots._planning import Position, judged, shift_plans
 
 _DEEP_PILE = 16  # a race hardly gets to the end of a draw pile of this size
-_HOPELESS = 0.001  # below this chance, progress tells more about a choice than the chance does
+HOPELESS = 0.001  # below this chance, progress tells more about a choice than the chance does
 
 
 class _End(NamedTuple):
@@ -68,7 +68,7 @@ class Lookahead:
         return after
 
     def with_display(self, display: Sequence[int]) -> "Lookahead":
-        """The judge of the same position with another display. It shares what is known already."""
+        """The judge of the same position with another display. It shares this judge's caches."""
         after = self._variant()
         after._evaluator = copy.copy(self._evaluator)
         after.context = after._evaluator.context = self.context.with_display(display)
@@ -168,10 +168,12 @@ class Lookahead:
         estimate = self._estimate(end)
         wins = self._wins(end)
         chance = wins[-1] + (1 - math.fsum(wins)) * estimate
-        if chance >= _HOPELESS:
+        if chance >= HOPELESS:
             return 1 - chance
         progress = self._progress(end.rows, estimate)
-        return 1 - _HOPELESS * progress if chance > 0 else 2 - progress
+        if chance > 0:
+            return 1 - HOPELESS * progress  # just below 1
+        return 2 - progress  # above 1: a certain loss
 
     def _progress(self, rows: Rows, estimate: float) -> float:
         """Between 0 and 1, by the rows completed, then the cards laid, then the estimate."""

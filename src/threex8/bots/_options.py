@@ -17,8 +17,8 @@ from threex8.bots._planning import (
 )
 
 SHORTLIST = 6  # how many of the best plans are judged again with the display's cards
-DISPLAY_HELP = 0.7  # a plan whose cost is further behind will not catch up through them
-LOOK_FIRST = 1e-6  # if a card is drawn unseen anyway, do that first: the display will wait
+DISPLAY_HELP = 0.7  # a plan whose cost is further behind will not catch up by taking cards
+LOOK_FIRST = 1e-6  # if a card is drawn unseen anyway, do that first: a take can follow
 
 
 class Option(NamedTuple):
@@ -76,8 +76,8 @@ def _shortlist(plans: list[Plan]) -> list[Plan]:
 def _play_options(judge: Judge, rows: Rows, hand: Cards) -> list[Option]:
     """The best few plays with their shifts.
 
-    The shift is chosen anew after the play. If the cards of the best play did better on another
-    row, that shift would pass them on, which is a detour. So those rows are tried now.
+    A bot chooses its shift anew after the play. If the played cards were better on another row, it
+    would shift them there, which is a detour. So try playing them to each other row now.
     """
     found = [_option(judge, plan) for plan in _shortlist(play_plans(judge, rows, hand))]
     if not found:

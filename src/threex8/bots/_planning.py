@@ -182,7 +182,10 @@ def shift_plans(judge: Judge, rows: Rows, row: RowBits, hand: Cards, owed: int) 
 
 
 def _with_each_discard(rows: Rows) -> dict[RowBits, Rows]:
-    """The rows, by the row that is discarded. That is none if a slot is empty already."""
+    """Maps each row that could be discarded to the rows after that.
+
+    The key `EMPTY` stands for no discard. It is the only key if a slot is empty already.
+    """
     starts = {EMPTY: rows}
     if EMPTY not in rows:
         for row in rows:

@@ -73,7 +73,7 @@ class Route(NamedTuple):
 
     Attributes:
         shifted: How many cards the shift moves.
-        passable: The played cards, if shifting just these would be a detour. It is none if the
+        passable: The played cards, since shifting exactly these would be a detour. Empty if the
             play lifts a blocker (B4), or has been made already.
     """
 
