@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import threex8 as tx
-from threex8._util.text import one_line
+from threex8._util.text import capitalised, one_line
 
 _COMMANDS = {
     "demo": "watch computer players play a game",
@@ -77,7 +77,7 @@ def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"threex8 {tx.__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():
-        description = f"{summary[0].upper()}{summary[1:]}."
+        description = f"{capitalised(summary)}."
         # Without abbreviations, a new option can never break a script that used one.
         command = commands.add_parser(
             name, help=summary, description=description, allow_abbrev=False

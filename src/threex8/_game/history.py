@@ -340,6 +340,17 @@ class History(_Fields[_Position]):
         return ", ".join(parts)
 
 
+_History = TypeVar("_History", bound=History[Any])
+
+
+def stages(history: _History) -> list[_History]:
+    """A history at its start, after each action, and after an ending outside the rules."""
+    found = [history]
+    while found[-1].action_count or found[-1]._ending is not None:
+        found.append(found[-1].undo())
+    return found[::-1]
+
+
 def checked_comments(comments: Mapping[int, str] | None, actions: int) -> dict[int, str]:
     """The comments for a history of so many actions."""
     return {

@@ -20,6 +20,11 @@ def one_line(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
+def capitalised(text: str) -> str:
+    """The text with a capital first letter. Unlike `str.capitalize`, it keeps the other letters."""
+    return text[:1].upper() + text[1:]
+
+
 def error_text(error: BaseException) -> str:
     """An error's kind and message, on one line."""
     try:

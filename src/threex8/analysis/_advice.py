@@ -9,7 +9,7 @@ import threex8 as tx
 from threex8._game.hidden import validate_view
 from threex8._hooks import JsonValue
 from threex8.analysis._decision import Decision
-from threex8.analysis._wording import rounded, sentence
+from threex8.analysis._wording import sentence
 from threex8.bots._lookahead import chance_at
 from threex8.bots._network import knows
 from threex8.bots._options import Option
@@ -46,8 +46,14 @@ class Advice(JsonValue):
 
 
 def stated_chance(option: Option) -> float:
-    """The mover's chance of winning with an option, as advice gives it."""
-    return rounded(chance_at(option.cost), 3)
+    """The mover's chance with an option, in steps of 0.001. Only a certainty becomes 0 or 1."""
+    chance = chance_at(option.cost)
+    return round(min(max(chance, 0.001), 0.999), 3) if 0 < chance < 1 else chance
+
+
+def stated_loss(option: Option, best: Option) -> float:
+    """How much lower the stated chance is than with the best option."""
+    return stated_chance(best) - stated_chance(option)
 
 
 def advice(locale: Localiser, view: tx.View, option: Option, best: Option, decimals: int) -> Advice:
@@ -58,7 +64,7 @@ def advice(locale: Localiser, view: tx.View, option: Option, best: Option, decim
     text = sentence(
         locale, view, option.actions, completed=completed, chance=chance, decimals=decimals
     )
-    loss = stated_chance(best) - chance
+    loss = stated_loss(option, best)
     return Advice(option.actions, chance, loss, text, evaluator=evaluator_name(view))
 
 

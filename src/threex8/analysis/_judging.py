@@ -7,15 +7,15 @@ import attrs
 
 import threex8 as tx
 from threex8._game.following import cards_shown
+from threex8._game.history import stages
 from threex8._util.arguments import require, wrong_type
-from threex8.analysis._advice import advice, evaluator_name, stated_chance
+from threex8.analysis._advice import advice, evaluator_name, stated_loss
 from threex8.analysis._chances import win_chances
 from threex8.analysis._decision import Decision
 from threex8.analysis._luck import luck_of_display, luck_of_draw
 from threex8.analysis._review import MISTAKE, ChoiceReview, Review, TurnReview
 from threex8.bots._draws import fair_chances, with_fair_draws
 from threex8.bots._lookahead import Lookahead
-from threex8.bots._options import Option
 from threex8.messages._localiser import Localiser
 
 
@@ -92,9 +92,9 @@ class _Past:
     def __init__(self, game: tx.Game | tx.Transcript) -> None:
         self.seats = range(len(game.start.players))
         if isinstance(game, tx.Game):
-            self._transcripts = [_by_moment(game.transcript(seat)) for seat in self.seats]
+            self._transcripts = [stages(game.transcript(seat)) for seat in self.seats]
         else:
-            self._transcripts = [_by_moment(game)] * len(self.seats)
+            self._transcripts = [stages(game)] * len(self.seats)
         self._decisions: dict[int, Decision] = {}
         self._chances: dict[tuple[int, int | None], tuple[float, ...]] = {}
 
@@ -138,16 +138,6 @@ class _Past:
         own = [self.chances(moment, seat)[seat] for seat in self.seats]
         weights = [float(chance == 1) for chance in own] if 1 in own else own
         return tuple(weight / math.fsum(weights) for weight in weights)
-
-
-def _by_moment(transcript: tx.Transcript) -> list[tx.Transcript]:
-    """A transcript as it was at the start, and after each action."""
-    earlier = [transcript]
-    while earlier[-1].action_count:
-        earlier.append(earlier[-1].undo())
-    earlier.reverse()
-    # Undoing an ending, such as a resignation, removes no action. So that last entry is dropped.
-    return earlier[: transcript.action_count + 1]
 
 
 def _reviewed(locale: Localiser, past: _Past, turn: tx.Turn) -> TurnReview:
@@ -203,21 +193,17 @@ def _judged(locale: Localiser, decision: Decision, actions: tuple[tx.Action, ...
     view = decision.view
     played = decision.judge(actions)
     best = decision.ranked[0]
-    if _loss(played, best) >= MISTAKE and not isinstance(view.phase, tx.Drawing):
+    if stated_loss(played, best) >= MISTAKE and not isinstance(view.phase, tx.Drawing):
         fair_played = with_fair_draws(decision.lookahead, played)
         fair_best = with_fair_draws(decision.lookahead, best)
-        if _loss(fair_played, fair_best) < _loss(played, best):
+        if stated_loss(fair_played, fair_best) < stated_loss(played, best):
             played, best = fair_played, fair_best
-    if _loss(played, best) <= 0:
+    if stated_loss(played, best) <= 0:
         best = played
     return ChoiceReview(
         played=advice(locale, view, played, best, 1),
         best=advice(locale, view, best, best, 1),
     )
-
-
-def _loss(played: Option, best: Option) -> float:
-    return stated_chance(best) - stated_chance(played)
 
 
 def _lucks(past: _Past, turn: tx.Turn) -> Iterator[float]:

@@ -5,13 +5,8 @@ from typing import assert_never
 
 import threex8 as tx
 from threex8._core.rules import row_label
+from threex8._util.text import capitalised
 from threex8.messages._localiser import Localiser
-
-
-def rounded(chance: float, digits: int) -> float:
-    """A chance to so many decimal places. Only a certainty becomes 0 or 1."""
-    step = 10.0**-digits
-    return round(min(max(chance, step), 1 - step), digits) if 0 < chance < 1 else chance
 
 
 def percent(locale: Localiser, chance: float, decimals: int = 0) -> str:
@@ -42,8 +37,7 @@ def sentence(
     if any(isinstance(action, tx.Play) for action in actions):  # then a skip goes without saying
         actions = [action for action in actions if action != tx.SkipShift()]
     row = _played_row(view, actions)
-    choice = locale.listed([_step(locale, action, row) for action in actions])
-    choice = choice[0].upper() + choice[1:]
+    choice = capitalised(locale.listed([_step(locale, action, row) for action in actions]))
     if chance == 1:
         return locale.say("advice_wins", choice=choice)
     if completed:
@@ -71,10 +65,7 @@ def _step(locale: Localiser, action: tx.Action, played_row: tuple[int, ...]) -> 
         case tx.SkipShift():
             return locale.say("step_skip")
         case tx.Block(card, player, row):
-            target = locale.player(player)
-            return locale.say(
-                "step_block", card=locale.card(card), target=target, row=row_label(row)
-            )
+            return locale.say("step_block", card=locale.card(card), row=locale.row_of(player, row))
         case tx.DiscardRow(row):
             return locale.say("step_discard", row=row_label(row))
         case tx.GrowHand():

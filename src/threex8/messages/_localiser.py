@@ -9,6 +9,7 @@ from threex8._core.state import Choosing, Drawing, Over, Phase, Shifting
 from threex8._game.turns import Outcome
 from threex8._util.arguments import instances, integer_in, require
 from threex8._util.errors import InvalidValueError
+from threex8._util.text import capitalised
 from threex8.messages._catalogues import CATALOGUES
 
 # Control codes, line separators, bidirectional overrides, and characters that XML forbids.
@@ -69,7 +70,11 @@ class Localiser:
         if seat != self.you:
             return self.player(seat)
         you = self.say("subject_you")
-        return you.capitalize() if is_first else you
+        return capitalised(you) if is_first else you
+
+    def row_of(self, seat: int, slot: int) -> str:
+        """As in "Bo's row A" or "your row A"."""
+        return self.say_of(seat, "row_of", row=row_label(slot))
 
     def status(self, seat: int, phase: Phase, ending: Outcome | None = None) -> str:
         """Who decides what next, who has won, or how the game has ended outside the rules."""

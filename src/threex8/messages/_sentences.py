@@ -9,6 +9,7 @@ from threex8._core.reasons import fill_in
 from threex8._core.rules import row_label
 from threex8._game.secrecy import snapshot
 from threex8._util.arguments import require, wrong_type
+from threex8._util.text import capitalised
 from threex8.messages._localiser import Localiser
 
 PlayerEvent = (
@@ -135,7 +136,7 @@ def verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
             moved = locale.cards_listed(cards)
             return say("shifts", cards=moved, row=row_label(row), to=row_label(to))
         case tx.BlockerPlaced(_, card, seat, row):
-            return say("blocks", row=_row_of(locale, seat, row), card=locale.card(card))
+            return say("blocks", row=locale.row_of(seat, row), card=locale.card(card))
         case tx.BlockerLifted(_, card, row):
             return say("lifts", card=locale.card(card), row=row_label(row))
         case tx.RowCompleted(_, _, row):
@@ -161,11 +162,6 @@ def verb_phrase(locale: Localiser, move: PlayerEvent) -> str:
             assert_never(move)
 
 
-def _row_of(locale: Localiser, seat: int, slot: int) -> str:
-    """As in "Bo's row A" or "your row A"."""
-    return locale.say_of(seat, "row_of", row=row_label(slot))
-
-
 def _event(locale: Localiser, event: tx.Event) -> str:
     match event:
         case tx.DisplayRefilled(card):
@@ -189,8 +185,7 @@ def _action(locale: Localiser, action: tx.Action) -> str:
         case tx.GrowHand():
             return say("grow")
         case tx.Block(card, seat, row):
-            label = say("block", row=_row_of(locale, seat, row), card=locale.card(card))
-            return label[0].upper() + label[1:]
+            return capitalised(say("block", row=locale.row_of(seat, row), card=locale.card(card)))
         case tx.Pass():
             return say("pass")
         case tx.Shift(count, to):

@@ -9,6 +9,7 @@ import threex8 as tx
 from threex8._core.rules import row_label
 from threex8._game.secrecy import seen_by, snapshot
 from threex8._util.arguments import instances, require
+from threex8._util.text import capitalised
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.messages._sentences import PlayerEvent, verb_phrase
 
@@ -128,7 +129,7 @@ def _turn(locale: Localiser, events: Sequence[tx.Event]) -> str:
         parts.append(f"{subject} {locale.listed(list(_clauses(locale, seat, own)))}")
     if any(isinstance(event, tx.Reshuffled) for event in events):
         note = locale.say("reshuffled_briefly")
-        parts.append(note if parts else note[0].upper() + note[1:])
+        parts.append(note if parts else capitalised(note))
     return "; ".join(parts)
 
 

@@ -11,6 +11,7 @@ from typing import SupportsIndex
 
 import threex8 as tx
 from threex8 import messages
+from threex8._game.history import stages
 from threex8._game.secrecy import seen_by, snapshot
 from threex8.messages._localiser import Localiser, sanitised
 from threex8.render import _palette
@@ -63,7 +64,7 @@ def _page_of(seen: tx.Transcript, language: str) -> Html:
     end = snapshot(seen)
     locale = localiser_for(end, language)
     comments = {place: _comment(text) for place, text in seen.comments.items()}
-    steps = _steps(seen, has_ending=end.ending is not None)
+    steps = stages(seen)
     pieces: dict[str, int] = {}
     pictures = {
         layout: [_shared(svg(step, language=language, width=width), pieces) for step in steps]
@@ -77,14 +78,6 @@ def _page_of(seen: tx.Transcript, language: str) -> Html:
     title = " – ".join(map(locale.player, range(len(end.view.players))))
     story = "\n".join(_story(locale, seen, comments, last_step=len(steps) - 1))
     return _page(locale, f"3x8: {title}", story, data, last_step=len(steps) - 1)
-
-
-def _steps(seen: tx.Transcript, *, has_ending: bool) -> list[tx.Transcript]:
-    """The transcript at its start, after each action, and after an ending outside the rules."""
-    steps = [seen]
-    for _ in range(seen.action_count + has_ending):
-        steps.append(steps[-1].undo())
-    return steps[::-1]
 
 
 def _shared(picture: str, pieces: dict[str, int]) -> list[int]:

@@ -106,8 +106,9 @@ class Session:
         """Carry out a legal action, and save."""
         turn = self.game.state.turn
         self.game = self.game.play(action)
+        events = self.game.events
         for seat, seen in self._transcripts.items():
-            self._transcripts[seat] = seen.play(action, shown=_shown_to(seat, self.game.events))
+            self._transcripts[seat] = seen.play(action, shown=_shown_to(seat, events))
         if self.game.state.turn != turn:
             self._shown = None
         self.store()
@@ -117,9 +118,10 @@ class Session:
         game = self.game
         if not game.action_count or self.is_over:
             return "undo_nothing"
-        if game.would_cheat(game.undo()):
+        earlier = game.undo()
+        if game.would_cheat(earlier):
             return "undo_cheats"
-        is_own = self.view.seat == game.state.current == game.undo().state.current
+        is_own = self.view.seat == game.state.current == earlier.state.current
         return None if is_own else "undo_nothing"
 
     def undo(self) -> None:

@@ -193,7 +193,7 @@ PHRASES = {
     "step_play": "{cards} in Reihe {row} legen",
     "step_shift": "{cards} in Reihe {row} verschieben",
     "step_skip": "nicht verschieben",
-    "step_block": "Reihe {row} von {target} mit {card} blockieren",
+    "step_block": "{row} mit {card} blockieren",
     "step_discard": "Reihe {row} abwerfen",
     "step_grow": "die Hand vergrößern",
     "step_draw": "vom Nachziehstapel ziehen",

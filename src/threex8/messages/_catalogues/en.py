@@ -159,7 +159,7 @@ PHRASES = {
     "step_play": "play {cards} to row {row}",
     "step_shift": "shift {cards} to row {row}",
     "step_skip": "do not shift",
-    "step_block": "block {target}'s row {row} with {card}",
+    "step_block": "block {row} with {card}",
     "step_discard": "discard row {row}",
     "step_grow": "grow your hand",
     "step_draw": "draw from the pile",
