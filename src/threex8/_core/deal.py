@@ -94,7 +94,7 @@ def new_game(
     seats = []
     for _ in range(players):
         hand, pile = pile[: rules.hand_size], pile[rules.hand_size :]
-        seats.append(Player(hand, rows=[EMPTY_ROW] * rules.row_slots))
+        seats.append(Player(hand, rows=(EMPTY_ROW,) * rules.row_slots))
     return _state(
         rules=rules,
         players=tuple(seats),

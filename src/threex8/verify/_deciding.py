@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future
-from typing import NamedTuple, TypeAlias, final
+from typing import NamedTuple, final
 
 import attrs
 
@@ -45,6 +45,9 @@ MODEL_STATEMENTS = {
     "not_vacuous": "The premises of all these can be met",
 }
 ENGINE_STATEMENTS = {
+    "is_the_source": "The loaded code is the installed source",
+    "interface": "Arguments and fields are those that are tried",
+    "deals": "new_game deals what the model deals",
     "accepts": "apply accepts exactly what the model allows",
     "refuses": "apply refuses other seats, and what the model lacks",
     "no_other_error": "apply raises only IllegalActionError",
@@ -61,6 +64,7 @@ ENGINE_STATEMENTS = {
     "events": "step gives exactly the model's events",
     "events_account": "The events account for every card moved",
     "redact_hides": "redact hides only another seat's draw",
+    "bad_arguments": "A bad argument gets an error with no secret",
     "no_path_lost": "Every input of every call has an outcome",
     "premises": "The invariants give the premises of these",
 }
@@ -145,17 +149,21 @@ class Proof:
         return f"<Proof: {len(self.results) - len(self.failures)} of {len(self.results)} proved>"
 
 
-Verdict: TypeAlias = tuple[Outcome, str]
+class Verdict(NamedTuple):
+    """An obligation's outcome, with the counterexample or the reason why it is unknown."""
+
+    outcome: Outcome
+    detail: str = ""
 
 
 @attrs.frozen(eq=False, kw_only=True)
 class Obligation:
-    """``premises`` imply ``goal``. With no goal, the premises must have a solution.
+    """One thing to prove: ``premises`` imply ``goal``. With no goal, they must have a solution.
 
     Attributes:
-        needed: What the solver is told first, which follows from the premises. With no goal it
-            implies them instead, and narrows the search.
-        relax: Makes the first formula easier.
+        needed: The premises that should be enough, which the solver is given first. They follow
+            from ``premises``. With no goal they imply ``premises`` instead, and narrow the search.
+        relax: Makes that first question easier, and loses no counterexample.
         judge: Says what a counterexample shows.
         wishes: Gives what a counterexample should be like. The first wish makes it easy to read,
             and the others are tried until `judge` finds a failure.
@@ -174,32 +182,39 @@ class Obligation:
 
     @property
     def title(self) -> str:
+        """The comment at the top of its script."""
         return " ".join(filter(None, [self.claim, self.step]))
 
 
 class _Asked(NamedTuple):
-    """An obligation's first script, and the reply that is to come for each part of its goal."""
+    """An obligation whose first question is with the solvers.
+
+    Attributes:
+        reply: The reply to ``script``. None if every part of the goal was asked about before.
+        parts: The reply that decides each part of the goal. With no goal, its one key is None.
+    """
 
     obligation: Obligation
     script: str
     reply: Future[Reply] | None
-    parts: dict[Truth, Future[Reply]]
+    parts: dict[Truth | None, Future[Reply]]
 
 
 class Prover:
-    """It asks about each part of a goal once, since most recur for every seat and table size.
+    """Puts obligations to the solvers.
 
-    It remembers a part with the very premises that the solver was given.
+    Most parts of a goal recur for every seat and table size, so it asks about each once. It
+    remembers a part together with the very premises that the solver was given.
     """
 
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
-        self._proved: set[tuple[Truth, Truth]] = set()
+        self._proved: set[tuple[Truth, Truth | None]] = set()
 
     def results(
         self, obligations: Iterable[Obligation]
     ) -> Generator[tuple[Obligation, Result], None, None]:
-        """In order, while the solvers work ahead. Closing this stops them."""
+        """Each obligation's result, in order. The solvers work ahead until this is closed."""
         waiting = deque[_Asked]()
         replies: dict[tuple[Truth, Truth], Future[Reply]] = {}
         with contextlib.closing(Solvers()) as solvers:
@@ -216,10 +231,12 @@ class Prover:
         obligation: Obligation,
         replies: dict[tuple[Truth, Truth], Future[Reply]],
     ) -> _Asked:
+        """Ask about the parts of the goal that are new, with few premises and a relaxed formula."""
         needed = obligation.needed
         if obligation.goal is None:
             text = script(needed, obligation.title, "sat")
-            return _Asked(obligation, text, reply := solvers.ask(text, self.timeout), {None: reply})
+            reply = solvers.ask(text, self.timeout)
+            return _Asked(obligation, text, reply, {None: reply})
         given = set(conjuncts(needed))
         parts = [part for part in conjuncts(obligation.goal) if part not in given]
         parts = [part for part in parts if (needed, part) not in self._proved]
@@ -227,32 +244,38 @@ class Prover:
         denied = all_of(needed, negate(all_of(*new)))
         relaxed = denied is not False and obligation.relax(with_last_facts(denied))
         text = script(relaxed, obligation.title, "unsat", undefined=("size", "last"))
-        own = solvers.ask(text, self.timeout) if new else None
-        replies |= {(needed, part): own for part in new if own}
+        own = None
+        if new:
+            own = solvers.ask(text, self.timeout)
+            replies |= {(needed, part): own for part in new}
         return _Asked(obligation, text, own, {part: replies[needed, part] for part in parts})
 
     def _result(self, solvers: Solvers, asked: _Asked) -> tuple[Obligation, Result]:
-        obligation, text = asked.obligation, asked.script
+        """Wait for the first replies. What they leave unproved is asked again, exactly."""
+        obligation = asked.obligation
+        text = asked.script
         replies = {part: awaited(reply) for part, reply in asked.parts.items()}
         wanted = "sat" if obligation.goal is None else "unsat"
         unproved = [part for part, reply in replies.items() if reply.answer != wanted]
         self._proved |= {(obligation.needed, part) for part in replies.keys() - set(unproved)}
 
-        start, verdict = time.perf_counter(), (Outcome.PROVED, "")
+        start = time.perf_counter()
+        verdict = Verdict(Outcome.PROVED)
         if undecided := [reply for reply in replies.values() if reply.answer == "unknown"]:
             verdict = _without_solution(undecided[0], wanted)
         elif unproved and obligation.goal is None:
             text = script(obligation.premises, obligation.title, wanted)
             verdict = _without_solution(awaited(solvers.ask(text, self.timeout)), wanted)
         elif unproved:
-            text, verdict = self._exactly(solvers, obligation, all_of(*unproved))
+            goal = all_of(*(part for part in unproved if part is not None))
+            text, verdict = self._exactly(solvers, obligation, goal)
         first = asked.reply.result().seconds if asked.reply else 0
         return obligation, Result(
             claim=obligation.claim,
             step=obligation.step,
             players=obligation.players,
-            outcome=verdict[0],
-            detail=verdict[1],
+            outcome=verdict.outcome,
+            detail=verdict.detail,
             smtlib=text,
             seconds=first + time.perf_counter() - start,
         )
@@ -260,17 +283,19 @@ class Prover:
     def _exactly(
         self, solvers: Solvers, obligation: Obligation, goal: Truth
     ) -> tuple[str, Verdict]:
-        """With all premises and real counting, so that a solution is a counterexample."""
+        """Ask with all premises and real counting, so that a solution is a counterexample."""
         exact = all_of(obligation.premises, negate(goal))
         tidy, *others = obligation.wishes()
-        for wish in tidy, True, *others:
+        wishes: list[Truth] = [tidy, True, *others]
+        for wish in wishes:
             formula = with_last_facts(all_of(exact, wish))
             text = script(formula, obligation.title, "unsat", undefined=("last",))
             timeout = self.timeout if wish is True else min(self.timeout, _WISH_SECONDS)
             reply = awaited(solvers.ask(text, timeout))
             if reply.answer == "sat":
-                found = text, obligation.judge(Solution(formula, reply.values))
-                if found[1][0] is Outcome.FAILED:
+                verdict = obligation.judge(Solution(formula, reply.values))
+                found = text, verdict
+                if verdict.outcome is Outcome.FAILED:
                     break
             elif wish is True:
                 return text, _without_solution(reply, "unsat")
@@ -280,7 +305,7 @@ class Prover:
 def _without_solution(reply: Reply, wanted: str) -> Verdict:
     """The verdict on a reply whose solution, if it has one, is of no interest."""
     if reply.answer == "unknown":
-        return Outcome.UNKNOWN, f"The solver stopped: {reply.why_unknown}."
+        return Verdict(Outcome.UNKNOWN, f"The solver stopped: {reply.why_unknown}.")
     if reply.answer == wanted:
-        return Outcome.PROVED, ""
-    return Outcome.FAILED, "No state meets them, so they prove nothing."
+        return Verdict(Outcome.PROVED)
+    return Verdict(Outcome.FAILED, "No state meets them, so they prove nothing.")

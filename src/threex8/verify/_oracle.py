@@ -1,258 +1,263 @@
-"""The model run on real states, and what is wrong when the engine does something else."""
+"""What the model says of real states: the very formulas that are proved, compiled to Python.
 
-import contextlib
+Like `_positions`, this runs no code of the engine. It adds what the model leaves open: the order
+of the piles, the counters and the shuffle.
+"""
+
 import hashlib
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
-
-import attrs
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import threex8 as tx
-from threex8._util.values import unchecked
-from threex8.verify._model import claims, steps
-from threex8.verify._model.seen import Event, common_fields, events, view_fields
-from threex8.verify._model.table import (
-    TURN_ENDED,
-    Table,
-    any_choice,
-    any_table,
-    parts,
-    with_parts,
-)
+from threex8.verify._model import claims, seen, steps
+from threex8.verify._model.rules import SEEDS
+from threex8.verify._model.table import TURN_ENDED, Table, any_choice, any_table, parts
 from threex8.verify._positions import (
     bits,
     cards_in,
     choice_of,
     choice_of_deck,
-    differences,
+    fields_of,
+    made,
     phase_of,
     players_of,
-    state_text,
+    rules_of,
     table_of,
+    values_of,
+    with_values,
 )
 from threex8.verify._translating import compiled
 
-_made_state, _made_play = unchecked(tx.State), unchecked(tx.Play)  # the checks of types are slow
+# What `validate` must ask of a state that the model can express.
+_VALIDITY = (*claims.INVARIANTS, claims.has_supply)
 
 
-class DisagreementError(Exception):
-    """The engine and the model differ. The message is the counterexample."""
+class _Step(NamedTuple):
+    """A step of the model. Each function takes the values of a table and then of a choice.
 
-    def __init__(self, state: tx.State | None, summary: str, *details: str) -> None:
-        position = [] if state is None else [state_text("Position", state)]
-        super().__init__("\n".join([summary, *position, *details]))
+    Attributes:
+        events: The events that the step can have.
+        event_values: For each of those in turn, whether it happens, and then its fields.
+    """
+
+    is_legal: Callable[..., list[int]]
+    next_table: Callable[..., list[int]]
+    events: list[seen.Event]
+    event_values: Callable[..., list[int]]
+
+
+class _Orders(NamedTuple):
+    """The order in which cards reach each pile. It may list cards that do not end there."""
+
+    coming: Sequence[int]  # the display's and the draw pile's
+    discard: Sequence[int]
+    removed: Sequence[int]
 
 
 class Oracle:
-    """The very formulas that are proved, compiled. Each check raises `DisagreementError`."""
+    """The model's answers, for one set of rules and one number of players."""
 
     def __init__(self, rules: tx.Rules, players: int) -> None:
-        self.rules, self.players = rules, players
-        table, choice = any_table(rules, players), any_choice(rules, players)
+        self.engine_rules = rules
+        self.rules = rules_of(rules)
+        self.players = players
+        self._shape = table = any_table(self.rules, players)
+        self._latest: tuple[tx.State | None, list[int]] = None, []
+        self._validity = compiled(parts(table), [holds(table) for holds in _VALIDITY])
+
+        choice = any_choice(self.rules, players)
         inputs = parts((table, choice))
-        self._shape = with_parts(table, itertools.repeat(0))
-        self._steps, self._events = {}, {}
-        self._last: tuple[tx.State | None, list[Any]] = None, []
+        self._steps: dict[str, _Step] = {}
         for name, step in steps.STEPS.items():
             legal, after = step(table, choice)
-            self._steps[name] = compiled(inputs, [legal]), compiled(inputs, parts(after))
-            if name in steps.ACTIONS:
-                told = events(name, table, choice, after)
-                outputs = [part for each in told for part in (each.happens, *each.fields.values())]
-                self._events[name] = told, compiled(inputs, outputs)
-        holds = [invariant(table) for invariant in claims.INVARIANTS]
-        self._invariants = compiled(parts(table), holds)
-
-    def check_deal(self, deck: list[int], seed: int) -> tx.State:
-        """The engine's deal of a deck, which must be the model's."""
-        state = tx.new_game(self.players, rules=self.rules, deck=deck, seed=seed)
-        table, choice = parts(self._shape), choice_of_deck(self.rules, self.players, deck)
-        (is_legal,) = self._steps["deal"][0](*table, *choice)
-        counters = {"current": 0, "turn": 0, "ply": 0, "seed": seed, "shuffles": 0}
-        expected = is_legal and _state(self._effect("deal", table, choice), counters, (), deck, ())
-        if state != expected:
-            model = (
-                state_text("The model deals", expected) if expected else "The model has no deal."
+            events = seen.events(name, table, choice, after) if name in steps.ACTIONS else []
+            told = [part for event in events for part in (event.happens, *event.fields.values())]
+            self._steps[name] = _Step(
+                is_legal=compiled(inputs, [legal]),
+                next_table=compiled(inputs, parts(after)),
+                events=events,
+                event_values=compiled(inputs, told),
             )
-            raise DisagreementError(state, f"The deals of this deck differ: {deck}", model)
-        return state
 
-    def check_listing(self, state: tx.State) -> list[tx.Action]:
-        """The legal actions, which the engine must list in the documented order."""
-        table = self._parts(state)
-        holds = zip(claims.INVARIANTS, self._invariants(*table), strict=True)
-        if broken := [invariant.__name__ for invariant, it_does in holds if not it_does]:
-            raise DisagreementError(state, f"This state breaks the model's {', '.join(broken)}.")
-        expected = [action for action in _candidates(state) if self._allows(state, table, action)]
-        with _blamed_on_engine(state, "Listing the actions"):
-            _compare_lists(state, "The engine", tx.legal_actions(state), expected)
-            for seat in *range(self.players), None:
-                listed = tx.legal_actions(tx.view(state, seat))
-                theirs = expected if seat == state.current else []
-                _compare_lists(state, f"The view of {viewer(seat)}", listed, theirs)
-        return expected
+    # States
 
-    def check_views(self, state: tx.State, stranger: int = -1) -> None:
-        """Each view must have what V1 and V2 say, and a seat that does not exist must have none."""
-        players = [attrs.asdict(each, recurse=False) for each in state.players]
-        for seat in *range(self.players), None:
-            with _blamed_on_engine(state, f"The view of {viewer(seat)}"):
-                seen = tx.view(state, seat)
-                shown = attrs.asdict(seen, recurse=False)
-                shown["players"] = [attrs.asdict(each, recurse=False) for each in seen.players]
-            expected = view_fields(attrs.asdict(state, recurse=False), players, seat, len)
-            if wrong := [name for name, value in shown.items() if value != expected.get(name, ...)]:
-                raise DisagreementError(
-                    state, f"The view of {viewer(seat)} has {wrong[0]}={shown[wrong[0]]}."
-                )
-        with _blamed_on_engine(state, f"The view of seat {stranger}"):  # noqa: SIM117
-            with contextlib.suppress(tx.InvalidValueError):
-                tx.view(state, stranger)
-                raise DisagreementError(state, f"Seat {stranger} gets a view.")
-
-    def check_explanations(self, state: tx.State, action: Any, seat: int | None = None) -> None:
-        """Each function must refuse an action alike, and as the asker's view does."""
-        with _blamed_on_engine(state, f"Explaining {action}"):
-            for asker in [*range(self.players), -1, seat]:
-                who = state.current if asker is None else asker
-                seen = tx.view(state, who if who in range(self.players) else None)
-                answers = {
-                    "why_illegal": _refusal(tx.why_illegal(state, action, seat=asker)),
-                    "why_illegal of the view": _refusal(tx.why_illegal(seen, action)),
-                    "apply": _refusal_by(tx.apply, state, action, asker),
-                    "step": _refusal_by(tx.step, state, action, asker),
-                }
-                if any(each != answers["apply"] for each in answers.values()):
-                    raise DisagreementError(
-                        state,
-                        f"The answers differ when seat {asker} asks for {action}.",
-                        *(f"{name}: {answer or 'legal'}" for name, answer in answers.items()),
-                    )
-
-    def check_step(self, state: tx.State, action: tx.Action, seat: int | None = None) -> None:
-        """If the model allows the action, `step` must give its next state and its events."""
-        if (expected := self.next_state(state, action)) is None:
-            return
-        told = tuple(self._told(state, action, expected))
-        with _blamed_on_engine(state, f"A step with {action}"):
-            after, happened = tx.step(state, action, seat=seat)
-            if after != expected:
-                summary = f"step and the model differ after {action}."
-                raise DisagreementError(state, summary, *differences(after, expected))
-        if happened != told:
-            summary = f"The events of {action} are not the model's."
-            raise DisagreementError(state, summary, f"Engine: {happened}", f"Model: {told}")
-
-    def _told(self, state: tx.State, action: tx.Action, after: tx.State) -> Iterator[tx.Event]:
-        told, evaluate = self._events[type(action).__name__]
-        choice = choice_of(state, action, self._coming(state, action))
-        values = iter(evaluate(*self._parts(state), *choice))
-        for event in told:
-            happens, fields = next(values), {name: next(values) for name in event.fields}
-            if happens:
-                yield _event_of(Event(event.kind, happens, fields), state, after)
-
-    def check_action(self, state: tx.State, action: tx.Action, seat: int | None = None) -> bool:
-        """Whether an action is legal. The engine must agree, and reach the model's next state."""
-        expected = self.next_state(state, action) if seat in (None, state.current) else None
-        asked = f"{action}" + f" by seat {seat}" * (seat is not None)
-        with _blamed_on_engine(state, asked):
-            try:
-                after, verdict = tx.apply(state, action, seat=seat), "accepts"
-            except tx.IllegalActionError as error:
-                after, verdict = None, f"refuses ({error.reason.name})"
-            if (after is None) != (expected is None):
-                model = "forbids" if expected is None else "allows"
-                raise DisagreementError(
-                    state, f"The engine {verdict} {asked}. The model {model} it."
-                )
-            if after is not None and expected is not None:
-                if after != expected:
-                    raise DisagreementError(
-                        state,
-                        f"The engine and the model differ after {asked}.",
-                        *differences(after, expected),
-                    )
-                tx.validate(after)
-        return expected is not None
-
-    def next_state(self, state: tx.State, action: tx.Action) -> tx.State | None:
-        """What the model makes of an action, with the order of each pile and the counters."""
-        name, table = type(action).__name__, self._parts(state)
-        if not self._allows(state, table, action):
+    def deal(self, deck: Sequence[int], seed: int, first: int) -> tx.State | None:
+        """The state that a deck is dealt to, or None if the model does not allow the deal."""
+        any_values = [0] * len(parts(self._shape))
+        inputs = [*any_values, *choice_of_deck(self.rules, self.players, deck, first)]
+        if not self._steps["deal"].is_legal(*inputs)[0]:
             return None
-        coming = self._coming(state, action)
-        after = self._effect(name, table, choice_of(state, action, coming))
-        ended = after.phase == TURN_ENDED
-        counters = {
-            "current": (state.current + ended) % self.players,
-            "turn": state.turn + ended,
-            "ply": state.ply + 1,
-            "seed": state.seed,
-            "shuffles": state.shuffles + bool(after.reshuffled),
-        }
-        if ended:
-            after = self._effect("next player", parts(after), choice_of(state, action))
-        staying = () if isinstance(action, tx.GrowHand) else state.display
-        return _state(
-            after, counters, _to_discard(state, action), [*staying, *coming], state.removed
+        table = self._next_table("deal", inputs)
+        return self._state(
+            table, _Orders(deck, (), ()), first, turn=0, ply=0, seed=seed, shuffles=0
         )
 
-    def _parts(self, state: tx.State) -> list[Any]:
-        """A state is asked about many times in a row."""
-        if state is not self._last[0]:
-            self._last = state, parts(table_of(state))
-        return self._last[1]
+    def faults(self, state: tx.State) -> list[str]:
+        """The names of the invariants that a state breaks. Any state may be given."""
+        if not self._has_its_shape(state):
+            return ["shape"]
+        holds = zip(_VALIDITY, self._validity(*self._values(state)), strict=True)
+        return [invariant.__name__ for invariant, it_does in holds if not it_does]
+
+    def _has_its_shape(self, state: tx.State) -> bool:
+        """What every table of the model has by construction, and the limits of the counters."""
+        rows = [row for player in state.players for row in player.rows]
+        places = [state.draw_pile, state.display, state.discard, state.removed]
+        places += [cards for player in state.players for cards in (player.hand, player.known)]
+        places += [row.cards for row in rows]
+        places += [(row.blocker,) for row in rows if row.blocker is not None]
+        deck = set(range(self.rules.deck_size))
+        return (
+            len(state.players) == self.players
+            and all(len(player.rows) == self.rules.row_slots for player in state.players)
+            and all(len(deck.intersection(cards)) == len(cards) for cards in places)
+            and state.current in range(self.players)
+            and (not isinstance(state.phase, tx.Over) or state.phase.winner == state.current)
+            and min(state.turn, state.ply, state.shuffles) >= 0
+            and state.seed in SEEDS
+        )
+
+    def view(self, state: tx.State, seat: int | None) -> tx.View:
+        """What a seat sees of a state."""
+        players = []
+        for place, player in enumerate(state.players):
+            fields = seen.player_view_fields(fields_of(player), _length, is_viewer=place == seat)
+            players.append(made(tx.PlayerView, **fields))
+        public = seen.view_fields(fields_of(state), _length)
+        return made(tx.View, seat=seat, players=tuple(players), **public)
+
+    # Actions
+
+    def allows(self, state: tx.State, action: tx.Action) -> bool:
+        """Whether the mover may take an action."""
+        step = self._steps[type(action).__name__]
+        return bool(step.is_legal(*self._inputs(state, action))[0])
+
+    def legal_actions(self, state: tx.State) -> list[tx.Action]:
+        """The legal actions, in the documented order."""
+        return [action for action in self._candidates(state) if self.allows(state, action)]
+
+    def next_state(self, state: tx.State, action: tx.Action) -> tx.State | None:
+        """The state after an action, or None if it is not legal."""
+        if not self.allows(state, action):
+            return None
+        coming = self._coming(state, action)
+        after = self._next_table(type(action).__name__, self._inputs(state, action, coming))
+        has_reshuffled = after.reshuffled.value != 0
+        has_ended = after.phase.value == TURN_ENDED
+        if has_ended:
+            inputs = [*values_of(after), *choice_of(self.rules, state, action)]
+            after = self._next_table("next player", inputs)
+        staying = () if isinstance(action, tx.GrowHand) else state.display
+        return self._state(
+            after,
+            _Orders([*staying, *coming], _to_discard(state, action), state.removed),
+            mover=(state.current + has_ended) % self.players,
+            turn=state.turn + has_ended,
+            ply=state.ply + 1,
+            seed=state.seed,
+            shuffles=state.shuffles + has_reshuffled,
+        )
+
+    def events(self, state: tx.State, action: tx.Action, after: tx.State) -> Iterator[tx.Event]:
+        """The events of a legal action that leads to ``after``."""
+        step = self._steps[type(action).__name__]
+        values = iter(step.event_values(*self._inputs(state, action, self._coming(state, action))))
+        for event in step.events:
+            happens = next(values)
+            fields = {name: _event_field(state, name, next(values)) for name in event.fields}
+            if happens:
+                common: dict[str, object] = seen.common_fields(
+                    event.kind, state.current, after.current, after.phase
+                )
+                yield made(getattr(tx, event.kind), **fields, **common)
+
+    def _candidates(self, state: tx.State) -> Iterator[tx.Action]:
+        """Every action whose cards are in their place and of one colour, in the listed order."""
+        mover = state.players[state.current]
+        slots = range(self.rules.row_slots)
+        if isinstance(state.phase, tx.Choosing):
+            choices = sorted(self._choices_of_one_colour(mover.hand))
+            for slot, cards in itertools.product(slots, choices):
+                yield made(tx.Play, cards=cards, row=slot)
+            blockers = [card for card in mover.hand if card >= self.rules.number_cards]
+            for card, seat, slot in itertools.product(blockers, range(self.players), slots):
+                yield made(tx.Block, card=card, player=seat, row=slot)
+        yield made(tx.GrowHand)
+        if isinstance(state.phase, tx.Shifting):
+            counts = range(1, len(mover.rows[state.phase.row].cards) + 1)
+            for count, slot in itertools.product(counts, slots):
+                yield made(tx.Shift, count=count, to=slot)
+        yield made(tx.SkipShift)
+        yield made(tx.Draw)
+        yield from (made(tx.Take, card=card) for card in state.display)
+        yield from (made(tx.DiscardRow, row=slot) for slot in slots)
+        yield made(tx.Pass)
+
+    def _choices_of_one_colour(self, hand: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        """Every choice of one or more cards that have the same tens."""
+        for _, group in itertools.groupby(hand, lambda card: card // self.rules.cards_per_colour):
+            cards = tuple(group)
+            for count in range(1, len(cards) + 1):
+                yield from itertools.combinations(cards, count)
 
     def _coming(self, state: tx.State, action: tx.Action) -> list[int]:
         """The draw pile, and then the new one if the action reshuffles."""
-        coming, name = list(state.draw_pile), type(action).__name__
+        coming = list(state.draw_pile)
         if len(coming) > self.rules.display_size:
             return coming
-        after = self._effect(name, self._parts(state), choice_of(state, action, coming))
-        cards = cards_in(after.reshuffled)  # which these are owes nothing to chance
+        after = self._next_table(type(action).__name__, self._inputs(state, action, coming))
+        cards = cards_in(after.reshuffled.value)  # which these are owes nothing to chance
         return coming + shuffle(cards, state.seed, state.shuffles + 1)
 
-    def _allows(self, state: tx.State, table: list[Any], action: tx.Action) -> bool:
-        is_legal, _ = self._steps[type(action).__name__]
-        return bool(is_legal(*table, *choice_of(state, action))[0])
+    # Between states and the values of formulas
 
-    def _effect(self, name: str, table: list[Any], choice: tuple[int, ...]) -> Table:
-        _, effect = self._steps[name]
-        after: Table = with_parts(self._shape, iter(effect(*table, *choice)))
-        return after
+    def _values(self, state: tx.State) -> list[int]:
+        """The values of a state's table. The latest are kept, as a state is asked about often."""
+        if state is not self._latest[0]:
+            self._latest = state, values_of(table_of(state))
+        return self._latest[1]
+
+    def _inputs(self, state: tx.State, action: tx.Action, coming: Sequence[int] = ()) -> list[int]:
+        """What the compiled functions of a step take."""
+        return self._values(state) + choice_of(self.rules, state, action, coming)
+
+    def _next_table(self, step: str, inputs: list[int]) -> Table:
+        """The table after a step."""
+        return with_values(self._shape, self._steps[step].next_table(*inputs))
+
+    def _state(self, table: Table, orders: _Orders, mover: int, **counters: int) -> tx.State:
+        """A table as a state of the engine."""
+        return made(
+            tx.State,
+            rules=self.engine_rules,
+            players=players_of(table, mover),
+            draw_pile=_in_order(table.draw_pile.value, orders.coming),
+            display=_in_order(table.display.value, orders.coming),
+            discard=_in_order(table.discard.value, orders.discard),
+            removed=_in_order(table.removed.value, orders.removed),
+            current=mover,
+            phase=phase_of(table, mover),
+            **counters,
+        )
 
 
-@contextlib.contextmanager
-def _blamed_on_engine(state: tx.State, what: str) -> Iterator[None]:
-    try:
-        yield
-    except DisagreementError:
-        raise
-    except tx.InvalidStateError as error:
-        raise DisagreementError(state, f"{what} leads to a {error}.") from None
-    except Exception as error:
-        raise DisagreementError(state, f"{what} makes the engine raise {error!r}.") from None
+def redacted(event: tx.Event, seat: int | None) -> tx.Event:
+    """V1: an event as a seat sees it."""
+    if isinstance(event, tx.CardDrawn) and event.player != seat:
+        return made(tx.CardDrawn, player=event.player, card=None)
+    return event
 
 
-def _state(table: Table, counters: dict[str, int], *orders: Iterable[int]) -> tx.State:
-    """The orders are those in which cards reach the discard pile, the display and ``removed``."""
-    to_discard, coming, removed = map(list, orders)
-    return _made_state(
-        rules=table.rules,
-        players=players_of(table, counters["current"]),
-        phase=phase_of(table, counters["current"]),
-        draw_pile=_in_order(table.draw_pile, coming),
-        display=_in_order(table.display, coming),
-        discard=_in_order(table.discard, to_discard),
-        removed=_in_order(table.removed, removed),
-        **counters,
-    )
+def _length(cards: object) -> object:
+    """``len``, for a field that is a tuple."""
+    assert isinstance(cards, tuple)
+    return len(cards)
 
 
 def _in_order(members: int, order: Iterable[int]) -> tuple[int, ...]:
-    """Cards in the order given. Those that it lacks come last, ascending."""
+    """The cards of a mask in the order given. Those that it lacks come last, ascending."""
     given = [card for card in dict.fromkeys(order) if members >> card & 1]
     return (*given, *cards_in(members & ~bits(given)))
 
@@ -267,75 +272,15 @@ def _to_discard(state: tx.State, action: tx.Action) -> list[int]:
     return [*state.discard, *state.display, *itertools.chain(*rows)]
 
 
-def _candidates(state: tx.State) -> Iterator[tx.Action]:
-    """Every action that names cards where they are, one colour at a time, in the listed order."""
-    rules, mover = state.rules, state.players[state.current]
-    slots = range(rules.row_slots)
-    if isinstance(state.phase, tx.Choosing):
-        colours = itertools.groupby(mover.hand, lambda card: card // rules.cards_per_colour)
-        groups = [tuple(cards) for _, cards in colours]
-        choices = [
-            c for g in groups for n in range(len(g)) for c in itertools.combinations(g, n + 1)
-        ]
-        yield from (_made_play(cards, slot) for slot in slots for cards in sorted(choices))
-        blockers = [card for card in mover.hand if card >= rules.number_cards]
-        yield from itertools.starmap(
-            tx.Block, itertools.product(blockers, range(len(state.players)), slots)
-        )
-    yield tx.GrowHand()
-    if isinstance(state.phase, tx.Shifting):
-        counts = range(1, len(mover.rows[state.phase.row].cards) + 1)
-        yield from itertools.starmap(tx.Shift, itertools.product(counts, slots))
-    yield tx.SkipShift()
-    yield tx.Draw()
-    yield from map(tx.Take, state.display)
-    yield from map(tx.DiscardRow, slots)
-    yield tx.Pass()
-
-
-def _compare_lists(
-    state: tx.State, who: str, listed: tuple[tx.Action, ...], expected: list[tx.Action]
-) -> None:
-    if listed == tuple(expected):
-        return
-    pairs = itertools.zip_longest(listed, expected)
-    faults = itertools.chain(
-        (f"lists {each}. The model forbids it." for each in listed if each not in expected),
-        (f"does not list {each}. The model allows it." for each in expected if each not in listed),
-        (f"lists {each} out of order, or twice." for each, other in pairs if each != other),
-        [f"gives a {type(listed).__name__}."],
-    )
-    raise DisagreementError(state, f"{who} {next(faults)}")
-
-
-def viewer(seat: int | None) -> str:
-    return "a spectator" if seat is None else f"seat {seat}"
-
-
-def _refusal(violation: tx.Violation | None) -> dict[str, Any] | None:
-    return None if violation is None else vars(tx.IllegalActionError(violation))
-
-
-def _refusal_by(
-    function: Callable[..., object], state: tx.State, action: tx.Action, seat: int | None
-) -> dict[str, Any] | None:
-    try:
-        function(state, action, seat=seat)
-    except tx.IllegalActionError as error:
-        return vars(error)
-    return None
-
-
-def _event_of(event: Event, before: tx.State, after: tx.State) -> tx.Event:
-    fields = event.fields | common_fields(event, before.current, after.current, after.phase)
-    for name in fields.keys() & {"card", "blocker"}:
-        fields[name] = max(cards_in(fields[name]), default=None)
-    if "cards" in fields:
-        fields["cards"] = _in_order(fields["cards"], before.display)
-    if "target" in fields:
-        fields["target"] = (before.current + fields["target"]) % len(before.players)
-    made: tx.Event = getattr(tx, event.kind)(**fields)
-    return made
+def _event_field(before: tx.State, name: str, value: int) -> object:
+    """A field of the model's event, as the engine's event has it."""
+    if name in ("card", "blocker"):
+        return max(cards_in(value), default=None)
+    if name == "cards":
+        return _in_order(value, before.display)
+    if name == "target":
+        return (before.current + value) % len(before.players)
+    return value
 
 
 def shuffle(cards: Iterable[int], seed: int, number: int) -> list[int]:

@@ -1,247 +1,223 @@
-"""Real positions in the model's shapes, with integers in place of terms, and as text.
+"""Between the engine's values and the model's. A real position is a table of constants.
 
-A counterexample may be no valid state, so the usual pictures cannot show it.
+Nothing here runs code of the engine. It reads fields, and makes instances without their
+constructors, so that a fault in a property or a converter cannot reach the model's side.
 """
 
-import itertools
 from collections.abc import Iterable, Sequence
-from typing import assert_never
+from typing import TypeVar
+
+import attrs
 
 import threex8 as tx
-from threex8._core.rules import card_name, row_label, seat_label
-from threex8._util.values import unchecked
-from threex8.verify._model.cards import NUMBER_BITS
+from threex8.verify._interface import FIELDS
+from threex8.verify._model.cards import LARGEST_NUMBER, NUMBER_BITS, Cards, Number, number, these
+from threex8.verify._model.rules import Half, Rules
 from threex8.verify._model.table import (
     CHOOSING,
     DRAWING,
     OVER,
     SHIFTING,
-    TURN_ENDED,
     Choice,
     Player,
     Row,
     Table,
+    parts,
+    with_parts,
 )
+from threex8.verify._terms import Term
+from threex8.verify._translating import as_constant
 
-_made_row, _made_player = unchecked(tx.Row), unchecked(tx.Player)
-_NUMBERS = 2**NUMBER_BITS
-_SHORTEST_RANGE = 4
-_NOTHING = "none"
-_PILES = ("display", "draw pile", "discard pile", "out of the game")
+_Instance = TypeVar("_Instance")
+_Shape = TypeVar("_Shape", Table, Choice)
+
+_NO_NUMBER = 2**NUMBER_BITS - 1  # -1, which stands for every integer that is out of range
+
+
+def made(kind: type[_Instance], **fields: object) -> _Instance:
+    """An instance of one of the engine's frozen classes, with exactly these fields."""
+    instance = object.__new__(kind)
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)
+    return instance
+
+
+def fields_of(instance: object) -> dict[str, object]:
+    """The fields of an instance of one of the engine's classes."""
+    return {name: getattr(instance, name) for name in FIELDS[type(instance).__name__]}
+
+
+def rules_of(rules: tx.Rules) -> Rules:
+    """The model's copy of the numbers in some rules."""
+    settings = {name: getattr(rules, name) for name in attrs.fields_dict(Rules)}
+    settings["blockers"] = tuple((_half(each.first), _half(each.second)) for each in rules.blockers)
+    return Rules(**settings)
+
+
+def _half(half: tx.Half) -> Half:
+    """The model's copy of a blocker's half."""
+    return Half(half.background, half.forbids)
+
+
+def check_settings(rules: tx.Rules) -> None:
+    """Refuse rules that change a setting which the model does not know. It would ignore that."""
+    for field in attrs.fields(tx.Rules):
+        is_known = field.name in attrs.fields_dict(Rules)
+        if not is_known and getattr(rules, field.name) != field.default:
+            raise tx.InvalidValueError(
+                f"the formal model does not know the setting {field.name}, "
+                "so it cannot verify rules that change it"
+            )
 
 
 def bits(cards: Iterable[int]) -> int:
-    """A set of cards. A repeated card carries over, so that it cannot go unnoticed."""
+    """The mask of some different cards."""
     return sum([1 << card for card in cards])
 
 
-def cards_in(value: int) -> tuple[int, ...]:
+def cards_in(mask: int) -> tuple[int, ...]:
+    """The cards of a mask, ascending."""
     cards = []
-    while value:
-        cards.append((value & -value).bit_length() - 1)
-        value &= value - 1
+    while mask:
+        lowest = mask & -mask
+        cards.append(lowest.bit_length() - 1)
+        mask ^= lowest
     return tuple(cards)
 
 
-def signed(value: int) -> int:
-    return value - _NUMBERS if value >= _NUMBERS // 2 else value
+def signed(constant: Number) -> int:
+    """The value of a constant number."""
+    return constant.value - 2**NUMBER_BITS if constant.value > LARGEST_NUMBER else constant.value
+
+
+def values_of(table: Table) -> list[int]:
+    """The parts of a table of constants, as a compiled formula takes them."""
+    return [part.value if isinstance(part, Term) else part for part in parts(table)]
+
+
+def with_values(shape: _Shape, values: Iterable[int]) -> _Shape:
+    """A table or choice like ``shape``, with these values as its parts."""
+    return with_parts(shape, map(as_constant, values, parts(shape)))
 
 
 def table_of(state: tx.State) -> Table:
     """A state as the model sees it: from the seat to move, and with no order in the piles."""
-    seats = state.players[state.current :] + state.players[: state.current]
-    players = [Player(bits(s.hand), bits(s.known), tuple(map(_row, s.rows))) for s in seats]
-    piles = bits(state.draw_pile), bits(state.display), bits(state.discard), bits(state.removed)
-    return Table(state.rules, tuple(players), *piles, 0, *_phase(state.phase))
+    rules = rules_of(state.rules)
 
+    def row(each: tx.Row) -> Row:
+        return Row(
+            cards=these(rules, each.cards),
+            blocker=these(rules, () if each.blocker is None else [each.blocker]),
+            completed=each.completed,
+            ascends=list(each.cards) == sorted(each.cards),
+        )
 
-def _row(row: tx.Row) -> Row:
-    blocker = 0 if row.blocker is None else 1 << row.blocker
-    return Row(bits(row.cards), blocker, row.completed, list(row.cards) == sorted(row.cards))
+    def player(each: tx.Player) -> Player:
+        return Player(these(rules, each.hand), these(rules, each.known), tuple(map(row, each.rows)))
+
+    from_the_mover = state.players[state.current :] + state.players[: state.current]
+    phase, played, owed = _phase(state.phase)
+    return Table(
+        rules=rules,
+        players=tuple(map(player, from_the_mover)),
+        draw_pile=these(rules, state.draw_pile),
+        display=these(rules, state.display),
+        discard=these(rules, state.discard),
+        removed=these(rules, state.removed),
+        reshuffled=these(rules),
+        phase=number(phase),
+        played=_nearest_number(played),
+        owed=_nearest_number(owed),
+    )
 
 
 def _phase(phase: tx.Phase) -> tuple[int, int, int]:
-    match phase:
-        case tx.Choosing():
-            return CHOOSING, 0, 0
-        case tx.Shifting():
-            return SHIFTING, phase.row, phase.owed
-        case tx.Drawing():
-            return DRAWING, 0, phase.owed
-        case tx.Over():
-            return OVER, 0, 0
-        case _:
-            assert_never(phase)
+    """The model's phase, the slot just played to, and the draws owed."""
+    if isinstance(phase, tx.Shifting):
+        return SHIFTING, phase.row, phase.owed
+    if isinstance(phase, tx.Drawing):
+        return DRAWING, 0, phase.owed
+    return OVER if isinstance(phase, tx.Over) else CHOOSING, 0, 0
+
+
+def _nearest_number(value: int) -> Number:
+    """An integer as a number of the model, cut off at -1 and at the largest."""
+    return number(max(-1, min(value, LARGEST_NUMBER)))
 
 
 def players_of(table: Table, mover: int) -> tuple[tx.Player, ...]:
     """The reverse of `table_of`, for the players."""
 
     def row(each: Row) -> tx.Row:
-        blocker = max(cards_in(each.blocker), default=None)
-        return _made_row(cards_in(each.cards), blocker, bool(each.completed))
+        blocker = max(_cards(each.blocker), default=None)
+        return made(tx.Row, cards=_cards(each.cards), blocker=blocker, completed=each.completed)
 
     def player(each: Player) -> tx.Player:
-        return _made_player(cards_in(each.hand), tuple(map(row, each.rows)), cards_in(each.known))
+        rows = tuple(map(row, each.rows))
+        return made(tx.Player, hand=_cards(each.hand), rows=rows, known=_cards(each.known))
 
-    first = -mover % len(table.players)
-    return tuple(map(player, table.players[first:] + table.players[:first]))
+    seat_0 = -mover % len(table.players)
+    return tuple(map(player, table.players[seat_0:] + table.players[:seat_0]))
+
+
+def _cards(constant: Cards) -> tuple[int, ...]:
+    """The cards of a constant set, ascending."""
+    return cards_in(constant.value)
 
 
 def phase_of(table: Table, mover: int) -> tx.Phase:
-    phases: dict[int, tx.Phase] = {
-        SHIFTING: tx.Shifting(table.played, table.owed),
-        DRAWING: tx.Drawing(table.owed),
-        OVER: tx.Over(mover),
-    }
-    return phases.get(table.phase, tx.Choosing())
+    """The reverse of `table_of`, for the phase."""
+    if table.phase.value == SHIFTING:
+        return made(tx.Shifting, row=signed(table.played), owed=signed(table.owed))
+    if table.phase.value == DRAWING:
+        return made(tx.Drawing, owed=signed(table.owed))
+    return made(tx.Over, winner=mover) if table.phase.value == OVER else made(tx.Choosing)
 
 
-def choice_of_deck(rules: tx.Rules, players: int, deck: list[int]) -> tuple[int, ...]:
-    """The parts of a `Choice`. U2: the display comes off the top, and then each hand."""
+def choice_of_deck(rules: Rules, players: int, deck: Sequence[int], first: int) -> list[int]:
+    """The values of the `Choice` that deals a deck, when the seat ``first`` starts.
+
+    U2: the display comes off the top, and then each hand, from seat 0 on.
+    """
     starts = [rules.display_size + seat * rules.hand_size for seat in range(players)]
-    dealt = [deck[: rules.display_size], *(deck[at : at + rules.hand_size] for at in starts)]
-    return 0, 0, 0, 0, 0, *[0] * rules.display_size, *map(bits, dealt)
+    hands = [bits(deck[start : start + rules.hand_size]) for start in starts]
+    unused = [0] * (5 + rules.display_size)  # the action's four parts, the draw and the refills
+    return [*unused, bits(deck[: rules.display_size]), *hands[first:], *hands[:first]]
 
 
-def choice_of(state: tx.State, action: tx.Action, coming: Sequence[int] = ()) -> tuple[int, ...]:
-    """The parts of a `Choice`: an action, and the cards that come off the draw pile, in order."""
-    rules, players = state.rules, len(state.players)
-    cards, seat, slot, count = _fields(state, action)
-    if cards and (len(set(cards)) < len(cards) or min(cards) < 0 or max(cards) not in rules.cards):
-        cards = ()  # no set of cards, so the model has no such action: the empty one stands in
-    seat = (seat - state.current) % players if 0 <= seat < players else -1
-    numbers = [n if 0 <= n < _NUMBERS // 2 else _NUMBERS - 1 for n in (seat, slot, count)]
+def choice_of(
+    rules: Rules, state: tx.State, action: tx.Action, coming: Sequence[int] = ()
+) -> list[int]:
+    """The values of an action's `Choice`. ``coming`` are the cards that come off the draw pile."""
+    players = len(state.players)
+    cards, seat, slot, count = _parts_of_action(state, action)
+    are_cards = all(0 <= card < rules.deck_size for card in cards) and len(set(cards)) == len(cards)
+    if not are_cards:
+        cards = ()  # the model has no such action, and allows none with no cards
+    from_the_mover = (seat - state.current) % players if 0 <= seat < players else -1
+    numbers = [n if 0 <= n <= LARGEST_NUMBER else _NO_NUMBER for n in (from_the_mover, slot, count)]
 
     tops = [0] * (1 + rules.display_size)  # the card to draw, and then the refills
-    if coming:
-        for place, card in zip(range(type(action) is not tx.Draw, len(tops)), coming, strict=False):
-            tops[place] = 1 << card
-    return bits(cards), *numbers, *tops, *[0] * (1 + players)
+    first_used = 0 if isinstance(action, tx.Draw) else 1
+    for place, card in zip(range(first_used, len(tops)), coming, strict=False):
+        tops[place] = 1 << card
+    nothing_dealt = [0] * (1 + players)
+    return [bits(cards), *numbers, *tops, *nothing_dealt]
 
 
-def _fields(state: tx.State, action: tx.Action) -> tuple[tuple[int, ...], int, int, int]:
-    match action:
-        case tx.Play(cards, slot):
-            return cards, 0, slot, 0
-        case tx.Block(card, seat, slot):
-            return (card,), seat, slot, 0
-        case tx.Shift(count, slot):
-            # The model is shown the cards too, and checks that they are the last `count`.
-            played = state.phase.row if isinstance(state.phase, tx.Shifting) else 0
-            return state.players[state.current].rows[played].cards[-count:], 0, slot, count
-        case tx.Take(card):
-            return (card,), 0, 0, 0
-        case tx.DiscardRow(slot):
-            return (), 0, slot, 0
-        case _:
-            return (), 0, 0, 0
-
-
-def table_text(title: str, table: Table, mover: int = 0) -> str:
-    """A table of values, but for its empty places. ``mover`` is the real seat of its first."""
-    lines = _lines(table, mover)
-    return _section(title, {name: text for name, text in lines.items() if text != _NOTHING})
-
-
-def changes_text(title: str, before: Table, after: Table, movers: tuple[int, int] = (0, 0)) -> str:
-    """Those lines of a table that differ from an earlier one."""
-    old, new = _lines(before, movers[0]), _lines(after, movers[1])
-    changed = {name: text for name, text in new.items() if old.get(name) != text}
-    return _section(title, changed) if changed else f"{title}: no change"
-
-
-def state_text(title: str, shown: tx.State) -> str:
-    """A state of the engine, with its piles in order and its counters."""
-    lines = _state_lines(shown)
-    return _section(title, {name: text for name, text in lines.items() if text != _NOTHING})
-
-
-def differences(engine: tx.State, model: tx.State) -> list[str]:
-    """The lines in which two results differ, or else both in full."""
-    try:
-        ours, theirs = _state_lines(engine), _state_lines(model)
-        names = [name for name in theirs if ours.get(name) != theirs[name]]
-    except (AttributeError, TypeError, ValueError):  # the engine's may be no state at all
-        names = []
-    if not names:
-        return [f"Engine: {engine!r}", f"Model: {model!r}"]
-    sides = {"Engine": ours, "Model": theirs}
-    return [
-        _section(title, {n: lines.get(n, _NOTHING) for n in names})
-        for title, lines in sides.items()
-    ]
-
-
-def _state_lines(shown: tx.State) -> dict[str, str]:
-    piles = dict(
-        zip(_PILES, (shown.display, shown.draw_pile, shown.discard, shown.removed), strict=True)
-    )
-    lines = _lines(table_of(shown), shown.current)
-    lines |= {name: _in_order(shown.rules, cards) for name, cards in piles.items()}
-    return lines | {name: str(getattr(shown, name)) for name in ("turn", "ply", "shuffles", "seed")}
-
-
-def step_text(step: str, rules: tx.Rules, choice: Choice) -> str:
-    """A step of the model, with the parts of the choice that it uses."""
-    cards, row = _cards(rules, choice.cards), f"row {row_label(signed(choice.slot))}"
-    details = {
-        "Play": f" {cards} to {row}",
-        "Shift": f" {cards} to {row}",
-        "Block": f" {row} of player {seat_label(signed(choice.seat))} with {cards}",
-        "Take": f" {cards}",
-        "DiscardRow": f" {row_label(signed(choice.slot))}",
-    }
-    return step + details.get(step, "")
-
-
-def _section(title: str, lines: dict[str, str]) -> str:
-    width = max(map(len, lines))
-    return "\n".join([f"{title}:", *(f"  {name:{width}}  {text}" for name, text in lines.items())])
-
-
-def _lines(table: Table, mover: int) -> dict[str, str]:
-    rules, seats = table.rules, len(table.players)
-    lines = {"phase": f"player {seat_label(mover)} {_phase_text(table)}"}
-    for seat in range(seats):
-        player, name = table.players[(seat - mover) % seats], f"player {seat_label(seat)}"
-        lines[f"{name}, hand"] = _cards(rules, player.hand)
-        lines[f"{name}, known"] = _cards(rules, player.known)
-        for slot, row in enumerate(player.rows):
-            lines[f"{name}, row {row_label(slot)}"] = _row_text(rules, row)
-    piles = table.display, table.draw_pile, table.discard, table.removed
-    return lines | {name: _cards(rules, cards) for name, cards in zip(_PILES, piles, strict=True)}
-
-
-def _phase_text(table: Table) -> str:
-    owed, row = signed(table.owed), row_label(signed(table.played))
-    return {
-        CHOOSING: "is to choose an action",
-        SHIFTING: f"may shift from row {row}, then draws {owed}",
-        DRAWING: f"is to draw {owed}",
-        OVER: "has won",
-        TURN_ENDED: "has ended the turn",
-    }.get(table.phase, "is in no phase")
-
-
-def _row_text(rules: tx.Rules, row: Row) -> str:
-    notes = ["completed"] * row.completed + ["laid out of order"] * (not row.ascends)
-    if row.blocker:
-        notes.append(f"blocked by {_cards(rules, row.blocker)}")
-    return ", ".join([_cards(rules, row.cards), *notes])
-
-
-def _cards(rules: tx.Rules, value: int) -> str:
-    return _in_order(rules, cards_in(value))
-
-
-def _in_order(rules: tx.Rules, cards: Sequence[int]) -> str:
-    def run_of(pair: tuple[int, int]) -> tuple[int, int]:
-        place, card = pair
-        return card - place, max(card, rules.number_cards - 1)
-
-    words = []
-    for _, group in itertools.groupby(enumerate(cards), run_of):
-        run = [card_name(card, rules) for _, card in group]
-        words += [f"{run[0]}-{run[-1]}"] if len(run) >= _SHORTEST_RANGE else run
-    return " ".join(words) or _NOTHING
+def _parts_of_action(state: tx.State, action: tx.Action) -> tuple[tuple[int, ...], int, int, int]:
+    """An action's cards, seat, slot and count. What it does not have is empty or 0."""
+    if isinstance(action, tx.Play):
+        return action.cards, 0, action.row, 0
+    if isinstance(action, tx.Block):
+        return (action.card,), action.player, action.row, 0
+    if isinstance(action, tx.Shift):
+        # The model is shown the cards too, and checks that they are the last `count`.
+        played = state.phase.row if isinstance(state.phase, tx.Shifting) else 0
+        row = state.players[state.current].rows[played]
+        return row.cards[-action.count :], 0, action.to, action.count
+    if isinstance(action, tx.Take):
+        return (action.card,), 0, 0, 0
+    if isinstance(action, tx.DiscardRow):
+        return (), 0, action.row, 0
+    return (), 0, 0, 0

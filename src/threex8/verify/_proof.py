@@ -5,13 +5,12 @@ from collections.abc import Callable
 from typing import SupportsIndex, TypeAlias
 
 import threex8 as tx
-from threex8._core.rules import MAX_PLAYERS, MIN_PLAYERS, check_deal
-from threex8._game.generators import table_sizes
+from threex8._core.rules import check_deal
 from threex8._util.arguments import integer_in, require, wrong_type
-from threex8.verify import _engine
+from threex8.verify import _engine, _induction
 from threex8.verify._deciding import Outcome, Proof, Prover
-from threex8.verify._model import induction
-from threex8.verify._model.table import check_settings
+from threex8.verify._model.rules import TABLE_SIZES
+from threex8.verify._positions import check_settings, rules_of
 
 Progress: TypeAlias = Callable[[int, int], object]
 
@@ -43,10 +42,12 @@ def prove(
         the model does not know.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    sizes, report = tables(rules, players), reporter(progress)
-    prover, results = Prover(_seconds(timeout)), []
+    sizes = tables(rules, players)
+    report = reporter(progress)
+    prover = Prover(_seconds(timeout))
     check_settings(rules)
-    todo = [obligation for size in sizes for obligation in induction.obligations(rules, size)]
+    results = []
+    todo = [each for size in sizes for each in _induction.obligations(rules_of(rules), size)]
     report(0, len(todo))
     with contextlib.closing(prover.results(todo)) as decided:
         for _, result in decided:
@@ -64,10 +65,10 @@ def prove_engine(
 ) -> Proof:
     """Prove that the loaded code does what the model does, in every state with the invariants.
 
-    It reads the source of :func:`~threex8.apply`, :func:`~threex8.step`,
-    :func:`~threex8.legal_actions`, :func:`~threex8.why_illegal`, :func:`~threex8.view` and
-    :func:`~threex8.redact`, and of all that they call. It stops at the first obligation that is not
-    proved. :func:`prove` shows that play keeps the invariants.
+    It reads the source of :func:`~threex8.new_game`, :func:`~threex8.apply`,
+    :func:`~threex8.step`, :func:`~threex8.legal_actions`, :func:`~threex8.why_illegal`,
+    :func:`~threex8.view` and :func:`~threex8.redact`, and of all that they call. It stops at the
+    first obligation that is not proved. :func:`prove` shows that play keeps the invariants.
 
     >>> import threex8 as tx
     >>> from threex8 import verify
@@ -85,9 +86,11 @@ def prove_engine(
         the model does not know.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    sizes, report = tables(rules, players), reporter(progress)
-    prover, results = Prover(_seconds(timeout)), []
+    sizes = tables(rules, players)
+    report = reporter(progress)
+    prover = Prover(_seconds(timeout))
     check_settings(rules)
+    results = []
     seats = [(size, mover) for size in sizes for mover in range(size)]
     with contextlib.closing(prover.results(_engine.obligations(rules, seats))) as decided:
         for obligation, result in decided:
@@ -100,6 +103,7 @@ def prove_engine(
 
 
 def _seconds(timeout: float) -> float:
+    """A time-out that the solvers can be given."""
     if isinstance(timeout, bool) or not isinstance(timeout, int | float):
         raise wrong_type("timeout", "a number", timeout)
     if not 0 < timeout <= _LONGEST_TIMEOUT:
@@ -113,13 +117,14 @@ def tables(rules: tx.Rules, players: SupportsIndex | None) -> list[int]:
     """That number of players, or else every number that the cards can be dealt to."""
     require(rules, tx.Rules, "rules")
     if players is None:
-        return table_sizes(rules)
-    number = integer_in(players, MIN_PLAYERS, MAX_PLAYERS, "players")
+        return rules_of(rules).table_sizes
+    number = integer_in(players, min(TABLE_SIZES), max(TABLE_SIZES), "players")
     check_deal(rules, number)
     return [number]
 
 
 def reporter(progress: Progress | None) -> Progress:
+    """The caller's function for progress, or one that does nothing."""
     if progress is None:
         return lambda done, total: None
     if not callable(progress):

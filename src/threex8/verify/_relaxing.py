@@ -7,11 +7,12 @@ claim is proved.
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 
 from threex8.verify._model.cards import NUMBER_BITS, Cards, last_facts, size, size_facts
 from threex8.verify._terms import (
+    Formula,
     Term,
     Truth,
     all_of,
@@ -19,11 +20,13 @@ from threex8.verify._terms import (
     bit,
     choose,
     constant,
+    equals,
     implies,
     negate,
     rebuilt,
     subterms,
     unknown,
+    unknowns_in,
 )
 from threex8.verify._translating import compiled
 
@@ -32,6 +35,7 @@ _SAMPLES = 100
 
 
 def applications(formula: Truth, function: str) -> list[Term]:
+    """The terms in a formula that apply this function."""
     return [term for term in subterms(formula) if term.operator == function]
 
 
@@ -47,21 +51,23 @@ def with_size_facts(formula: Truth) -> Truth:
 
 
 def with_set_facts(formula: Truth, slots: int) -> Truth:
-    """The formula, and what a projection should keep of ``lowest``, ``last`` and ``size``.
+    """The formula, and the facts about ``lowest``, ``last`` and ``size`` that `projected` needs.
 
-    Each fact costs a projection bits. So a size that seems equal to another is related to that
-    one, and only the rest to the sizes of their parts.
+    Each fact makes the projection wider, so they are few. Two sizes that seem equal are related to
+    each other. Only the remaining ones are related to the sizes of their parts.
     """
-    lowests, sizes, lasts = (applications(formula, name) for name in ("lowest", "size", "last"))
+    lowests = applications(formula, "lowest")
+    sizes = applications(formula, "size")
+    lasts = applications(formula, "last")
     pairs = list(_likely_equal([*lowests, *sizes, *lasts], slots))
     paired = {term for pair in pairs for term in pair}
     counted = _with_parts([term.operands[0] for term in sizes if term not in paired], _BITWISE)
     compared = _with_parts([term.operands[0] for term in sizes if term in paired], ["ite"])
     facts = [*counted.values(), *compared.values()]
-    facts += [(term == 0) == (term.operands[0] == 0) for term in lowests]
+    facts += [equals(term == 0, term.operands[0] == 0) for term in lowests]
     for cards in [*counted, *(term.operands[0] for term in sizes)]:
         most = 1 if cards.operator == "lowest" else cards.width
-        facts += [size(cards) >= 0, size(cards) <= most, (size(cards) == 0) == (cards == 0)]
+        facts += [size(cards) >= 0, size(cards) <= most, equals(size(cards) == 0, cards == 0)]
     for a, b in pairs:
         alike = (x == y for x, y in zip(a.operands, b.operands, strict=True))
         facts.append(implies(all_of(*alike), a == b))
@@ -70,14 +76,15 @@ def with_set_facts(formula: Truth, slots: int) -> Truth:
 
 def _likely_equal(calls: list[Term], slots: int) -> Iterator[tuple[Term, Term]]:
     """The pairs of calls that have the same first argument on some random inputs."""
-    rng, sets = random.Random(0), [call.operands[0] for call in calls]
+    rng = random.Random(0)
+    sets = [call.operands[0] for call in calls]
 
     def sample(term: Term) -> int:
         if term.width in (0, NUMBER_BITS):
             return rng.randrange(slots if term.width else 2)
         return rng.choice([0, 1 << rng.randrange(term.width), rng.getrandbits(term.width)])
 
-    inputs = [term for term in subterms(*sets) if term.operator == "unknown"]
+    inputs = unknowns_in(*sets)
     evaluate = compiled(inputs, sets)
     samples = zip(*(evaluate(*map(sample, inputs)) for _ in range(_SAMPLES)), strict=True)
     for (a, ours), (b, theirs) in itertools.combinations(zip(calls, samples, strict=True), 2):
@@ -95,8 +102,12 @@ def _with_parts(sets: list[Cards], operators: Sequence[str]) -> dict[Cards, Trut
     """These sets and all that they are made of by these operators, each with a fact of its size."""
     found: dict[Cards, Truth] = {}
     while sets:
-        if (cards := sets.pop()) not in found:
-            found[cards], parts = _sum_facts(cards) if cards.operator in operators else (True, [])
+        cards = sets.pop()
+        if cards in found:
+            continue
+        found[cards] = True
+        if cards.operator in operators:
+            found[cards], parts = _sum_facts(cards)
             sets += parts
     return found
 
@@ -107,7 +118,8 @@ def _sum_facts(cards: Cards) -> tuple[Truth, list[Cards]]:
         case "ite", (condition, a, b):
             return size(cards) == choose(condition, size(a), size(b)), [a, b]
         case "bvor", (a, b):
-            whole, both = size(cards), size(a) + size(b)
+            whole = size(cards)
+            both = size(a) + size(b)
             bounded = all_of(size(a) <= whole, size(b) <= whole, whole <= both)
             return all_of(bounded, implies(a & b == 0, whole == both)), [a, b]
         case "bvand", (a, _):
@@ -117,11 +129,13 @@ def _sum_facts(cards: Cards) -> tuple[Truth, list[Cards]]:
 
 def propositional(formula: Truth) -> Truth:
     """The formula with an unknown truth in place of each statement about bit-vectors."""
-    new: dict[Any, Truth] = {True: True, False: False}
+    new: dict[Truth, Truth] = {True: True, False: False}
     for term in subterms(formula):
+        if term.width:
+            continue
         if any(each.width for each in term.operands):
-            new[term] = unknown("forgotten", 0, (term,)) if not term.width else None
-        elif not term.width:
+            new[term] = unknown("forgotten", 0, (term,))
+        else:
             new[term] = rebuilt(term, [new[each] for each in term.operands])
     return new[formula]
 
@@ -140,38 +154,40 @@ def projected(formula: Truth, width: int, watched: Sequence[Cards] | None = None
     terms = subterms(formula, *emptiness)
     wanted = _polarities(formula, terms)
     if watched is None:
-        bits = _witnesses(terms, width, wanted)
+        bits: Mapping[Truth, int] = _witnesses(terms, width, wanted)
     else:
         bits = {equation: place for place, equation in enumerate(emptiness)}
     narrow = max(bits.values(), default=0) + 1
-    new: dict[Any, Any] = {True: True, False: False}
+    new: dict[Formula, Formula] = {True: True, False: False}
     facts = []
     for term in terms:
         operands = [new[each] for each in term.operands]
         if all(each.width != width for each in (term, *term.operands)):
             new[term] = rebuilt(term, operands)
         elif _is_none_or_all(term):
-            new[term] = constant(-bool(term.detail), narrow)
+            new[term] = constant(-1 if term.value else 0, narrow)
         elif term.operator == "constant":  # a set and its complement share one name
-            name = unknown("forgotten", narrow, (term if term.detail % 2 else ~term,))
-            new[term] = name if term.detail % 2 else ~name
+            has_card_0 = term.value % 2
+            name = unknown("forgotten", narrow, (term if has_card_0 else ~term,))
+            new[term] = name if has_card_0 else ~name
         elif term.operator in _BITWISE:
             new[term] = rebuilt(term, operands)
         elif term.operator in ("lowest", "last"):
-            new[term] = operands[0] & unknown("forgotten", narrow, (term,))
+            cards = cast(Term, operands[0])
+            new[term] = cards & unknown("forgotten", narrow, (term,))
         else:
             new[term] = unknown("forgotten", narrow if term.width == width else term.width, (term,))
             if term.operator == "=" and True in wanted[term]:
-                facts.append(implies(new[term], operands[0] == operands[1]))
+                facts.append(implies(new[term], equals(*operands)))
             if term in bits:
-                one, other = (bit(each, bits[term]) for each in operands)
-                facts.append(any_of(new[term], negate(one == other)))
+                one, other = (bit(cast(Term, each), bits[term]) for each in operands)
+                facts.append(any_of(new[term], negate(equals(one, other))))
     return all_of(new[formula], *facts)
 
 
-def _polarities(formula: Truth, terms: list[Term]) -> dict[Term, set[bool]]:
+def _polarities(formula: Truth, terms: list[Term]) -> dict[Truth, set[bool]]:
     """For each truth, the values that can help to make the whole formula true."""
-    wanted: dict[Term, set[bool]] = defaultdict(set, {formula: {True}})
+    wanted: dict[Truth, set[bool]] = defaultdict(set, {formula: {True}})
     for term in reversed(terms):
         own = wanted[term]
         passed_on = {"and": own, "or": own, "not": {not value for value in own}}
@@ -180,9 +196,14 @@ def _polarities(formula: Truth, terms: list[Term]) -> dict[Term, set[bool]]:
     return wanted
 
 
-def _witnesses(terms: list[Term], width: int, wanted: dict[Term, set[bool]]) -> dict[Term, int]:
-    """The bit of each equation that gets one. Those about colours and order would be of no use."""
-    plain, purposes, bits = set[Term](), dict[Term, int](), {}
+def _witnesses(terms: list[Term], width: int, wanted: dict[Truth, set[bool]]) -> dict[Truth, int]:
+    """Which bit stands for the card on which each equation's sides differ.
+
+    Equations about colours or order get none, since the projection forgets both.
+    """
+    plain: set[Term] = set()  # the sets that owe nothing to colours or to order
+    purposes: dict[Term, int] = {}
+    bits: dict[Truth, int] = {}
     for term in terms:
         sets = {each for each in term.operands if each.width == width}
         if term.width == width:
@@ -198,11 +219,13 @@ def _purpose(equation: Term) -> Term:
     """Equations that ask whether a set has one particular card can share the bit of that card."""
     other, cards = sorted(equation.operands, key=lambda side: side.operator != "constant")
     if other.operator == "constant" and other.detail == 0:
-        for candidate in cards, *(reversed(cards.operands) if cards.operator == "bvand" else ()):
+        intersected = reversed(cards.operands) if cards.operator == "bvand" else ()
+        for candidate in cards, *intersected:
             if candidate.operator == "lowest":
                 return candidate
     return equation
 
 
 def _is_none_or_all(term: Term) -> bool:
+    """Whether it is the empty set, or the set of all cards."""
     return term.operator == "constant" and term.detail in (0, 2**term.width - 1)

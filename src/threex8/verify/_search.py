@@ -11,10 +11,12 @@ import attrs
 import threex8 as tx
 from threex8._core.transitions import apply_with_chance
 from threex8._util.arguments import integer, integer_in
-from threex8.verify._positions import table_of, table_text
+from threex8.verify._positions import table_of
 from threex8.verify._proof import Progress, reporter, tables
+from threex8.verify._texts import table_text
 
-MOST_CARDS, MOST_STATES = 8, 10**8
+MOST_CARDS = 8
+MOST_STATES = 10**8
 _REPORT_EVERY = 1000
 
 
@@ -77,7 +79,8 @@ def search(
     :raises InvalidValueError: if the rules have too many cards, or an argument is out of range.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    (size,), report = tables(rules, integer(players, "players")), reporter(progress)
+    (size,) = tables(rules, integer(players, "players"))
+    report = reporter(progress)
     limit = integer_in(max_states, 1, MOST_STATES, "max_states")
     _check_searchable(rules)
     explorer = _Explorer(rules, size)
@@ -89,6 +92,7 @@ def search(
 
 
 def _check_searchable(rules: tx.Rules) -> None:
+    """Refuse rules with too many cards."""
     if len(rules.cards) > MOST_CARDS:
         raise tx.InvalidValueError(
             f"an exhaustive search needs rules with at most {MOST_CARDS} cards, "
@@ -98,7 +102,9 @@ def _check_searchable(rules: tx.Rules) -> None:
 
 def action_space(rules: tx.Rules, players: int) -> list[tx.Action]:
     """Every action that names only cards, seats and slots that exist."""
-    cards, slots, product = rules.cards, range(rules.row_slots), itertools.product
+    cards = rules.cards
+    slots = range(rules.row_slots)
+    product = itertools.product
     groups = [group for n in range(len(cards) + 1) for group in itertools.combinations(cards, n)]
     return [
         *itertools.starmap(tx.Play, product(groups, slots)),
@@ -115,18 +121,29 @@ class _FaultError(Exception):
 
 
 class _Explorer:
-    """A breadth-first search. States are numbered in the order in which they are found."""
+    """A breadth-first search. States are numbered in the order in which they are found.
+
+    Attributes:
+        origins: For each state, the state and the action that first led to it. None for a deal.
+        moves: An edge for each action, and each order of its reshuffle.
+        within_turns: The edges after which the same player moves again.
+        passes: The edges of `Pass`.
+    """
 
     def __init__(self, rules: tx.Rules, players: int) -> None:
-        self.rules, self.players, self.space = rules, players, action_space(rules, players)
+        self.rules = rules
+        self.players = players
+        self.space = action_space(rules, players)
         self.numbers: dict[Hashable, int] = {}
         self.states: list[tx.State] = []
         self.origins: list[tuple[int, tx.Action] | None] = []
-        self.moves, self.within_turns, self.passes = Graph(), Graph(), Graph()
+        self.moves = Graph()
+        self.within_turns = Graph()
+        self.passes = Graph()
         self.wins: list[int] = []
 
     def explore(self, limit: int, report: Progress) -> bool:
-        """Whether all was visited within the limit."""
+        """Visit every state. False if there are more than the limit."""
         for deck in itertools.permutations(self.rules.cards):
             self._number(tx.new_game(self.players, rules=self.rules, deck=deck, seed=0), None)
             if len(self.states) > limit:
@@ -146,12 +163,17 @@ class _Explorer:
         return True
 
     def so_far(self) -> Search:
-        states, wins = len(self.states), len(self.wins)
-        return Search(complete=False, states=states, transitions=len(self.moves), wins=wins)
+        """The report of a search that has not come to its end."""
+        states = len(self.states)
+        return Search(
+            complete=False, states=states, transitions=len(self.moves), wins=len(self.wins)
+        )
 
     def conclusions(self) -> Search:
+        """The report of a complete search, with what only the whole graph can show."""
         states = len(self.states)
-        turns, passes = (graph.longest_paths(states) for graph in (self.within_turns, self.passes))
+        turns = self.within_turns.longest_paths(states)
+        passes = self.passes.longest_paths(states)
         for number in range(states):
             if turns[number] < 0:
                 raise self._fault(number, "This turn can go on for ever.")
@@ -167,6 +189,7 @@ class _Explorer:
         )
 
     def _number(self, state: tx.State, origin: tuple[int, tx.Action] | None) -> int:
+        """A state's number. A new state is added to those that wait for a visit."""
         number = self.numbers.setdefault(state.position, len(self.states))
         if number == len(self.states):
             self.states.append(state)
@@ -174,6 +197,7 @@ class _Explorer:
         return number
 
     def _visit(self, number: int, state: tx.State) -> None:
+        """Check one state, try every action in it, and follow those that are accepted."""
         try:
             tx.validate(state)
         except tx.InvalidStateError as error:
@@ -199,6 +223,7 @@ class _Explorer:
             self.wins.append(number)
 
     def _follow(self, number: int, action: tx.Action, after: tx.State) -> None:
+        """Add the edge of an action to the graphs."""
         target = self._number(after, (number, action))
         self.moves.add(number, target)
         if after.current == self.states[number].current and not after.is_over:
@@ -207,12 +232,16 @@ class _Explorer:
             self.passes.add(number, target)
 
     def _fault(self, number: int, summary: str) -> _FaultError:
+        """The error for a fault in a state, with the way to that state."""
         return _FaultError(f"{summary}\n{self._way_to(number)}")
 
     def _way_to(self, number: int) -> str:
-        state, lines = self.states[number], deque[str]()
+        """A state as text, with the deck and the actions that lead to it."""
+        state = self.states[number]
+        lines = deque[str]()
         while origin := self.origins[number]:
-            after, (number, action) = self.states[number], origin
+            after = self.states[number]
+            number, action = origin
             lines.appendleft(f"  {action}{_luck(self.states[number], after)}")
         deal = self.states[number]
         deck = [*deal.display, *(card for seat in deal.players for card in seat.hand)]
@@ -221,6 +250,7 @@ class _Explorer:
 
 
 def _luck(before: tx.State, after: tx.State) -> str:
+    """How an action's reshuffle fell, if it had one."""
     if before.shuffles == after.shuffles:
         return ""
     return f", whose reshuffle leaves display {list(after.display)}, pile {list(after.draw_pile)}"
@@ -242,11 +272,12 @@ def _results(state: tx.State, action: tx.Action) -> list[tx.State]:
 
 
 def _always(order: tuple[int, ...]) -> Callable[..., tuple[int, ...]]:
+    """A source of chance that gives this order."""
     return lambda *_: order
 
 
 def _undone(before: tx.State, after: tx.State) -> str | None:
-    """What should have been for good, and is not."""
+    """What an action has undone that should have been for good, if anything."""
     if not set(before.removed) <= set(after.removed):
         return "a blocker's leaving the game"
     for old, new in zip(before.players, after.players, strict=True):
@@ -259,9 +290,11 @@ class Graph:
     """The edges between numbered states, packed so that tens of millions fit in memory."""
 
     def __init__(self) -> None:
-        self._sources, self._targets = array("I"), array("I")
+        self._sources = array("I")
+        self._targets = array("I")
 
     def add(self, source: int, target: int) -> None:
+        """Add an edge."""
         self._sources.append(source)
         self._targets.append(target)
 
@@ -270,7 +303,9 @@ class Graph:
 
     def reaching(self, goals: Iterable[int], states: int) -> bytearray:
         """For each state, whether some path leads from it to a goal."""
-        sources, reaches, todo = self._sources_by_target(states), bytearray(states), list(goals)
+        sources = self._sources_by_target(states)
+        reaches = bytearray(states)
+        todo = list(goals)
         for state in todo:
             reaches[state] = True
         while todo:
@@ -283,7 +318,8 @@ class Graph:
     def longest_paths(self, states: int) -> Sequence[int]:
         """For each state, the most edges on a path from it, or -1 if a path never ends."""
         sources = self._sources_by_target(states)
-        exits, longest = array("i", [0]) * states, array("i", [0]) * states
+        exits = array("i", [0]) * states  # the edges whose targets are not done yet
+        longest = array("i", [0]) * states
         for source in self._sources:
             exits[source] += 1
         todo = [state for state in range(states) if not exits[state]]
@@ -297,8 +333,10 @@ class Graph:
         return [-1 if left else length for left, length in zip(exits, longest, strict=True)]
 
     def _sources_by_target(self, states: int) -> Callable[[int], Iterator[int]]:
+        """A function that gives the states from which an edge leads to a state."""
         # Each target has a chain through the edges that lead to it.
-        latest, earlier = array("i", [-1]) * states, array("i")
+        latest = array("i", [-1]) * states
+        earlier = array("i")
         for edge, target in enumerate(self._targets):
             earlier.append(latest[target])
             latest[target] = edge

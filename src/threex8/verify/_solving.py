@@ -1,8 +1,7 @@
 """Solvers, each in a process of its own, which runs this file.
 
 A process can be stopped at any moment, and keeps Ctrl-C away from the solvers' bindings, which
-can lose it.
-This file imports nothing of threex8, so that a solver starts quickly.
+can lose it. This file imports nothing of threex8, so that a solver starts quickly.
 """
 
 import json
@@ -55,7 +54,7 @@ class Solvers:
         self._asked: list[Future[Reply]] = []
 
     def ask(self, script: str, timeout: float) -> Future[Reply]:
-        """Waits while there is a long queue, so that an urgent question is never far back."""
+        """Queue a script. It waits while the queue is long, so that no question is far back."""
         while len(busy := [each for each in self._asked if not each.done()]) >= _LONGEST_QUEUE:
             wait(busy, _POLL_SECONDS, FIRST_COMPLETED)
         self._asked = busy
@@ -63,6 +62,7 @@ class Solvers:
         return self._asked[-1]
 
     def close(self) -> None:
+        """End every process and thread, and drop the questions that are still open."""
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._kill()
         for worker in self._workers:
@@ -74,17 +74,21 @@ class Solvers:
             process.communicate()
 
     def _list_worker(self) -> None:
+        """Note the thread in which this runs."""
         self._workers.append(threading.current_thread())
 
     def _kill(self) -> None:
+        """Kill every process that has been started."""
         for process in self._started[:]:
             process.kill()
 
     def _answer(self, script: str, timeout: float) -> Reply:
+        """Put a script to an idle process, or to a new one, and wait for its reply."""
         try:
             process = self._idle.get_nowait()
         except queue.Empty:
-            command, pipe = [sys.executable, "-P", __file__, *sys.path], subprocess.PIPE
+            command = [sys.executable, "-P", __file__, *sys.path]
+            pipe = subprocess.PIPE
             process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
             self._started.append(process)
         assert process.stdin is not None
@@ -99,6 +103,7 @@ class Solvers:
 
 
 def awaited(future: Future[Reply]) -> Reply:
+    """The reply, once it has come."""
     while not wait([future], _POLL_SECONDS).done:  # on Windows, Ctrl-C does not end a plain wait
         pass
     return future.result()
@@ -106,7 +111,8 @@ def awaited(future: Future[Reply]) -> Reply:
 
 def solve(script: str, timeout: float) -> Reply:
     """Ask Bitwuzla, which is faster, if it is installed. Z3 gets the time that is left."""
-    start, cpu_start = time.perf_counter(), time.process_time()
+    start = time.perf_counter()
+    cpu_start = time.process_time()
     # Without the expected answer, which a solver would take for an error if it found the other.
     lines = [line for line in script.splitlines() if not line.startswith(("(set-info", "(check"))]
     text = "\n".join(lines)
@@ -116,6 +122,7 @@ def solve(script: str, timeout: float) -> Reply:
 
 
 def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
+    """None if it is not installed, or has no answer in time."""
     try:
         import bitwuzla  # type: ignore[import-not-found]
     except ImportError:  # it has no wheel for some platforms
@@ -123,10 +130,12 @@ def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
 
     options = bitwuzla.Options()
     options.set(bitwuzla.Option.PRODUCE_MODELS, True)
-    options.set(bitwuzla.Option.TIME_LIMIT_PER, math.ceil(timeout * 1000))
     parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
     parser.parse(text, True, False)  # only parse, and from a string
     solver = parser.bitwuzla()
+    # Bitwuzla keeps the GIL. Unlike its own time limit, a callback lets the other thread run.
+    deadline = time.monotonic() + timeout
+    solver.configure_terminator(lambda: time.monotonic() > deadline)
     answer = str(solver.check_sat())
     values = {}
     for term in parser.get_declared_funs() if answer == "sat" else ():
@@ -137,6 +146,7 @@ def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
 
 
 def _ask_z3(text: str, timeout: float) -> Reply:
+    """Z3 tries its usual way briefly, and then turns the question into one for a SAT solver."""
     import z3
 
     if timeout <= 0:
@@ -155,8 +165,25 @@ def _ask_z3(text: str, timeout: float) -> Reply:
     return Reply(answer, values, solver.reason_unknown() if answer == "unknown" else "")
 
 
-if __name__ == "__main__":
+def _serve() -> None:
+    """Answer each line of standard input."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the proof hears Ctrl-C, and ends this process
-    sys.path[:] = sys.argv[1:]
+    requests = queue.SimpleQueue[str]()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    while True:
+        print(json.dumps(solve(*json.loads(requests.get()))), flush=True)
+
+
+def _listen(requests: queue.SimpleQueue[str]) -> None:
+    """Pass on the requests, and end this process as soon as standard input is closed.
+
+    The system closes it when the proof's process ends, even if a signal kills that process.
+    """
     for request in sys.stdin:
-        print(json.dumps(solve(*json.loads(request))), flush=True)
+        requests.put(request)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    sys.path[:] = sys.argv[1:]
+    _serve()

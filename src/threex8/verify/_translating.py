@@ -2,9 +2,18 @@
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
-from threex8.verify._terms import DEFINITIONS, Term, Truth, python, subterms, unknown
+from threex8.verify._terms import (
+    DEFINITIONS,
+    Formula,
+    Term,
+    Truth,
+    constant,
+    python,
+    subterms,
+    unknown,
+    unknowns_in,
+)
 
 
 def script(formula: Truth, title: str, status: str, *, undefined: Sequence[str] = ()) -> str:
@@ -12,32 +21,42 @@ def script(formula: Truth, title: str, status: str, *, undefined: Sequence[str] 
 
     The solver is not told the meaning of the functions in ``undefined``.
     """
-    terms, lines = subterms(formula), []
-    for term, name in _unknowns(terms).items():
-        lines.append(f"(declare-const |{name}| {_sort(term.width)})")
+    terms = subterms(formula)
+    symbols = {term: f"|{name}|" for term, name in _names_of_unknowns(terms).items()}
+    lines = [f"; {title}", f"(set-info :status {status})", "(set-logic QF_UFBV)"]
+    for term, symbol in symbols.items():
+        lines.append(f"(declare-const {symbol} {_sort(term.width)})")
     applied = [term for term in terms if term.operator in DEFINITIONS]
-    for signature in dict.fromkeys(map(_signature, applied)):
-        lines.append(_function(*signature, is_defined=signature[0] not in undefined))
-    head = f"; {title}\n(set-info :status {status})\n(set-logic QF_UFBV)"
-    return "\n".join([head, *lines, f"(assert {_expression(formula, terms)})", "(check-sat)\n"])
+    for name, width, widths in dict.fromkeys(map(_signature, applied)):
+        lines.append(_function(name, width, widths, is_defined=name not in undefined))
+    lines.append(f"(assert {_expression(formula, terms, symbols)})")
+    lines.append("(check-sat)\n")
+    return "\n".join(lines)
 
 
-def _unknowns(terms: list[Term]) -> dict[Term, str]:
-    """The name of each unknown in a script."""
-    found = [term for term in terms if term.operator == "unknown"]
-    return {term: f"{term.detail[0]}!{number}" for number, term in enumerate(found)}
+def _names_of_unknowns(terms: list[Term]) -> dict[Term, str]:
+    """The name of each unknown in a script. They are numbered, since several may share a name."""
+    names: dict[Term, str] = {}
+    for term in terms:
+        if term.operator == "unknown":
+            assert isinstance(term.detail, tuple)
+            names[term] = f"{term.detail[0]}!{len(names)}"
+    return names
 
 
 def _sort(width: int) -> str:
+    """SMT-LIB's type for a term of this width."""
     return f"(_ BitVec {width})" if width else "Bool"
 
 
 def _signature(term: Term) -> tuple[str, int, tuple[int, ...]]:
+    """The name of the function that a term applies, and the widths of its result and arguments."""
     return term.operator, term.width, tuple(operand.width for operand in term.operands)
 
 
 @functools.cache
 def _function(name: str, width: int, widths: tuple[int, ...], *, is_defined: bool) -> str:
+    """The line that defines one of the model's functions, or that only declares it."""
     symbol = f"{name}_{widths[0]}"
     if not is_defined:
         return f"(declare-fun {symbol} ({' '.join(map(_sort, widths))}) {_sort(width)})"
@@ -48,10 +67,11 @@ def _function(name: str, width: int, widths: tuple[int, ...], *, is_defined: boo
     return f"(define-fun {symbol} ({declared}) {_sort(width)} {text})"
 
 
-def _expression(root: Any, terms: list[Term], unknowns: Mapping[Term, str] | None = None) -> str:
+def _expression(root: Formula, terms: list[Term], unknowns: Mapping[Term, str]) -> str:
+    """A formula as nested ``let``s, one for each of its terms, so that none is written twice."""
     if isinstance(root, bool):
         return str(root).lower()
-    names = dict(unknowns or {term: f"|{name}|" for term, name in _unknowns(terms).items()})
+    names = dict(unknowns)
     lets: list[str] = []
     for term in terms:
         if term.operator == "constant":
@@ -60,7 +80,7 @@ def _expression(root: Any, terms: list[Term], unknowns: Mapping[Term, str] | Non
             operator = term.operator
             if operator in DEFINITIONS:
                 operator = f"{operator}_{term.operands[0].width}"
-            elif term.detail:
+            elif isinstance(term.detail, tuple):
                 operator = f"(_ {operator} {' '.join(map(str, term.detail))})"
             names[term] = f"t{len(lets)}"
             operands = " ".join([names[operand] for operand in term.operands])
@@ -68,9 +88,9 @@ def _expression(root: Any, terms: list[Term], unknowns: Mapping[Term, str] | Non
     return f"{''.join(lets)}{names[root]}{')' * len(lets)}"
 
 
-def compiled(inputs: Sequence[Term], outputs: Sequence[Any]) -> Callable[..., list[Any]]:
-    """A function from the values of the input unknowns to the values of the output terms."""
-    names: dict[Any, str] = {term: f"v{place}" for place, term in enumerate(inputs)}
+def compiled(inputs: Sequence[Formula], outputs: Sequence[Formula]) -> Callable[..., list[int]]:
+    """A function from the values of the inputs, which are unknowns, to those of the outputs."""
+    names = {term: f"v{place}" for place, term in enumerate(inputs)}
     lines = [f"def formula({', '.join(names.values())}):"]
     for term in subterms(*outputs):
         if term.operator == "constant":
@@ -80,21 +100,27 @@ def compiled(inputs: Sequence[Term], outputs: Sequence[Any]) -> Callable[..., li
             lines.append(f" {names[term]} = {python(term, [names[o] for o in term.operands])}")
     names |= {True: "True", False: "False"}
     lines.append(f" return [{', '.join(names[term] for term in outputs)}]")
-    scope: dict[str, Any] = {}
+    scope: dict[str, Callable[..., list[int]]] = {}
     exec("\n".join(lines), scope)  # nothing in it but the names above, integers and operators
-    function: Callable[..., list[Any]] = scope["formula"]
-    return function
+    return scope["formula"]
+
+
+def as_constant(value: int, like: Formula) -> Formula:
+    """What a compiled function gives for a formula, as a constant of that formula's width."""
+    if isinstance(like, Term) and like.width:
+        return constant(value, like.width)
+    return bool(value)
 
 
 class Solution:
-    """What a solver's values for the script of a formula make of any term."""
+    """A solver's values for the unknowns of a formula. Any other unknown counts as 0."""
 
     def __init__(self, formula: Truth, values: Mapping[str, int]) -> None:
-        names = _unknowns(subterms(formula))
+        names = _names_of_unknowns(subterms(formula))
         self._values = {term: values.get(name, 0) for term, name in names.items()}
 
-    def __call__(self, term: Any) -> Any:
-        """A truth's bool, or a bit-vector's unsigned value. An unknown that is free counts as 0."""
-        inputs = list(_unknowns(subterms(term)))
-        (value,) = compiled(inputs, [term])(*[self._values.get(each, 0) for each in inputs])
-        return value if isinstance(term, Term) and term.width else bool(value)
+    def __call__(self, formula: Formula) -> int:
+        """Whether a truth holds, or a bit-vector's value without a sign."""
+        inputs = unknowns_in(formula)
+        (value,) = compiled(inputs, [formula])(*[self._values.get(each, 0) for each in inputs])
+        return value

@@ -1,274 +1,373 @@
 """``apply``, ``step`` and ``why_illegal`` follow the model, whatever the action and the asker."""
 
 import functools
-import operator
-import types
-from collections.abc import Iterator
-from typing import Any, get_args
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import attrs
 
 import threex8 as tx
 from threex8._core import deal
+from threex8.verify._comparison import Comparison
 from threex8.verify._deciding import Obligation
 from threex8.verify._engine import inputs
+from threex8.verify._engine.confirming import Confirmation
 from threex8.verify._engine.inputs import Actions, Extras
-from threex8.verify._engine.scenes import Obstacles, Scene, evaluator, obstacles_of
+from threex8.verify._engine.scenes import ModelMove, Obstacles, Scene, obstacles_of
 from threex8.verify._model import seen, steps
+from threex8.verify._model.cards import Cards as Bits
 from threex8.verify._model.cards import these
+from threex8.verify._model.rules import Rules
 from threex8.verify._model.table import TURN_ENDED, Choice, Table
-from threex8.verify._oracle import DisagreementError, Oracle
+from threex8.verify._symbolic import elements, refusals, sequences
 from threex8.verify._symbolic import operations as op
-from threex8.verify._symbolic import sequences
-from threex8.verify._symbolic.evaluator import Evaluator
-from threex8.verify._symbolic.machine import ENDLESS, TWICE, Evaluation
-from threex8.verify._symbolic.values import Card, Cards, Entries, Entry, Record, Union, Value
-from threex8.verify._terms import (
-    Term,
-    Truth,
-    all_of,
-    any_of,
-    choose,
-    equals,
-    implies,
-    negate,
-    unknown,
-)
-
-
-class Chance:
-    """Stands in for the shuffle: it notes its arguments, and returns the cards in any order."""
-
-    def __init__(self, rules: tx.Rules) -> None:
-        self.rules = rules
-        self.calls: list[tuple[Truth, Cards, tuple[Value, ...]]] = []  # when, result and arguments
-
-    def pile(self, members: Any) -> Cards:
-        return inputs.any_pile(self.rules, members, "reshuffled")
-
-    def __call__(self, m: Evaluator, cards: Value, seed: Value, number: Value) -> Cards:
-        m.require(not m.generic, "a shuffle in a loop whose order is not known")
-        m.effects += 1
-        result = self.pile(op.as_cards(m, cards).members)
-        self.calls.append((all_of(*m.callers, m.path), result, (cards, seed, number)))
-        return result
+from threex8.verify._symbolic.machine import Evaluation, Machine
+from threex8.verify._symbolic.values import Card, Cards, Entries, Entry, Record, Value
+from threex8.verify._terms import Term, Truth, all_of, any_of, choose, equals, implies, negate
 
 
 def of_action(scene: Scene, name: str) -> Iterator[Obligation]:
-    """For all actions of a class, whoever asks."""
+    """For all actions of a class, whoever asks: the mover, nobody, another seat or a stranger."""
     mover = _or_none(scene.mover)
-    for title, actions, choice in inputs.expressible(name, scene.table, scene.mover):
-        move = _Move(attempt := _Attempt(scene, title, actions, mover), name, choice)
+    for actions, choice in inputs.expressible(name, scene.table, scene.mover):
+        attempt = _Attempt(scene, actions, mover)
+        move = _Move(attempt, name, choice)
         yield from move.of_apply()
         yield from move.of_step()
         yield from attempt.is_explained(scene.mover)
-    every = inputs.unlimited(name, scene.rules)
-    beyond = list(inputs.beyond_limits(every, scene.table))
-    for oddity, actions in beyond:
-        attempt = _Attempt(scene, f"{name} with {oddity}", actions, mover)
-        yield from attempt.is_refused(scene.mover)
-    odd = [(f"{name} with odd cards", actions) for oddity, actions in beyond if "cards" in oddity]
-    for title, actions in (name, every), *odd:
-        for seat in [seat for seat in range(scene.players) if seat != scene.mover]:
-            yield from _Attempt(scene, f"{title} by seat {seat}", actions, seat).is_refused(seat)
-        for side, seat, premise in inputs.outside("seat", 0, scene.players - 1):
-            strangers = Actions(actions.action, all_of(actions.premise, premise))
-            attempt = _Attempt(scene, f"{title} by a {side} seat", strangers, seat)
-            yield from attempt.is_refused(viewer=None)
+    for actions in inputs.inexpressible(name, scene.table):
+        yield from _Attempt(scene, actions, mover).is_refused(scene.mover)
+
+    others = [seat for seat in range(scene.players) if seat != scene.mover]
+    for title, action, premise in inputs.every_action(name, scene.rules.deck_size):
+        for seat in others:
+            actions = Actions(f"{title} by seat {seat}", action, premise)
+            yield from _Attempt(scene, actions, seat).is_refused(seat)
+        for side, stranger, is_outside in inputs.outside("seat", 0, scene.players - 1):
+            actions = Actions(f"{title} by a {side} seat", action, all_of(premise, is_outside))
+            yield from _Attempt(scene, actions, stranger).is_refused(viewer=None)
 
 
-def _or_none(seat: int | None) -> Union:
-    is_none = unknown("seat.is_none")
-    return Union(((is_none, None), (negate(is_none), seat)))
+def _or_none(seat: int | None) -> Value:
+    """The argument ``seat``: this seat, or None. None is also what it is when it is left out."""
+    return inputs.one_of("seat", [None, seat])
+
+
+class _Shuffle(NamedTuple):
+    """One call of the shuffle: when it happens, its result, and its cards, seed and number."""
+
+    path: Truth
+    result: Cards
+    arguments: tuple[Value, Value, Value]
+
+
+class _Run(NamedTuple):
+    """What becomes of a call, and the calls of the shuffle in it."""
+
+    outcome: Evaluation
+    shuffles: list[_Shuffle]
+
+
+def _reshuffled(rules: Rules, members: Bits) -> Cards:
+    """These cards in the order that chance gives them. An action reshuffles at most once."""
+    return inputs.any_pile(members, "reshuffled", rules.display_size + 1)
 
 
 class _Attempt:
     """What the functions make of some actions, when some seat asks."""
 
-    def __init__(self, scene: Scene, title: str, actions: Actions, seat: Value) -> None:
-        self.scene, self.title, self.premise = scene, title, actions.premise
-        self.arguments = scene.state, actions.action, seat
-        self.applied, self.chance = self._run(tx.apply)
-        self.stepped, self.chance_in_step = self._run(tx.step)
+    def __init__(self, scene: Scene, actions: Actions, seat: Value) -> None:
+        self.scene = scene
+        self.actions = actions
+        self.seat = seat
+        self.applied = self._run(tx.apply)
+        self.stepped = self._run(tx.step)
 
-    def _run(self, function: Any) -> tuple[Evaluation, Chance]:
-        state, action, seat = self.arguments
-        chance = self.scene.m.known[deal.shuffled] = Chance(self.scene.rules)
-        return self.scene.m.run(function, state, action, seat=seat), chance
+    def _run(self, function: object) -> _Run:
+        """Evaluate `apply` or `step`, with a stand-in for the shuffle that notes each call."""
+        shuffles: list[_Shuffle] = []
+
+        def shuffled(m: Machine, cards: Value, seed: Value, number: Value) -> Cards:
+            m.require(not m.generic, refusals.UNORDERED_LOOP)
+            m.effects += 1
+            result = _reshuffled(self.scene.rules, elements.as_cards(m, cards, "a shuffle").members)
+            shuffles.append(_Shuffle(all_of(*m.callers, m.path), result, (cards, seed, number)))
+            return result
+
+        m = self.scene.m
+        with m.replacing(deal.shuffled, shuffled):
+            outcome = m.run(function, self.scene.state, self.actions.action, seat=self.seat)
+        return _Run(outcome, shuffles)
 
     def obligation(
-        self, check: Any, claim: str, *goals: Truth, stage: str = "", **options: Any
+        self,
+        check: Callable[..., object],
+        claim: str,
+        *goals: Truth,
+        stage: str = "",
+        obstacles: Obstacles | None = None,
+        given: Truth = True,
+        needed: Truth | None = None,
+        is_about_moves: bool = False,
     ) -> Obligation:
-        options = {"given": self.premise, "confirm": (check, *self.arguments)} | options
-        title = f"{stage} {self.title}".strip()
-        return self.scene.obligation(claim, title, all_of(*goals), **options)
-
-    def obstacles(self, *outcomes: Evaluation) -> Obstacles:
-        return obstacles_of(*outcomes, but=tx.IllegalActionError)
+        """`Scene.obligation`, for these actions. The check is the one that confirms a failure."""
+        return self.scene.obligation(
+            claim,
+            f"{stage} {self.actions.title}".strip(),
+            all_of(*goals),
+            obstacles=obstacles,
+            given=all_of(self.actions.premise, given),
+            needed=needed,
+            is_about_moves=is_about_moves,
+            confirm=Confirmation(check, (self.scene.state, self.actions.action, self.seat)),
+        )
 
     def is_refused(self, viewer: int | None) -> Iterator[Obligation]:
-        """The viewer is the seat that asks, or None for one that does not exist."""
-        refused, obstacles = negate(self.applied.returns), self.obstacles(self.applied)
-        yield self.obligation(Oracle.check_action, "refuses", refused, obstacles=obstacles)
-        alike, obstacles = self.is_refused_alike(self.stepped), self.obstacles(self.stepped)
-        yield self.obligation(Oracle.check_explanations, "steps", alike, obstacles=obstacles)
+        """All the functions refuse. The viewer is the asker's seat, or None for a stranger."""
+        applied = self.applied.outcome
+        stepped = self.stepped.outcome
+        yield self.obligation(
+            Comparison.check_action, "refuses", negate(applied.returns), obstacles=_faults(applied)
+        )
+        alike = self.is_refused_alike(stepped)
+        yield self.obligation(_check_answers, "steps", alike, obstacles=_faults(stepped))
         yield from self.is_explained(viewer)
 
     def is_refused_alike(self, outcome: Evaluation) -> Truth:
-        """It returns when `apply` does, and otherwise raises the same."""
-        alike = [
+        """It returns when `apply` does, and otherwise raises an error with the same attributes."""
+        applied = self.applied.outcome
+        same_errors = [
             self.scene.is_same(all_of(met, also_met), obstacle.error, other.error)
             for obstacle, met in outcome.obstacles.items()
-            for other, also_met in self.applied.obstacles.items()
+            for other, also_met in applied.obstacles.items()
             if obstacle.error and other.error
         ]
-        return all_of(equals(outcome.returns, self.applied.returns), *alike)
+        return all_of(equals(outcome.returns, applied.returns), *same_errors)
 
     def is_explained(self, viewer: int | None) -> Iterator[Obligation]:
-        scene, check, (state, action, seat) = self.scene, Oracle.check_explanations, self.arguments
-        of_state = scene.m.run(tx.why_illegal, state, action, seat=seat)
+        """The error of `apply` is made of the violation alone, and the viewer's view gives that.
+
+        So no refusal depends on anything that the asker cannot see.
+        """
+        scene = self.scene
+        action = self.actions.action
+        of_state = scene.m.run(tx.why_illegal, scene.state, action, seat=self.seat)
         raised = scene.m.run(_raise_violation, of_state.value)
-        obstacles = obstacles_of(of_state) + self.obstacles(raised)
-        yield self.obligation(check, "explains", self.is_refused_alike(raised), obstacles=obstacles)
+        obstacles = obstacles_of(of_state) + _faults(raised)
+        alike = self.is_refused_alike(raised)
+        yield self.obligation(_check_answers, "explains", alike, obstacles=obstacles)
 
         of_view = scene.m.run(tx.why_illegal, scene.views[viewer], action, seat=_or_none(viewer))
-        obstacles = obstacles_of(of_view)
-        is_same = scene.is_same(True, of_view.value, of_state.value)
-        yield self.obligation(check, "view_explains", is_same, obstacles=obstacles)
+        alike = scene.is_same(True, of_view.value, of_state.value)
+        yield self.obligation(
+            _check_answers, "view_explains", alike, obstacles=obstacles_of(of_view)
+        )
+
+
+def _faults(outcome: Evaluation) -> Obstacles:
+    """The obstacles of a call that may refuse its action."""
+    return obstacles_of(outcome, but=tx.IllegalActionError)
 
 
 def _raise_violation(violation: tx.Violation | None) -> None:
+    """What `apply` must do with the answer of `why_illegal`. This is only ever evaluated."""
     if violation is not None:
         raise tx.IllegalActionError(violation)
+
+
+def _check_answers(
+    comparison: Comparison, state: tx.State, action: tx.Action, seat: int | None
+) -> None:
+    """Confirm a fault in `step` or in `why_illegal`."""
+    comparison.check_explanations(state, action, seat)
+    if seat in (None, state.current):
+        comparison.check_step(state, action, seat)
+
+
+class _Stages(NamedTuple):
+    """A call's obstacles, sorted by the easier formula that shows them to be out of reach.
+
+    Attributes:
+        checking: Those before the action is accepted.
+        ordering: The later ones, but for the next two kinds. Most are about the order of cards.
+        moving: A card comes into a tuple that has it already.
+        endless: A loop runs too long.
+    """
+
+    checking: Obstacles
+    ordering: Obstacles
+    moving: Obstacles
+    endless: Obstacles
 
 
 class _Move:
     """An attempt with actions that the model can express, beside what the model makes of them."""
 
     def __init__(self, attempt: _Attempt, name: str, choice: Choice) -> None:
-        self.attempt, self.scene = attempt, (scene := attempt.scene)
-        chance = attempt.chance
-        top = inputs.coming(scene.extras.draw_pile, chance.pile(these(scene.rules)))
-        refills = tuple(top[name == "Draw" :][: scene.rules.display_size])
-        choice = attrs.evolve(choice, drawn=top[0], refills=refills)
-        if (key := (name, choice.seat)) not in scene.shared:
-            legal, after = steps.ACTIONS[name](scene.table, choice)
-            told = seen.events(name, scene.table, choice, after)
-            scene.shared[key] = legal, after, told, seen.account_for(told, scene.table, after)
-        self.legal, self.after, self.told, self.account = scene.shared[key]
-        self.expected, self.discarded = _expected(scene, name, choice, self.after, chance)
-        self.needed = scene.everywhere if name in ("Block", "Pass") else scene.nearby
+        self.attempt = attempt
+        self.scene = attempt.scene
+        self.name = name
+        self.choice = _with_chance(self.scene, name, choice)
+        self.model = _model_move(self.scene, name, self.choice)
+        self.to_discard = _to_discard(self.scene, name, self.choice)
+        self.expected = _expected_state(self.scene, name, self.model.after, self.to_discard)
 
     def of_apply(self) -> Iterator[Obligation]:
-        attempt, applied = self.attempt, self.attempt.applied
-        checking, ordering, moving, endless = self._stages(applied)
-        given, is_shuffled = self._shuffles(attempt.chance)
-        is_next, is_sorted = self.scene.compare(self.legal, applied.value, self.expected)
-        ask = functools.partial(attempt.obligation, Oracle.check_action)
-        of_moves = functools.partial(ask, given=given, is_about_moves=True)
+        """The claims about `apply`."""
+        applied = self.attempt.applied.outcome
+        legal = self.model.legal
+        stages = self._stages(applied)
+        given, is_shuffled = self._shuffles(self.attempt.applied)
+        is_next, is_sorted = self.scene.compare(legal, applied.value, self.expected)
+        ask = functools.partial(self.attempt.obligation, Comparison.check_action)
+        ask_of_moves = functools.partial(ask, given=given, is_about_moves=True)
         # The other claims mean nothing for an input that meets an obstacle, so those come first.
-        yield ask("no_other_error", stage="checking", obstacles=checking)
-        yield ask("no_other_error", obstacles=ordering, given=given)
-        yield ask("accepts", equals(applied.returns, self.legal), needed=self.needed)
-        yield of_moves("no_other_error", stage="moving", obstacles=moving)
-        yield of_moves("loops_end", obstacles=endless)
+        yield ask("no_other_error", stage="checking", obstacles=stages.checking)
+        yield ask("no_other_error", obstacles=stages.ordering, given=given)
+        needed = self.scene.needed_for(self.name)
+        yield ask("accepts", equals(applied.returns, legal), needed=needed)
+        yield ask_of_moves("no_other_error", stage="moving", obstacles=stages.moving)
+        yield ask_of_moves("loops_end", obstacles=stages.endless)
         yield ask("stays_sorted", is_sorted, given=given)
-        yield of_moves("next_state", is_next)
-        yield of_moves("reshuffles", is_shuffled)
+        yield ask_of_moves("next_state", is_next)
+        yield ask_of_moves("reshuffles", is_shuffled)
 
     def of_step(self) -> Iterator[Obligation]:
-        attempt, scene, stepped = self.attempt, self.scene, self.attempt.stepped
-        checking, ordering, moving, endless = self._stages(stepped)
-        given, is_shuffled = self._shuffles(attempt.chance_in_step)
-        told = _events(scene, self.told, self.expected)
-        is_pair = type(stepped.value) is tuple and len(stepped.value) == 2
-        state, events = stepped.value if is_pair else (None, None)
-        is_next, is_sorted = scene.compare(self.legal, state, self.expected)
-        are_told, are_sorted = scene.compare(self.legal, events, told)
-        ask = functools.partial(attempt.obligation, _check_step)
-        of_moves = functools.partial(ask, given=given, is_about_moves=True)
-        yield ask("steps", attempt.is_refused_alike(stepped), stage="checking", obstacles=checking)
-        yield ask("steps", is_sorted, are_sorted, stage="sorting", obstacles=ordering, given=given)
-        yield of_moves("steps", is_next, is_shuffled, obstacles=moving + endless)
-        yield of_moves("events", are_told)
-        yield of_moves("events_account", implies(self.legal, self.account))
+        """The claims about `step`."""
+        stepped = self.attempt.stepped.outcome
+        legal = self.model.legal
+        stages = self._stages(stepped)
+        given, is_shuffled = self._shuffles(self.attempt.stepped)
+        pair = stepped.value
+        state, events = pair if isinstance(pair, tuple) and len(pair) == 2 else (None, None)
+        is_next, is_sorted = self.scene.compare(legal, state, self.expected)
+        expected_events = _expected_events(self.scene, self.model.events, self.expected)
+        are_told, are_sorted = self.scene.compare(legal, events, expected_events)
+        ask = functools.partial(self.attempt.obligation, _check_answers)
+        ask_of_moves = functools.partial(ask, given=given, is_about_moves=True)
+        alike = self.attempt.is_refused_alike(stepped)
+        yield ask("steps", alike, stage="checking", obstacles=stages.checking)
+        yield ask(
+            "steps", is_sorted, are_sorted, stage="sorting", obstacles=stages.ordering, given=given
+        )
+        yield ask_of_moves("steps", is_next, is_shuffled, obstacles=stages.moving + stages.endless)
+        yield ask_of_moves("events", are_told)
+        yield ask_of_moves("events_account", implies(legal, self.model.accounts))
 
     def _simpler(self, truth: Truth) -> Truth:
         """Once `accepts` is proved, the model's condition can stand for the engine's longer one."""
-        accepted = self.attempt.applied.returns
-        is_and = isinstance(truth, Term) and truth.operator == "and" and truth is not accepted
-        parts = truth.operands if is_and else [truth]
-        return all_of(*(self.legal if part is accepted else part for part in parts))
+        accepted = self.attempt.applied.outcome.returns
+        if truth is accepted:
+            return self.model.legal
+        if isinstance(truth, Term) and truth.operator == "and":
+            return all_of(
+                *(self.model.legal if each is accepted else each for each in truth.operands)
+            )
+        return truth
 
-    def _stages(self, outcome: Evaluation) -> list[Obstacles]:
-        """The obstacles before the action is accepted, and three kinds of those after."""
-        checking, ordering, moving, endless = stages = [Obstacles() for _ in range(4)]
-        for obstacle, met in self.attempt.obstacles(outcome):
+    def _stages(self, outcome: Evaluation) -> _Stages:
+        """Sort the obstacles of a call."""
+        stages = _Stages([], [], [], [])
+        for obstacle, met in _faults(outcome):
             simpler = self._simpler(met)
-            later = {TWICE: moving, ENDLESS: endless}.get(obstacle.what, ordering)
-            (checking if simpler is met else later).append((obstacle, simpler))
+            if simpler is met:
+                stage = stages.checking
+            elif obstacle.refusal == refusals.CARD_TWICE:
+                stage = stages.moving
+            elif obstacle.refusal == refusals.ENDLESS:
+                stage = stages.endless
+            else:
+                stage = stages.ordering
+            stage.append((obstacle, simpler))
         return stages
 
-    def _shuffles(self, chance: Chance) -> tuple[Truth, Truth]:
-        """What is given if the shuffle returns its cards, and that it is called as it should be."""
-        scene, extras = self.scene, self.scene.extras
-        number = op.binary(scene.m, operator.add, extras.shuffles, 1)
-        arguments = self.discarded, extras.seed, number
-        called, facts, goals = False, [self.attempt.premise], []
-        for path, result, passed in chance.calls:
-            reached = self._simpler(path)
-            facts.append(implies(all_of(reached, negate(called)), inputs.has_its_top(result)))
-            goals += [negate(all_of(called, reached)), scene.is_same(reached, passed, arguments)]
-            called = any_of(called, reached)
-        is_called = implies(self.legal, equals(called, self.after.reshuffled != 0))
-        return all_of(*facts), all_of(is_called, *goals)
+    def _shuffles(self, run: _Run) -> tuple[Truth, Truth]:
+        """The premise that the shuffle returns its cards, and the goal that it is called rightly.
 
-
-def _check_step(oracle: Oracle, *arguments: Any) -> None:
-    oracle.check_explanations(*arguments)
-    oracle.check_step(*arguments)
-
-
-def _expected(
-    scene: Scene, name: str, choice: Choice, after: Table, chance: Chance
-) -> tuple[Record, Cards]:
-    """The model's next table with orders and counters, and the cards that are to be reshuffled."""
-    m, before = scene.m, scene.extras
-    moved = choice.cards if name == "Shift" else these(scene.rules)
-    rows = [
-        sequences.ascending(cards)
-        for slot, row in enumerate(scene.table.mover.rows)
-        for cards in (
-            row.cards & ~moved,
-            choose(choice.slot == slot, moved, these(scene.rules)),
-            row.blocker,
+        It must be called at most once, exactly when the model reshuffles, and with the discard
+        pile, the seed and the next shuffle's number.
+        """
+        scene = self.scene
+        after = self.model.after
+        expected = (
+            inputs.in_order(after.reshuffled, *self.to_discard),
+            scene.extras.seed,
+            op.add(scene.m, scene.extras.shuffles, 1),
         )
-    ]
-    to_discard = before.discard, before.display, *rows
-    from_piles = before.draw_pile, chance.pile(after.reshuffled)
+        is_called: Truth = False
+        premises = []
+        goals = []
+        for shuffle in run.shuffles:
+            reached = self._simpler(shuffle.path)
+            is_first = all_of(reached, negate(is_called))
+            premises.append(implies(is_first, inputs.has_its_top(shuffle.result)))
+            goals.append(negate(all_of(is_called, reached)))
+            goals.append(scene.is_same(reached, shuffle.arguments, expected))
+            is_called = any_of(is_called, reached)
+        goals.append(implies(self.model.legal, equals(is_called, after.reshuffled != 0)))
+        return all_of(*premises), all_of(*goals)
+
+
+def _with_chance(scene: Scene, name: str, choice: Choice) -> Choice:
+    """The model's choice, in which chance wishes for the very cards that are on top."""
+    top = inputs.coming(scene.extras.draw_pile, _reshuffled(scene.rules, these(scene.rules)))
+    refills = top[1:] if name == "Draw" else top[:-1]
+    return attrs.evolve(choice, drawn=top[0], refills=tuple(refills))
+
+
+def _model_move(scene: Scene, name: str, choice: Choice) -> ModelMove:
+    """What the model makes of a choice."""
+    key = scene.players, name, choice.seat
+    if key not in scene.stage.moves:
+        legal, after = steps.ACTIONS[name](scene.table, choice)
+        events = seen.events(name, scene.table, choice, after)
+        accounts = seen.account_for(events, scene.table, after)
+        scene.stage.moves[key] = ModelMove(legal, after, events, accounts)
+    return scene.stage.moves[key]
+
+
+def _to_discard(scene: Scene, name: str, choice: Choice) -> list[Cards]:
+    """The order in which cards can reach the discard pile.
+
+    After those that are there comes the display, and then slot by slot: a row's own cards, those
+    shifted to it, and its blocker.
+    """
+    nothing = these(scene.rules)
+    shifted = choice.cards if name == "Shift" else nothing
+    sources = [scene.extras.discard, scene.extras.display]
+    for slot, row in enumerate(scene.table.mover.rows):
+        arrived = choose(choice.slot == slot, shifted, nothing)
+        sources += map(sequences.ascending, (row.cards & ~shifted, arrived, row.blocker))
+    return sources
+
+
+def _expected_state(scene: Scene, name: str, after: Table, to_discard: list[Cards]) -> Record:
+    """The model's next table, with the orders of the piles and the counters."""
+    m = scene.m
+    before = scene.extras
+    has_ended = after.phase == TURN_ENDED
+    from_piles = before.draw_pile, _reshuffled(scene.rules, after.reshuffled)
     staying = () if name == "GrowHand" else (before.display,)
-    ended = after.phase == TURN_ENDED
 
     def raised(counter: Value, condition: Truth) -> Value:
-        return m.merge(condition, op.binary(m, operator.add, counter, 1), counter)
+        return m.merge(condition, op.add(m, counter, 1), counter)
 
     extras = Extras(
         draw_pile=inputs.in_order(after.draw_pile, *from_piles),
         display=inputs.in_order(after.display, *staying, *from_piles),
         discard=inputs.in_order(after.discard, *to_discard),
         removed=inputs.in_order(after.removed, before.removed, sequences.ascending(after.removed)),
-        turn=raised(before.turn, ended),
+        turn=raised(before.turn, has_ended),
         ply=raised(before.ply, True),
         seed=before.seed,
         shuffles=raised(before.shuffles, after.reshuffled != 0),
     )
-    fields = inputs.state_of(after, scene.mover, extras).fields
-    current = m.merge(ended, (scene.mover + 1) % scene.players, scene.mover)
-    discarded = inputs.in_order(after.reshuffled, *to_discard)
-    return Record(tx.State, fields | {"current": current}), discarded
+    state = inputs.state_of(scene.stage.rules_value, after, scene.mover, extras)
+    current = m.merge(has_ended, (scene.mover + 1) % scene.players, scene.mover)
+    return Record(tx.State, state.fields | {"current": current})
 
 
-def _events(scene: Scene, told: list[seen.Event], after: Record) -> Entries:
+def _expected_events(scene: Scene, events: list[seen.Event], after: Record) -> Entries:
     """The model's events as the engine's values."""
 
     def field(event: seen.Event, name: str, term: Term) -> Value:
@@ -282,62 +381,13 @@ def _events(scene: Scene, told: list[seen.Event], after: Record) -> Entries:
             case "blocker":
                 return inputs.optional_card(term)
             case "target":
-                return (scene.mover + term.detail) % scene.players
+                return (scene.mover + term.value) % scene.players
         return inputs.as_int(term)
 
     def entry(event: seen.Event) -> Entry:
         fields = {name: field(event, name, term) for name, term in event.fields.items()}
-        mover, phase = after.fields["current"], after.fields["phase"]
-        fields |= seen.common_fields(event, scene.mover, mover, phase)
+        next_mover = after.fields["current"]
+        fields |= seen.common_fields(event.kind, scene.mover, next_mover, after.fields["phase"])
         return Entry(event.happens, Record(getattr(tx, event.kind), fields))
 
-    return Entries(tuple(entry(event) for event in told if event.happens is not False))
-
-
-class _Stranger:
-    """A class that the engine cannot know."""
-
-
-def of_other_classes(scene: Scene) -> Iterator[Obligation]:
-    """The model's nine classes are the only actions.
-
-    To code that does not mention it, any other class is like `_Stranger`.
-    """
-    scout = evaluator(scene.rules)
-    scout.known = scene.m.known
-    calls: list[tuple[Any, Record]] = [(tx.apply, scene.state), (tx.step, scene.state)]
-    calls += [(tx.why_illegal, each) for each in (scene.state, *scene.views.values())]
-    for function, state in calls:
-        scout.run(function, state, Record(_Stranger, {}))
-    mentioned = dict.fromkeys(_classes((_Stranger, tx.Action, *scout.constants.values())))
-    for kind in [each for each in mentioned if each not in inputs.CLASSES]:
-        outcomes = [scene.m.run(function, state, Record(kind, {})) for function, state in calls]
-        yield scene.obligation(
-            "refuses",
-            f"any {kind.__name__}",
-            all_of(*(negate(outcome.returns) for outcome in outcomes)),
-            obstacles=obstacles_of(*outcomes, but=tx.WrongTypeError),
-            confirm=(_check_no_action, scene.state, kind),
-        )
-
-
-def _classes(value: Value) -> Iterator[type]:
-    if isinstance(value, type):
-        yield value
-    elif isinstance(value, types.MappingProxyType):
-        yield from _classes(tuple(value.items()))
-    else:
-        for part in value if isinstance(value, tuple | frozenset) else get_args(value):
-            yield from _classes(part)
-
-
-def _check_no_action(oracle: Oracle, state: tx.State, kind: Any) -> None:
-    for function in tx.apply, tx.step, tx.why_illegal:
-        try:
-            function(state, kind.__new__(kind))
-        except tx.WrongTypeError:
-            continue
-        except Exception:  # it got past the check of its class
-            pass
-        summary = f"{function.__name__} takes {kind.__name__} for an action. The model lacks it."
-        raise DisagreementError(state, summary)
+    return Entries(tuple(entry(event) for event in events if event.happens is not False))

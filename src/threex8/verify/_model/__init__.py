@@ -1,5 +1,5 @@
 """A formal model of the rules, as formulas.
 
-It shares no logic with the engine, which it exists to check. All that
-it takes from the engine is the data in ``Rules``.
+It exists to check the engine, so it imports nothing of the engine and runs none of its code. An
+import contract enforces that. The numbers of the game reach it as plain data, in its own `Rules`.
 """

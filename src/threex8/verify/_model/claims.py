@@ -41,7 +41,16 @@ from threex8.verify._model.table import (
     Table,
     holds_at,
 )
-from threex8.verify._terms import Truth, all_of, any_of, choose, implies, negate, unsigned_less
+from threex8.verify._terms import (
+    Truth,
+    all_of,
+    any_of,
+    choose,
+    equals,
+    implies,
+    negate,
+    unsigned_less,
+)
 
 Invariant: TypeAlias = Callable[[Table], Truth]
 
@@ -53,9 +62,11 @@ def one_place(table: Table) -> Truth:
 
 def misplaced(table: Table) -> Cards:
     """The cards that are nowhere, or in several places."""
-    seen = twice = these(table.rules)
+    seen = these(table.rules)
+    twice = these(table.rules)
     for place in table.places:
-        seen, twice = seen | place, twice | seen & place
+        twice |= seen & place
+        seen |= place
     return ~seen | twice
 
 
@@ -97,7 +108,7 @@ def completed_rows(table: Table) -> Truth:
 def over_when_won(table: Table) -> Truth:
     """The game is over exactly when someone has won."""
     mover, *others = (player.completed_rows >= table.rules.rows_to_win for player in table.players)
-    return all_of((table.phase == OVER) == mover, negate(any_of(*others)))
+    return all_of(equals(table.phase == OVER, mover), negate(any_of(*others)))
 
 
 def numbers_stay(table: Table) -> Truth:
@@ -114,6 +125,15 @@ def in_play(table: Table) -> Cards:
     """The number cards that no completed row keeps."""
     kept = union(choose(row.completed, row.cards, these(table.rules)) for row in table.rows)
     return numbers(table.rules) & ~kept
+
+
+def has_supply(table: Table) -> Truth:
+    """At least ``row_length - 1`` number cards are in no completed row.
+
+    `validate` asks for this. It is more than `number_in_play`, which is all that the proofs need.
+    """
+    kept = count(row.completed for row in table.rows)
+    return number(table.rules.number_cards) - kept >= table.rules.row_length - 1
 
 
 def phase_fits(table: Table) -> Truth:
@@ -188,20 +208,22 @@ def completed_stay(before: Table, after: Table) -> Truth:
 def turns_end(before: Table, after: Table) -> Truth:
     """Every turn ends."""
     # Each action ends the turn or the game, or lowers these natural numbers, taken in this order.
-    lower = False
+    lower: Truth = False
     for old, new in reversed(list(zip(_left_to_do(before), _left_to_do(after), strict=True))):
         lower = any_of(unsigned_less(new, old), all_of(new == old, lower))
     return any_of(negate(is_deciding(after)), lower)
 
 
 def _left_to_do(table: Table) -> tuple[Number, Number, Number]:
+    """The phases left in the turn, the draws owed, and the rows that could be discarded."""
     open_rows = count(row.is_open for row in table.mover.rows)
     return number(DRAWING) - table.phase, table.owed, open_rows
 
 
 def can_act(table: Table, choice: Choice) -> tuple[Truth, Truth]:
     """An unfinished game has a legal action."""
-    rules, hand = table.rules, table.mover.hand
+    rules = table.rules
+    hand = table.mover.hand
     slots = [number(slot) for slot in range(rules.row_slots)]
     tries = {
         "Play": [evolve(choice, cards=lowest(hand), slot=slot) for slot in slots],
@@ -236,9 +258,8 @@ def not_all_pass(table: Table, choice: Choice) -> tuple[Truth, Truth]:
 
 def over_is_final(table: Table, choice: Choice) -> tuple[Truth, Truth]:
     """No action is legal once the game is over."""
-    return table.phase == OVER, negate(
-        any_of(*[step(table, choice)[0] for step in ACTIONS.values()])
-    )
+    legal = [step(table, choice)[0] for step in ACTIONS.values()]
+    return table.phase == OVER, negate(any_of(*legal))
 
 
 # The deal establishes these, and every step preserves them. Beside each stand the others that its

@@ -1,36 +1,41 @@
 """What the players are shown (V1, V2): a seat's view of a state, and the events of an action."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from attrs import evolve
 
 from threex8.verify._model.cards import Cards, Number, but_lowest, number, size, these, within
 from threex8.verify._model.table import CHOOSING, DRAWING, OVER, TURN_ENDED, Choice, Table, at
-from threex8.verify._terms import Truth, all_of, any_of, choose, implies, negate
+from threex8.verify._terms import Term, Truth, all_of, any_of, choose, implies, negate
 
 _PUBLIC = ("rules", "display", "discard", "removed", "current", "phase", "turn", "ply", "shuffles")
-_Place = dict[int, Truth]  # when it is each of `Table.places`
+
+# The value of a field. It is a real one in the comparison, and a symbolic one in the proof.
+_Field = TypeVar("_Field")
+
+# A place that depends on the input: for each index into `Table.places`, when it is that one.
+_Place: TypeAlias = dict[int, Truth]
 
 
 def view_fields(
-    state: Mapping[str, Any],
-    players: Sequence[Mapping[str, Any]],
-    seat: int | None,
-    length: Callable[[Any], Any],
-) -> dict[str, Any]:
-    """Every field of a seat's view, from the fields of a state and of its players."""
-    seen = [
-        {
-            "hand": player["hand"] if place == seat else None,
-            "hand_size": length(player["hand"]),
-            "rows": player["rows"],
-            "known": player["known"],
-        }
-        for place, player in enumerate(players)
-    ]
+    state: Mapping[str, _Field], length: Callable[[_Field], _Field]
+) -> dict[str, _Field]:
+    """V1: the fields of every view but ``seat`` and ``players``, from the fields of a state."""
     public = {name: state[name] for name in _PUBLIC}
-    return public | {"seat": seat, "players": seen, "draw_pile_size": length(state["draw_pile"])}
+    return public | {"draw_pile_size": length(state["draw_pile"])}
+
+
+def player_view_fields(
+    player: Mapping[str, _Field], length: Callable[[_Field], _Field], *, is_viewer: bool
+) -> dict[str, _Field | None]:
+    """V1, V2: the fields of a player in a view, from the fields of that player."""
+    return {
+        "hand": player["hand"] if is_viewer else None,
+        "hand_size": length(player["hand"]),
+        "rows": player["rows"],
+        "known": player["known"],
+    }
 
 
 class Event(NamedTuple):
@@ -38,12 +43,14 @@ class Event(NamedTuple):
 
     kind: str
     happens: Truth
-    fields: dict[str, Any]
+    fields: dict[str, Term]
 
 
-def common_fields(event: Event, mover: int, next_mover: Any, next_phase: Any) -> dict[str, Any]:
-    """The fields that name seats and phases as the engine does."""
-    match event.kind:
+def common_fields(
+    kind: str, mover: _Field, next_mover: _Field, next_phase: _Field
+) -> dict[str, _Field]:
+    """The fields of an event that name seats and phases as the engine does."""
+    match kind:
         case "DisplayRefilled" | "Reshuffled":
             return {}
         case "TurnEnded":
@@ -60,7 +67,8 @@ def events(action: str, before: Table, choice: Choice, after: Table) -> list[Eve
     The one secret that they get is the card of `CardDrawn`.
     """
     pile_is_empty = before.draw_pile == 0
-    before, after = _public(before), _public(after)
+    before = _public(before)
+    after = _public(after)
     return [
         *_of_decision(action, before, choice, pile_is_empty),
         *_of_rows(action, before, choice, after),
@@ -70,16 +78,22 @@ def events(action: str, before: Table, choice: Choice, after: Table) -> list[Eve
 
 
 def _public(table: Table) -> Table:
-    players = tuple(evolve(player, hand=None) for player in table.players)
-    return evolve(table, players=players, draw_pile=None)
+    """The table with its hands and its draw pile emptied."""
+    nothing = these(table.rules)
+    players = tuple(evolve(player, hand=nothing) for player in table.players)
+    return evolve(table, players=players, draw_pile=nothing)
 
 
-def _event(kind: str, happens: Truth = True, **fields: Any) -> Event:
+def _event(kind: str, happens: Truth = True, **fields: Term) -> Event:
+    """An event with these fields."""
     return Event(kind, happens, fields)
 
 
 def _of_decision(action: str, table: Table, choice: Choice, pile_is_empty: Truth) -> list[Event]:
-    cards, slot, row = choice.cards, choice.slot, at(table.mover.rows, choice.slot)
+    """The events of what the player chose to do."""
+    cards = choice.cards
+    slot = choice.slot
+    row = at(table.mover.rows, slot)
     return {
         "Play": [_event("CardsPlayed", cards=cards, row=slot)],
         "Shift": [_event("CardsShifted", cards=cards, row=table.played, to=slot)],
@@ -97,6 +111,7 @@ def _of_decision(action: str, table: Table, choice: Choice, pile_is_empty: Truth
 
 
 def _of_rows(action: str, before: Table, choice: Choice, after: Table) -> Iterator[Event]:
+    """The events of a blocker that is lifted, and of rows that are completed."""
     if action in ("Play", "Shift"):  # B4
         blocker = at(before.mover.rows, choice.slot).blocker
         yield _event("BlockerLifted", blocker != 0, card=blocker, row=choice.slot)
@@ -111,6 +126,7 @@ def _of_rows(action: str, before: Table, choice: Choice, after: Table) -> Iterat
 def _of_refills(
     action: str, before: Table, choice: Choice, after: Table, pile_is_empty: Truth
 ) -> Iterator[Event]:
+    """The events of draws that lapse, and of the display's refill."""
     owed: Number = {
         "Block": number(before.rules.block_draws),
         "Draw": before.owed - 1,
@@ -120,17 +136,19 @@ def _of_refills(
     yield _event("DrawsLapsed", all_of(after.phase == TURN_ENDED, owed > 0), count=owed)  # D4
 
     arrived = after.display if action == "GrowHand" else after.display & ~before.display
-    has_reshuffled = action == "Draw" and pile_is_empty
+    has_reshuffled = all_of(action == "Draw", pile_is_empty)
     for card in choice.refills:  # D2, D3
         is_turned_up = card & arrived != 0
         is_reshuffled = all_of(is_turned_up, card & after.reshuffled != 0)
         is_first = all_of(is_reshuffled, negate(has_reshuffled))
         yield _event("Reshuffled", is_first, count=size(after.reshuffled))
         yield _event("DisplayRefilled", is_turned_up, card=card)
-        arrived, has_reshuffled = arrived & ~card, any_of(has_reshuffled, is_reshuffled)
+        arrived &= ~card
+        has_reshuffled = any_of(has_reshuffled, is_reshuffled)
 
 
 def _of_phase(before: Table, after: Table) -> Iterator[Event]:
+    """The events of the turn's end, a new phase and a win."""
     ended = after.phase == TURN_ENDED
     yield _event("TurnEnded", ended)
     is_another = choose(ended, number(CHOOSING), after.phase) != before.phase
@@ -141,7 +159,8 @@ def _of_phase(before: Table, after: Table) -> Iterator[Event]:
 
 def account_for(told: list[Event], before: Table, after: Table) -> Truth:
     """Each event's cards are where it takes them from, and all together lead to the next table."""
-    places, are_there = before.places, []
+    places = before.places
+    are_there = []
     for event in told:
         for cards, source, target in _moves(event, before, places):
             for place, held in enumerate(places):
@@ -154,18 +173,23 @@ def account_for(told: list[Event], before: Table, after: Table) -> Truth:
 
 def _moves(event: Event, table: Table, places: list[Cards]) -> list[tuple[Cards, _Place, _Place]]:
     """The cards that an event moves, from where and to where."""
-    pile, display, discard, removed, hand = ({place: True} for place in range(5))
-    fields, seats, slots = event.fields, len(table.players), table.rules.row_slots
-    cards = fields.get("cards", fields.get("card"))
+    pile, display, discard, removed, hand = (_Place({index: True}) for index in range(5))
+    fields = event.fields
+    seats = len(table.players)
+    slots = table.rules.row_slots
+    cards = fields.get("cards", fields.get("card", these(table.rules)))
 
     def row(field: str = "row", *, blocker: bool = False) -> _Place:
-        return {
-            4 + seats + 2 * (seat * slots + slot) + blocker: all_of(
-                fields.get("target", 0) == seat, fields.get(field, 0) == slot
-            )
-            for seat in range(seats)
-            for slot in range(slots)
-        }
+        """The row that a field of the event names, or the place of that row's blocker."""
+        first_row = 4 + seats  # after the piles and the hands; a row has two places
+        is_there: _Place = {}
+        for seat in range(seats):
+            for slot in range(slots):
+                index = first_row + 2 * (seat * slots + slot) + blocker
+                is_there[index] = all_of(
+                    fields.get("target", 0) == seat, fields.get(field, 0) == slot
+                )
+        return is_there
 
     match event.kind:
         case "RowCompleted":
@@ -173,7 +197,8 @@ def _moves(event: Event, table: Table, places: list[Cards]) -> list[tuple[Cards,
         case "RowDiscarded":
             return [(cards, row(), discard), (fields["blocker"], row(blocker=True), discard)]
         case "Reshuffled":
-            return [(places[2], discard, pile)]
+            discarded = places[2]
+            return [(discarded, discard, pile)]
     ends = {
         "CardsPlayed": (hand, row()),
         "CardsShifted": (row(), row("to")),

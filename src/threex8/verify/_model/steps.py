@@ -8,7 +8,6 @@ from typing import TypeAlias
 
 from attrs import evolve
 
-from threex8 import Rules
 from threex8.verify._model.cards import (
     Cards,
     Number,
@@ -26,6 +25,7 @@ from threex8.verify._model.cards import (
     up_to_highest,
     within,
 )
+from threex8.verify._model.rules import Rules
 from threex8.verify._model.table import (
     CHOOSING,
     DRAWING,
@@ -49,7 +49,7 @@ def fitting(rules: Rules, row: Row) -> Cards:
     """B1: the blockers that have the colour of the row's last card as a background."""
     backgrounds: list[list[int]] = [[] for _ in range(rules.colours)]
     for card, blocker in enumerate(rules.blockers, start=rules.number_cards):
-        for half in blocker.halves:
+        for half in blocker:
             backgrounds[half.background].append(card)
     return union(
         choose(ends_in(rules, row.cards, colour), these(rules, blockers), these(rules))
@@ -62,13 +62,15 @@ def forbidden(rules: Rules, row: Row) -> Cards:
     last_is = [ends_in(rules, row.cards, colour) for colour in range(rules.colours)]
     cards = these(rules)
     for card, blocker in enumerate(rules.blockers, start=rules.number_cards):
-        for half in blocker.halves:
+        for half in blocker:
             applies = all_of(row.blocker == these(rules, [card]), last_is[half.background])
             cards = choose(applies, of_colours(rules, half.forbids), cards)
     return cards
 
 
 def may_join(table: Table, slot: Number, cards: Cards) -> Truth:
+    """Whether the cards may go on the end of one of the mover's slots."""
+
     def takes_them(row: Row) -> Truth:
         return all_of(
             negate(row.completed),  # R3
@@ -91,18 +93,21 @@ def join(table: Table, slot: Number, cards: Cards) -> Table:
 
 
 def is_full(rules: Rules, row: Row) -> Truth:
+    """R3: whether an open row is long enough to be completed."""
     return all_of(row.is_open, size(row.cards) >= rules.row_length)
 
 
 def finish_play(table: Table, choice: Choice) -> Table:
     """P3: full rows are completed (R3, R4). Then the player has won (W1), or draws."""
-    rows, discard = [], table.discard
+    rows = []
+    discard = table.discard
     for row in table.mover.rows:
         full = is_full(table.rules, row)
         completed = evolve(row, cards=lowest(row.cards), completed=True)
         rows.append(either(full, completed, row))
         discard = either(full, discard | but_lowest(row.cards), discard)
-    table = evolve(table.with_mover(rows=tuple(rows)), discard=discard)
+    table = table.with_mover(evolve(table.mover, rows=tuple(rows)))
+    table = evolve(table, discard=discard)
     won = table.mover.completed_rows >= table.rules.rows_to_win
     return either(won, table.in_phase(OVER), owe(table, table.owed, choice))
 
@@ -115,10 +120,12 @@ def owe(table: Table, owed: Number, choice: Choice) -> Table:
 
 
 def drawable(table: Table) -> Cards:
+    """D4: the cards that a player could still draw or take."""
     return table.display | table.draw_pile | table.discard
 
 
 def refill(table: Table, choice: Choice) -> Table:
+    """D2: the display is filled up from the draw pile, as far as the cards go."""
     for wish in choice.refills:
         rest, card = take_top(table, wish)
         short = size(table.display) < table.rules.display_size
@@ -140,11 +147,15 @@ def take_top(table: Table, wish: Cards) -> tuple[Table, Cards]:
 
 
 def gain(table: Table, card: Cards) -> Table:
-    return table.with_mover(hand=table.mover.hand | card)
+    """A card joins the mover's hand."""
+    return table.with_mover(evolve(table.mover, hand=table.mover.hand | card))
 
 
 def spend(table: Table, cards: Cards) -> Table:
-    return table.with_mover(hand=table.mover.hand & ~cards, known=table.mover.known & ~cards)
+    """Cards leave the mover's hand, and are no longer known to be there (V2)."""
+    hand = table.mover.hand & ~cards
+    known = table.mover.known & ~cards
+    return table.with_mover(evolve(table.mover, hand=hand, known=known))
 
 
 Step: TypeAlias = Callable[[Table, Choice], tuple[Truth, Table]]
@@ -152,8 +163,10 @@ Step: TypeAlias = Callable[[Table, Choice], tuple[Truth, Table]]
 
 def deal(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """U2: the display and then each hand come from one pile of all the cards."""
-    rules, nothing = table.rules, these(table.rules)
-    pile, dealt = these(rules, rules.cards), []
+    rules = table.rules
+    nothing = these(rules)
+    pile = these(rules, range(rules.deck_size))
+    dealt = []
     for wish in choice.dealt:
         dealt.append(pile & wish)
         pile &= ~wish
@@ -168,7 +181,8 @@ def deal(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def play(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """P1: number cards of one colour go from the hand to one own row."""
-    rules, cards = table.rules, choice.cards
+    rules = table.rules
+    cards = choice.cards
     legal = all_of(
         table.phase == CHOOSING,
         within(cards, table.mover.hand),
@@ -181,7 +195,8 @@ def play(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def shift(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """P2: the last cards of the row just played to go to another own row."""
-    source, cards = at(table.mover.rows, table.played), choice.cards
+    source = at(table.mover.rows, table.played)
+    cards = choice.cards
     legal = all_of(
         table.phase == SHIFTING,
         within(cards, source.cards),
@@ -208,7 +223,9 @@ def grow_hand(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def block(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """B1: a blocker goes from the hand onto an opponent's row, and then cards are drawn."""
-    card, opponents, which = choice.cards, table.players[1:], choice.seat - 1
+    card = choice.cards
+    opponents = table.players[1:]
+    which = choice.seat - 1
 
     def takes_it(row: Row) -> Truth:
         return all_of(row.is_unblocked, within(card, fitting(table.rules, row)))  # B2
@@ -238,7 +255,8 @@ def take(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """D1: one card from the display, which everyone has seen (V2)."""
     card = choice.cards
     legal = all_of(table.phase == DRAWING, is_one(card), within(card, table.display))
-    table = evolve(table, display=table.display & ~card).with_mover(known=table.mover.known | card)
+    table = evolve(table, display=table.display & ~card)
+    table = table.with_mover(evolve(table.mover, known=table.mover.known | card))
     return legal, owe(gain(table, card), table.owed - 1, choice)
 
 
@@ -254,7 +272,8 @@ def discard_row(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 def pass_turn(table: Table, choice: Choice) -> tuple[Truth, Table]:
     """D5: the condition is spelled out, and proved to hold exactly when nothing else is legal."""
-    rules, hand = table.rules, table.mover.hand
+    rules = table.rules
+    hand = table.mover.hand
     theirs = [row for opponent in table.players[1:] for row in opponent.rows]
     legal = all_of(
         table.phase == CHOOSING,
@@ -273,6 +292,7 @@ def next_player(table: Table, choice: Choice) -> tuple[Truth, Table]:
 
 
 def is_deciding(table: Table) -> Truth:
+    """Whether the mover has a decision to make."""
     return all_of(table.phase != OVER, table.phase != TURN_ENDED)
 
 

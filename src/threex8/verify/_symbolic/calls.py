@@ -1,389 +1,390 @@
-"""Jumps, loops, calls, instances and attributes."""
+"""Calls, instances and attributes."""
 
 import abc
+import contextlib
 import enum
 import functools
 import inspect
 import types
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Hashable, Iterator, Mapping
+from typing import NoReturn, TypeAlias, cast
 
 import attrs
 
-from threex8.verify._symbolic import loaded, sequences
+from threex8.verify._symbolic import library, loaded, refusals, sources
 from threex8.verify._symbolic import operations as op
-from threex8.verify._symbolic.library import CONSUMERS, FUNCTIONS
-from threex8.verify._symbolic.loaded import Definition, bound_names
-from threex8.verify._symbolic.machine import (
-    UNBOUND,
-    Code,
-    Evaluation,
-    Exit,
-    Machine,
-    Obstacle,
-    PathEnded,
-    as_entries,
-    shared_start,
-)
+from threex8.verify._symbolic.elements import distributed
+from threex8.verify._symbolic.library import StandIn
+from threex8.verify._symbolic.loops import Looper
+from threex8.verify._symbolic.machine import Evaluation, Obstacle, PathEnded
+from threex8.verify._symbolic.refusals import Refusal
+from threex8.verify._symbolic.sources import Definition, Source
 from threex8.verify._symbolic.values import (
+    UNSET,
+    Cache,
     Cards,
-    Closure,
-    Entries,
-    Entry,
-    Frame,
     Method,
     Record,
     Ref,
-    Stream,
+    Super,
     Union,
     Value,
-    is_concrete,
-    parts_of,
+    options,
     type_of,
 )
-from threex8.verify._terms import any_of, substitute
 
-Step = Callable[[Value], None]
-Collector = Callable[[Value, Step], None]
-Values = tuple[Value, ...]
-Named = dict[str, Value]
-
-
-class _Missing:
-    """What a class has for an attribute that it lacks."""
-
+Values: TypeAlias = tuple[Value, ...]
+Named: TypeAlias = dict[str, Value]
 
 _DEEPEST = 60
 _METHODS = (types.FunctionType, types.MethodDescriptorType, types.WrapperDescriptorType)
-_STORED = (_Missing, types.MemberDescriptorType, types.GetSetDescriptorType)
+_ODD_FUNCTION = inspect.CO_GENERATOR | inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
 
-class Looper(Machine):
-    """A machine that can jump and loop."""
+@attrs.frozen(eq=False)
+class Scope:
+    """The variables of one call, or of one comprehension. The store has their values.
 
-    def __init__(self, width: int) -> None:
-        super().__init__(width)
-        # For each kind of jump, who waits at its target, and how many unordered loops run there.
-        self._targets: dict[str, tuple[list[Exit], int]] = {}
-        self._unordered = 0
+    Attributes:
+        names: The names that belong to this scope.
+        parent: For a comprehension, the scope around it.
+        parameters: The names of the running function's positional parameters.
+        cells: What that function has captured, by name.
+        namespaces: Its globals, and its built-ins.
+        rebound: The names in those which some code assigns to.
+    """
 
-    def until(self, jump: str, code: Code) -> Value:
-        """Run code, at the end of which `leave` arrives."""
-        outer, exits = self._targets, list[Exit]()
-        self._targets = outer | {jump: (exits, self._unordered)}
-        try:
-            value = code()
-            exits.append(Exit(self.path, self.store, value))
-        except PathEnded:
-            pass
-        finally:
-            self._targets = outer
-        return self.join(exits, any_of(*(each.path for each in exits)))
-
-    def leave(self, jump: str, value: Value) -> NoReturn:
-        exits, depth = self._targets[jump]
-        self.require(depth == self._unordered, f"`{jump}` in a loop whose order is not known")
-        exits.append(Exit(self.path, self.store, value))
-        raise PathEnded
-
-    def loop(self, source: Value, step: Step, names: Sequence[Any] = ()) -> None:
-        """``for``. The names are the keys of the variables that a step sets."""
-        found, known = op.entries(self, source), set(self.store)
-        lists = {ref: self.store[ref] for ref in op.sources(source) if ref in self.store}
-
-        def checked(value: Value) -> None:
-            step(value)
-            self.require(self.is_as_before(lists), "a loop that changes what it runs over")
-
-        for entry in found.entries:
-            if found.ordered:
-                self.branch(entry.guard, functools.partial(checked, entry.value))
-                if entry.guard is not True:  # else each step would add an option to each variable
-                    self.store = {
-                        k: v for k, v in self.store.items() if k in known or isinstance(k, Ref)
-                    }
-            else:
-                self._in_any_order(entry, checked, names)
-
-    def _in_any_order(self, entry: Entry, step: Step, names: Sequence[Any]) -> None:
-        """One step for all of an entry's elements. It may only append, to lists it never reads."""
-        before = {key: value for key, value in self.store.items() if key not in names}
-        self.store, start, path = dict(before), len(self.reads), self.path
-        with self.ranging_over(entry), self.inside("a loop whose order is not known"):
-            self._unordered += 1
-            try:
-                self.branch(entry.guard, functools.partial(step, entry.value))
-            finally:
-                self._unordered -= 1
-        after, self.store, self.path = self.store, dict(before), path
-        for key, old in before.items():
-            if (new := after.get(key, UNBOUND)) is not old:
-                appends = op.is_list(key) and key not in self.reads[start:]
-                appends &= type(old) in (tuple, Entries) and type(new) in (tuple, Entries)
-                self.require(appends, "a loop whose result may depend on an unknown order")
-                self.store[key] = self._generalised(as_entries(old), as_entries(new), entry)
-
-    def _generalised(self, old: Entries, new: Entries, entry: Entry) -> Entries:
-        kept = len(old.entries)
-        self.require(shared_start(old, new) == kept, "a loop that changes a list")
-        is_nested = any(set(e.terms) & set(entry.terms) for e in new.entries[kept:])
-        self.require(not is_nested, "nested loops over the same elements")
-        added = [Entry(e.guard, e.value, entry.variables + e.variables) for e in new.entries[kept:]]
-        return Entries((*old.entries, *added), ordered=False)
-
-    def collect(self, source: Value, step: Collector) -> Value:
-        """A comprehension, which must change nothing. A step gets an element and a way to add one.
-
-        Selecting from cards gives cards again, in the same order.
-        """
-        held = op.items(self, source)
-        selected = isinstance(held, Cards) and self.trial(lambda: self._selected(held, step))
-        return selected or self._collected(held, step)
-
-    def collect_lazily(self, source: Value, step: Collector) -> Stream:
-        """An iterator that runs code. Python may stop before an element that raises."""
-        start = len(self.reads)
-        with self.inside("an iterator"):
-            content = self.collect(source, step)
-        return Stream(content, (*op.sources(source), *self.reads[start:]), runs_code=True)
-
-    def _selected(self, cards: Cards, step: Collector) -> Cards | None:
-        card = op.any_card(self, cards)
-        match as_entries(self._collected(Entries((card,), ordered=False), step)).entries:
-            case [kept] if kept.value is card.value and kept.variables == card.variables:
-                test = substitute(kept.guard, {card.guard: True})
-                return sequences.only(cards, sequences.where(card.terms[0], test))
-        return None
-
-    def _collected(self, elements: Value, step: Collector) -> Value:
-        objects = {key: value for key, value in self.store.items() if isinstance(key, Ref)}
-        effects, result = self.effects, self.new(list, ())
-        self.loop(elements, lambda value: step(value, lambda v: op.extend(self, result, (v,))))
-        is_pure = self.effects == effects and self.is_as_before(objects)
-        self.require(is_pure, "a comprehension with a side effect")
-        return self.store.pop(result)
+    names: frozenset[str]
+    parent: "Scope | None"
+    parameters: tuple[str, ...]
+    cells: Mapping[str, types.CellType]
+    namespaces: tuple[Mapping[str, object], ...]
+    rebound: frozenset[str]
 
 
 class Caller(Looper, abc.ABC):
-    """A machine that can also call functions and make instances."""
+    """A machine that can also call functions and make instances.
 
-    def __init__(self, width: int, unwinding: int = 0) -> None:
-        """``unwinding`` is how often a ``while`` loop is followed."""
+    Attributes:
+        constants: Each object that the code has read from a module, a class or a default, with
+            its value, by its id.
+    """
+
+    def __init__(self, width: int) -> None:
         super().__init__(width)
-        self.unwinding = unwinding
-        self.known: dict[Any, Callable[..., Value]] = dict(FUNCTIONS)
-        """Functions whose source is not read, and what stands in for each."""
-        self.constants: dict[int, Value] = {}
-        """What the code has read from modules, classes and defaults, by id."""
-        self.frame = Frame(frozenset(), None, None)
-        self._source = functools.cache(loaded.source)
-        self._outcomes: dict[Any, Evaluation] = {}
+        self.constants: dict[int, tuple[object, Value]] = {}
+        self._scopes: list[Scope] = []
+        self._stand_ins = {id(f): distributed(each) for f, each in library.FUNCTIONS.items()}
+        self._outcomes: dict[Hashable, Evaluation] = {}
+        self._source_of = functools.cache(sources.source_of)
+        self._signature_of = functools.cache(inspect.signature)
+        self._rebound_in = functools.cache(lambda module: sources.rebound_names(vars(module)))
+
+    @property
+    def scope(self) -> Scope:
+        """The innermost scope of the running function."""
+        return self._scopes[-1]
 
     @abc.abstractmethod
-    def run_body(self, node: Definition) -> Value:
-        """Run a function's body in the present frame."""
+    def run_body(self, definition: Definition) -> Value:
+        """Run a function's body in the present scope."""
 
-    def consumes(self, function: Value) -> bool:
-        """Whether it uses up an iterator that it is given, and keeps none."""
-        function = function.function if isinstance(function, Method) else function
-        return callable(function) and function in CONSUMERS
+    @contextlib.contextmanager
+    def replacing(self, function: object, stand_in: StandIn) -> Iterator[None]:
+        """Meanwhile, call a stand-in in place of a function. It must add to ``effects``."""
+        self._stand_ins[id(function)] = distributed(stand_in)
+        try:
+            yield
+        finally:
+            del self._stand_ins[id(function)]
 
-    def constant(self, name: str, value: Value) -> Value:
-        """An object that was there before the evaluation, and must be the same in every call."""
-        if id(value) not in self.constants:
-            self.require(loaded.is_constant(value), f"`{name}`, which can change between calls")
-            self.constants[id(value)] = value
-        return value
+    def constant(self, name: str, real: object) -> Value:
+        """The value of an object that was there before the evaluation. It must be immutable."""
+        if id(real) not in self.constants:
+            try:
+                value = cast(Value, real) if id(real) in self._stand_ins else loaded.as_value(real)
+            except loaded.ChangeableError:
+                raise self.refuse(refusals.CHANGEABLE, name) from None
+            self.constants[id(real)] = real, value
+        return self.constants[id(real)][1]
 
-    def call(self, function: Value, /, *values: Value, **named: Value) -> Value:
+    # Calls
+
+    def call(self, function: object, values: Values, named: Named) -> Value:
+        """``function(*values, **named)``."""
         if isinstance(function, Union):
-            choices = [option for _, option in function.options]
-            for cache in [each for each in choices if isinstance(each, loaded.CACHE)]:
-                if all(each is cache or each is cache.__wrapped__ for each in choices):
-                    return self.call(cache, *values, **named)  # with or without it, the same
-            return self.each(function, lambda option: self.call(option, *values, **named))
+            return self._call_union(function, values, named)
         if isinstance(function, Method):
-            return self.call(function.function, function.receiver, *values, **named)
-        if isinstance(function, Closure):
-            return self._call_closure(function, values, named)
-        if callable(function) and function in self.known:
-            return self._call_known(function, values, named)
-        if isinstance(function, loaded.CACHE):
+            return self.call(function.function, (function.receiver, *values), named)
+        if stand_in := self._stand_ins.get(id(function)):
+            return self.call_stand_in(function, stand_in, values, named)
+        if isinstance(function, Cache):
             return self._call_cache(function, values, named)
         if isinstance(function, types.FunctionType):
             return self._call_function(function, values, named)
-        if type(function) is type:
+        if isinstance(function, type) and (
+            function.__module__ != "builtins" or self.is_plain(function)
+        ):
             return self._instantiate(function, values, named)
-        name = getattr(function, "__qualname__", type_of(function).__name__)
-        raise self.stop(f"a call of `{name}`, which it does not know")
+        raise self.refuse(refusals.CALL, _name_of(function))
 
-    def _call_known(self, function: Any, values: Values, named: Named) -> Value:
-        stand_in, odd = self.known[function], f"these arguments of `{function.__qualname__}`"
+    def _call_union(self, functions: Union, values: Values, named: Named) -> Value:
+        """Call each option. A function and its own cache give the same, so one call serves both."""
+        choices = [option for _, option in functions.options]
+        for cache in choices:
+            if isinstance(cache, Cache):
+                plain = loaded.cached_function(cache)
+                if all(each is cache or each is plain for each in choices):
+                    return self._call_cache(cache, values, named)
+        return self.each(functions, lambda option: self.call(option, values, named))
+
+    def call_stand_in(
+        self, function: object, stand_in: StandIn, values: Values, named: Named
+    ) -> Value:
+        """Call a function's stand-in, if it takes these arguments."""
         try:
-            _signature(stand_in).bind(self, *values, **named)
+            self._signature_of(stand_in).bind(self, *values)
         except TypeError:
-            raise self.stop(odd) from None
-        self.require(inspect.isfunction(function) or named.keys() <= {"start", "strict"}, odd)
-        return op.distributed(functools.partial(stand_in, **named))(self, *values)
+            raise self.refuse(refusals.ARGUMENTS, _name_of(function)) from None
+        self.require(not named, refusals.ARGUMENTS, _name_of(function))
+        return stand_in(self, *values)
 
-    def _call_cache(self, cache: Any, values: Values, named: Named) -> Value:
-        """It gives what its function would, if calls with equal keys cannot be told apart."""
-        arguments = (*values, *named.values())
-        self.require(_is_whole_key(arguments), "a cache whose key may ignore part of an argument")
-        effects, result = self.effects, self.call(cache.__wrapped__, *values, **named)
-        is_pure = self.effects == effects and self.fingerprint((arguments, result)) is not None
-        self.require(is_pure, "a cache of mutable values")
+    def _call_cache(self, cache: "Cache[object]", values: Values, named: Named) -> Value:
+        """A cache gives what its function would, if equal keys are alike and nothing can change."""
+        self.require(all(map(_is_whole_key, [*values, *named.values()])), refusals.CACHE)
+        effects = self.effects
+        result = self.call(loaded.cached_function(cache), values, named)
+        is_immutable = self.fingerprint(result) is not None
+        self.require(is_immutable and self.effects == effects, refusals.CACHE)
         return result
 
-    def _call_closure(self, closure: Closure, values: Values, named: Named) -> Value:
-        parameters = closure.node.args
-        names = [each.arg for each in parameters.posonlyargs + parameters.args]
-        is_odd = named or parameters.vararg or parameters.kwonlyargs or len(values) != len(names)
-        self.require(not is_odd, "these arguments of an inner function")
-        frame = attrs.evolve(closure.frame, names=bound_names(closure.node), parent=closure.frame)
-        return self.adopt(self._enter(closure.node, frame, dict(zip(names, values, strict=True))))
+    def _call_function(self, function: types.FunctionType, values: Values, named: Named) -> Value:
+        """Run a function's source.
 
-    def _call_function(self, function: Any, values: Values, named: Named) -> Value:
-        """A pure call is evaluated once, so most of the work serves every seat."""
+        A call that neither takes nor gives a mutable object is evaluated once, and its outcome is
+        kept. So most of the work serves every seat.
+        """
         arguments = self.fingerprint((values, tuple(named.items())))
-        key = function, arguments, self.generic, self.unsure
-        if (outcome := self._outcomes.get(key)) is None:
-            source, effects = self._source(function), self.effects
-            if isinstance(source, str):
-                raise self.stop(f"a call of `{function.__qualname__}`, {source}")
-            frame = Frame(bound_names(source.node), None, function, source.rebound)
-            outcome = self._enter(source.node, frame, self._arguments_of(function, values, named))
-            if None not in (arguments, self.fingerprint(outcome.value)) and self.effects == effects:
-                self._outcomes[key] = outcome
+        key = function, arguments, self.generic, self.no_raising_in
+        if key in self._outcomes:
+            return self.adopt(self._outcomes[key])
+        effects = self.effects
+        outcome = self._enter(function, self._bound_arguments(function, values, named))
+        is_immutable = arguments is not None and self.fingerprint(outcome.value) is not None
+        if is_immutable and self.effects == effects:
+            self._outcomes[key] = outcome
         return self.adopt(outcome)
 
-    def _enter(self, node: Definition, frame: Frame, arguments: Named) -> Evaluation:
-        def run() -> Value:
-            is_plain = loaded.has_plain_names(node) and not node.args.kwarg
-            self.require(is_plain, "a function with `yield`, `global`, `import`, `**` or the like")
-            return self.until("return", lambda: self.run_body(node))
+    def _bound_arguments(self, function: types.FunctionType, values: Values, named: Named) -> Named:
+        """The value of each parameter. An attribute of the function could falsify its signature."""
+        is_plain = not function.__code__.co_flags & _ODD_FUNCTION and not vars(function)
+        self.require(is_plain, refusals.FUNCTION, function.__qualname__)
+        try:
+            bound = self._signature_of(function).bind(*values, **named)
+        except TypeError:
+            raise self.refuse(refusals.CRASH, "TypeError") from None
+        arguments: Named = dict(bound.arguments)
+        for name, parameter in bound.signature.parameters.items():
+            if name not in arguments:
+                arguments[name] = self.constant(name, parameter.default)
+        return arguments
 
-        self.require(len(self.callers) < _DEEPEST, "so deep a recursion")
-        saved = self.frame, self.file, self.line
-        self.frame, self.file, self.line = frame, frame.function.__code__.co_filename, node.lineno
-        self.store = self.store | {(frame, name): value for name, value in arguments.items()}
-        outcome = self.outcome(run)
-        self.frame, self.file, self.line = saved
-        self.store = {
-            key: v for key, v in self.store.items() if isinstance(key, Ref) or key[0] is not frame
-        }
+    def _enter(self, function: types.FunctionType, arguments: Named) -> Evaluation:
+        """Run a function's body in a scope of its own."""
+        source = self._source_of(function)
+        if isinstance(source, Refusal):
+            raise self.refuse(source, function.__qualname__)
+        self.require(len(self.callers) < _DEEPEST, refusals.RECURSION)
+
+        outer_file = self.file
+        outer_line = self.line
+        self.file = function.__code__.co_filename
+        self.line = source.definition.lineno
+        with self.entering(_scope_of(function, source), arguments):
+            body = functools.partial(self.run_body, source.definition)
+            outcome = self.outcome(lambda: self.until("return", body))
+        self.file = outer_file
+        self.line = outer_line
         return outcome
 
-    def _arguments_of(self, function: Any, values: Values, named: Named) -> Named:
-        bound = op.native(self, lambda: _signature(function).bind(*values, **named))
-        given = set(bound.arguments)
-        bound.apply_defaults()
-        return {n: v if n in given else self.constant(n, v) for n, v in bound.arguments.items()}
+    @contextlib.contextmanager
+    def entering(self, scope: Scope, variables: Named) -> Iterator[None]:
+        """For code that runs in a new scope. Its variables leave the store afterwards."""
+        self._scopes.append(scope)
+        self.store = self.store | {(scope, name): value for name, value in variables.items()}
+        try:
+            yield
+        finally:
+            self._scopes.pop()
+            self.store = {
+                key: value
+                for key, value in self.store.items()
+                if isinstance(key, Ref) or key[0] is not scope
+            }
 
-    def _instantiate(self, kind: Any, values: Values, named: Named) -> Value:
-        self.require(loaded.is_plain(kind), f"making a `{kind.__name__}`")
-        if loaded.by_attrs(kind, "__init__") and loaded.is_frozen(kind):
-            return self._by_attrs(kind, self._arguments_of(kind.__init__, (None, *values), named))
-        fields = {"args": values} if issubclass(kind, Exception) else {}
+    # Instances
+
+    def _instantiate(self, kind: type, values: Values, named: Named) -> Value:
+        """``kind(*values, **named)``."""
+        op.require_plain(self, kind)
+        if loaded.is_frozen(kind) and loaded.by_attrs(kind, "__init__"):
+            arguments = self._bound_arguments(vars(kind)["__init__"], (None, *values), named)
+            return self._made_by_attrs(kind, arguments)
+        fields: Named = {"args": values} if issubclass(kind, Exception) else {}
         instance = self.new(kind, Record(kind, fields))
-        self.call(self.attribute(instance, "__init__"), *values, **named)
+        result = self.call(self.attribute(instance, "__init__"), values, named)
+        self.require(result is None, refusals.CRASH, "TypeError")
         return instance
 
-    def _by_attrs(self, kind: Any, arguments: Named) -> Record:
-        """What the constructor of a frozen attrs class does."""
-        fields, record = attrs.fields(kind), Record(kind, {})
-        self.require(not hasattr(kind, "__attrs_pre_init__"), "`__attrs_pre_init__`")
-        for field in fields:
+    def _made_by_attrs(self, kind: type, arguments: Named) -> Record:
+        """What the constructor of a frozen attrs class does: it converts, and then validates."""
+        has_hooks = hasattr(kind, "__attrs_pre_init__") or hasattr(kind, "__attrs_post_init__")
+        self.require(not has_hooks, refusals.CLASS, kind.__name__)
+        values: Named = {}
+        for field in attrs.fields(kind):
             value = arguments.get(field.alias, attrs.NOTHING)
-            self.require(value is not attrs.NOTHING, f"the default of `{field.name}`")
-            record.fields[field.name] = (
-                self.call(field.converter, value) if field.converter else value
+            self.require(value is not attrs.NOTHING, refusals.CLASS, kind.__name__)
+            values[field.name] = (
+                self.call(field.converter, (value,), {}) if field.converter else value
             )
-        for field in fields:
+        instance = Record(kind, values)
+        for field in attrs.fields(kind):
             if field.validator:
-                self.call(field.validator, record, field, record.fields[field.name])
-        if hasattr(kind, "__attrs_post_init__"):
-            self.call(kind.__attrs_post_init__, record)
-        return record
+                about = Record(attrs.Attribute, {"name": field.name})
+                self.call(field.validator, (instance, about, values[field.name]), {})
+        return instance
 
     def frozen(self, instance: Value, kind: Value) -> Record:
-        """A filled object, turned into its frozen base class. Other references to it go stale."""
-        thawed = isinstance(instance, Ref) and instance.kind.__bases__ == (kind,)
-        freezes = thawed and loaded.is_frozen(kind) and not instance.kind.__slots__
-        self.require(freezes, "this change of class")
-        fields = self.read(instance).fields
-        self.require(set(fields) == set(attrs.fields_dict(kind)), "an instance that lacks a field")
-        self.store[instance] = UNBOUND
-        return Record(kind, {name: fields[name] for name in attrs.fields_dict(kind)})
+        """``instance.__class__ = kind``, where that turns a filled object into its frozen base.
+
+        The result takes the object's place. Code that still uses the object itself is refused.
+        """
+        if not (isinstance(instance, Ref) and isinstance(kind, type) and loaded.is_frozen(kind)):
+            raise self.refuse(refusals.ASSIGNMENT, "__class__")
+        content = self.read(instance)
+        adds_nothing = instance.kind.__bases__ == (kind,) and vars(instance.kind)["__slots__"] == ()
+        names = attrs.fields_dict(kind)
+        if not (
+            adds_nothing and isinstance(content, Record) and content.fields.keys() == set(names)
+        ):
+            raise self.refuse(refusals.ASSIGNMENT, "__class__")
+        self.store[instance] = UNSET
+        return Record(kind, {name: content.fields[name] for name in names})
+
+    def throw(self, error: Value) -> NoReturn:
+        """``raise error``. The obstacle holds every attribute of the error."""
+        self.require(not self.no_raising_in, refusals.RAISE_INSIDE, self.no_raising_in)
+        if not (isinstance(error, Ref) and issubclass(error.kind, Exception)):
+            raise self.refuse(refusals.RAISE_ODD)
+        self.each(self.read(error), self._throw_record)
+        raise PathEnded
+
+    def _throw_record(self, error: Value) -> None:
+        """`throw`, for one set of attributes."""
+        if not isinstance(error, Record) or self.fingerprint(error) is None:
+            raise self.refuse(refusals.RAISE_ODD)
+        refusal = refusals.RAISE.of(error.kind.__name__)
+        self.meet(Obstacle(refusal, self.file, self.line, error), True)
+        raise PathEnded
+
+    # Attributes
 
     def attribute(self, owner: Value, name: str) -> Value:
+        """``owner.name``."""
         if isinstance(owner, Union):
             return self.each(owner, lambda option: self.attribute(option, name))
-        if isinstance(owner, Record) and owner.kind is super:
-            after, instance = owner.fields["after"], owner.fields["instance"]
-            bases = type_of(instance).__mro__
-            return self._bound(_inherited(bases[bases.index(after) + 1 :], name), instance, name)
-        if isinstance(owner, type | types.ModuleType):
-            return self.constant(name, op.native(self, getattr, owner, name))
+        if isinstance(owner, types.ModuleType):
+            self.require(name not in self._rebound_in(owner), refusals.CHANGEABLE, name)
+            return self._member(vars(owner), name, "module")
+        if isinstance(owner, type):
+            return self._attribute_of_class(owner, name)
+        if isinstance(owner, Super):
+            bases = type_of(owner.instance).__mro__
+            later_bases = bases[bases.index(owner.after) + 1 :]
+            return self._method(loaded.inherited(later_bases, name), owner.instance, name)
         kind = type_of(owner)
-        found = _inherited(kind.__mro__, name)
-        is_instance = isinstance(owner, Record | Ref) and kind not in (list, map)
-        self.require(not is_instance or loaded.is_plain(kind), f"`{name}` of a class with hooks")
-        if type(found) is property:
-            return self.call(found.fget, owner)
-        if is_instance:
-            record = self.read(owner) if isinstance(owner, Ref) else owner
-            if name in record.fields and isinstance(found, _STORED):
-                return record.fields[name]
-        elif is_concrete(owner) and not isinstance(found, _METHODS):
-            is_fixed = loaded.is_frozen(kind) or kind in (range, attrs.Attribute)
-            self.require(is_fixed and isinstance(found, _STORED), f"`{name}` of {kind.__name__}")
-            return op.native(self, getattr, owner, name)
-        return self._bound(found, owner, name)
+        if isinstance(owner, Record | Ref) and kind is not list:
+            return self._attribute_of_instance(owner, name)
+        return self._method(loaded.inherited(kind.__mro__, name), owner, name)
 
-    def _bound(self, found: Any, owner: Value, name: str) -> Value:
-        if isinstance(found, staticmethod):
-            return found.__func__
-        if isinstance(found, types.WrapperDescriptorType) and issubclass(type_of(owner), Exception):
-            found = Exception.__init__ if name == "__init__" else _Missing()
-        self.require(isinstance(found, _METHODS), f"`{name}` of {type_of(owner).__name__}")
+    def _member(self, members: Mapping[str, object], name: str, owner: str) -> Value:
+        """A constant of a module, or a member of an enum."""
+        self.require(name in members, refusals.ATTRIBUTE, name, owner)
+        return self.constant(name, members[name])
+
+    def _attribute_of_class(self, kind: type, name: str) -> Value:
+        """A class's name or module, or a member of an enum."""
+        if name in ("__name__", "__module__"):
+            return self.constant(name, getattr(kind, name))
+        return self._member(kind.__members__ if issubclass(kind, enum.Enum) else {}, name, "class")
+
+    def _attribute_of_instance(self, owner: Record | Ref, name: str) -> Value:
+        """A property's result, a stored attribute or a method."""
+        op.require_plain(self, owner.kind)
+        found = loaded.inherited(owner.kind.__mro__, name)
+        content = self.read(owner) if isinstance(owner, Ref) else owner
+        if type(found) is property:
+            return self.call(found.fget, (owner,), {})
+        if found is not loaded.MISSING and not loaded.is_slot(owner.kind, name):
+            return self._method(found, owner, name)
+
+        def stored(record: Value) -> Value:
+            assert isinstance(record, Record)
+            self.require(name in record.fields, refusals.ATTRIBUTE, name, owner.kind.__name__)
+            return record.fields[name]
+
+        return self.each(content, stored)
+
+    def _method(self, found: object, owner: Value, name: str) -> Method:
+        """What a class has under a name, bound to an instance. It must be a plain method."""
+        self.require(isinstance(found, _METHODS), refusals.ATTRIBUTE, name, op.classes_of(owner))
         return Method(found, owner)
 
     def set_attribute(self, owner: Value, name: str, value: Value) -> None:
-        kind: Any = type_of(owner) if not isinstance(owner, Union) else Union
-        found = _inherited(kind.__mro__, name)
-        has_room = isinstance(found, types.MemberDescriptorType) or (
-            isinstance(found, _Missing) and kind.__dictoffset__ != 0
-        )
-        is_settable = kind.__setattr__ in (object.__setattr__, Exception.__setattr__)
-        is_plain = isinstance(owner, Ref) and is_settable and has_room
-        self.require(is_plain, f"setting `{name}` of {kind.__name__}")
-        self.store[owner] = Record(kind, self.read(owner).fields | {name: value})
+        """``owner.name = value``, where that only stores the value."""
+        if not (isinstance(owner, Ref) and _only_stores(owner.kind, name)):
+            raise self.refuse(refusals.ATTRIBUTE, name, op.classes_of(owner))
 
-    def throw(self, error: Value) -> NoReturn:
-        error = self.call(error) if isinstance(error, type) else error
-        self.require(not self.unsure, f"`raise` inside {self.unsure}")
-        is_new = isinstance(error, Ref) and issubclass(error.kind, Exception)
-        self.require(is_new, "raising what is no new exception")
-        what = f"it raises {error.kind.__name__}"
-        self.meet(Obstacle(what, self.file, self.line, self.read(error)), True)
-        raise PathEnded
+        def with_attribute(record: Value) -> Value:
+            assert isinstance(record, Record)
+            return Record(record.kind, record.fields | {name: value})
+
+        self.store[owner] = self.each(self.read(owner), with_attribute)
 
 
-@functools.lru_cache(maxsize=1024)
-def _signature(function: Any) -> inspect.Signature:
-    return inspect.signature(function, follow_wrapped=False)
+def _scope_of(function: types.FunctionType, source: Source) -> Scope:
+    """A new scope for a call. The compiler has listed the function's local names."""
+    code = function.__code__
+    return Scope(
+        names=frozenset(code.co_varnames + code.co_cellvars),
+        parent=None,
+        parameters=code.co_varnames[: code.co_argcount],
+        cells=dict(zip(code.co_freevars, function.__closure__ or (), strict=True)),
+        namespaces=(function.__globals__, function.__builtins__),  # type: ignore[attr-defined]
+        rebound=source.rebound,
+    )
 
 
-def _inherited(classes: tuple[type, ...], name: str) -> Any:
-    return next((vars(each)[name] for each in classes if name in vars(each)), _Missing())
+def _only_stores(kind: type, name: str) -> bool:
+    """Whether setting an attribute puts it in a slot or in the instance's dict, and no more."""
+    setter = loaded.inherited(kind.__mro__, "__setattr__")
+    if setter is not object.__setattr__ and setter is not Exception.__setattr__:
+        return False
+    is_new = loaded.inherited(kind.__mro__, name) is loaded.MISSING
+    return loaded.is_slot(kind, name) or (is_new and kind.__dictoffset__ != 0)
 
 
 def _is_whole_key(value: Value) -> bool:
-    """``True`` is the same key as 1, and a set cannot be one."""
-    if not isinstance(value, Union):
-        kind = type_of(value)
-        is_usual = kind in (int, str, tuple, type(None)) or issubclass(kind, enum.Enum)
-        if not is_usual:
-            return kind.__hash__ is not None and attrs.has(kind) and op.has_plain_equality(value)
-    return all(map(_is_whole_key, parts_of(value)))
+    """Whether it is an ``int`` or a tuple of them. A ``bool`` is not: `True` has the key of 1."""
+    for _, option in options(value):
+        if isinstance(option, tuple):
+            if not all(map(_is_whole_key, option)):
+                return False
+        elif not isinstance(option, Cards) and type_of(option) is not int:
+            return False
+    return True
+
+
+def _name_of(function: object) -> str:
+    """A function's name, for a refusal."""
+    return getattr(function, "__qualname__", "something that is no function")

@@ -3,11 +3,11 @@
 import functools
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
-from threex8.verify._model.cards import NUMBER_BITS, up_to_highest
+from threex8.verify._model.cards import LARGEST_NUMBER, NUMBER_BITS, Number, number, up_to_highest
 from threex8.verify._model.cards import Cards as Bits
-from threex8.verify._symbolic.values import Card, Int, Union, Value
+from threex8.verify._symbolic.values import AnyInt, Card, Int, Union
 from threex8.verify._terms import (
     Term,
     Truth,
@@ -21,30 +21,36 @@ from threex8.verify._terms import (
     unknown,
 )
 
-Operator = Callable[[Any, Any], Any]
+# Functions of the module `operator`. Each works on two ints, and on two terms.
+Comparison: TypeAlias = Callable[[Any, Any], Truth]
+Arithmetic: TypeAlias = Callable[[Any, Any], Any]
 
-LARGEST = 2**1024 - 1  # the engine's constructors refuse longer integers
+LARGEST: int = 2**1024 - 1  # the engine's constructors refuse longer integers
 
 
 def any_int(name: str, low: int, high: int) -> tuple[Int, Truth]:
     """A new integer, and the premise that keeps it within its bounds."""
-    term = unknown(name, _width(low, high))
+    term = unknown(name, width_for(low, high))
     return Int(term, low, high), all_of(low <= term, term <= high)
 
 
-def as_int(value: Value) -> Int:
+def width_for(low: int, high: int) -> int:
+    """How many bits a signed bit-vector needs for these bounds."""
+    return max(1, low.bit_length(), high.bit_length()) + 1
+
+
+def as_int(value: AnyInt) -> Int:
     """Any ``int`` or ``bool`` in the general form."""
     if isinstance(value, Card):
         return _tabulated(value, range(value.bit.width))
     if isinstance(value, Term):
         return Int(choose(value, constant(1, 2), constant(0, 2)), 0, 1)
     if isinstance(value, int):
-        return Int(constant(int(value), _width(value, value)), value, value)
-    assert isinstance(value, Int)
+        return Int(constant(int(value), width_for(value, value)), value, value)
     return value
 
 
-def as_bit(value: Value, width: int) -> Bits:
+def as_bit(value: AnyInt, width: int) -> Bits:
     """The set of this card. It is empty if there is no such card."""
     if isinstance(value, Card):
         return value.bit
@@ -55,75 +61,119 @@ def as_bit(value: Value, width: int) -> Bits:
     return choose(is_between(0, value, width - 1), alone, constant(0, width))
 
 
-def as_number(value: Value) -> Any:
+def as_number(value: AnyInt) -> Number:
     """A number of the model: the value if it is from 0 to 2,047, and else the nearer of those."""
-    most = 2 ** (NUMBER_BITS - 1) - 1
     term = resized(as_int(value).term, NUMBER_BITS)
-    term = choose(compare(operator.gt, value, most), constant(most, NUMBER_BITS), term)
-    return choose(compare(operator.lt, value, 0), constant(0, NUMBER_BITS), term)
+    term = choose(compare(operator.gt, value, LARGEST_NUMBER), number(LARGEST_NUMBER), term)
+    return choose(compare(operator.lt, value, 0), number(0), term)
 
 
-def is_between(low: Value, value: Value, high: Value) -> Truth:
+def is_between(low: AnyInt, value: AnyInt, high: AnyInt) -> Truth:
+    """``low <= value <= high``."""
     return all_of(compare(operator.le, low, value), compare(operator.le, value, high))
 
 
-def compare(test: Operator, left: Value, right: Value) -> Truth:
-    """Any of the six comparisons."""
+def compare(test: Comparison, left: AnyInt, right: AnyInt) -> Truth:
+    """Any of the six comparisons. Where the bounds decide it, the result is a ``bool``."""
     if isinstance(left, int) and isinstance(right, int):
         return test(left, right)
     if test is operator.ne:
         return negate(compare(operator.eq, left, right))
     if isinstance(left, Card) and isinstance(right, Card):
-        less, same = right.bit & up_to_highest(left.bit) == 0, equals(left.bit, right.bit)
-        return same if test is operator.eq else choose(same, test(0, 0), equals(less, test(0, 1)))
+        return _compare_cards(test, left, right)
     if isinstance(left, Card) and isinstance(right, int):
-        return _is_among(left, [test(card, right) for card in range(left.bit.width)])
-    a, b = as_int(left), as_int(right)
-    if a.term.operator == "size" and test is operator.eq and b.low == b.high == 0:
-        return a.term.operands[0] == 0  # easier than counting
-    extremes = {test(a.low, b.high), test(a.high, b.low)}
-    if len(extremes) == 1 and (test is not operator.eq or a.high < b.low or b.high < a.low):
-        return extremes.pop()
-    terms = [resized(each.term, max(a.term.width, b.term.width)) for each in (a, b)]
-    return equals(*terms) if test is operator.eq else test(*terms)
+        return _is_among(left, [bool(test(card, right)) for card in range(left.bit.width)])
+
+    a = as_int(left)
+    b = as_int(right)
+    if test is operator.eq:
+        if a.high < b.low or b.high < a.low:
+            return False
+        if a.term.operator == "size" and b.low == b.high == 0:
+            return a.term.operands[0] == 0  # easier than counting
+    elif test(a.low, b.high) == test(a.high, b.low):
+        return test(a.low, b.high)
+    width = max(a.term.width, b.term.width)
+    return test(resized(a.term, width), resized(b.term, width))
 
 
-def calculate(operation: Operator, left: Value, right: Value) -> Int | Union | None:
-    """``+``, ``-`` and ``*``; ``//`` and ``%`` by a positive constant. None for anything else."""
-    divides = operation in (operator.floordiv, operator.mod) and type(right) is int and right > 0
-    if not divides and operation not in (operator.add, operator.sub, operator.mul):
-        return None
+def _compare_cards(test: Comparison, left: Card, right: Card) -> Truth:
+    """``test(0, 0)`` is the answer for equal cards, and ``test(0, 1)`` for a lower left one."""
+    is_same = equals(left.bit, right.bit)
+    if test is operator.eq:
+        return is_same
+    is_lower = right.bit & up_to_highest(left.bit) == 0
+    return choose(is_same, test(0, 0), equals(is_lower, test(0, 1)))
+
+
+def add(left: AnyInt, right: AnyInt) -> AnyInt:
+    """``left + right``."""
+    return calculate(operator.add, left, right)
+
+
+def subtract(left: AnyInt, right: AnyInt) -> AnyInt:
+    """``left - right``. The result of ``0 - n`` remembers n, since slices negate it again."""
+    if type(left) is not int or left != 0 or isinstance(right, int):
+        return calculate(operator.sub, left, right)
+    negated = as_int(right)
+    if negated.negation:
+        return negated.negation
+    result = as_int(calculate(operator.sub, 0, negated))
+    return Int(result.term, result.low, result.high, negation=negated)
+
+
+def calculate(operation: Arithmetic, left: AnyInt, right: AnyInt) -> AnyInt:
+    """``+``, ``-`` or ``*``. The extreme results come from the extreme operands."""
+    if isinstance(left, int) and isinstance(right, int):
+        return int(operation(left, right))
     if isinstance(left, Card) and isinstance(right, int):
-        results = [operation(card, right) for card in range(left.bit.width)]
-        if not divides:
-            return _tabulated(left, tuple(results))
-        # Few results, such as colours, are better off as plain numbers.
-        return Union(tuple((_is_among(left, [r == n for r in results]), n) for n in set(results)))
-    a, b = as_int(left), as_int(right)
-    negates = operation is operator.sub and type(left) is int and left == 0
-    if negates and b.negation:
-        return b.negation
+        return _tabulated(left, tuple(operation(card, right) for card in range(left.bit.width)))
+    a = as_int(left)
+    b = as_int(right)
     corners = [operation(x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
-    low, high = (0, right - 1) if operation is operator.mod else (min(corners), max(corners))
-    width = max(_width(low, high), a.term.width, b.term.width) + divides
-    x, y = resized(a.term, width), resized(b.term, width)
-    return Int(resized(operation(x, y), _width(low, high)), low, high, None, b if negates else None)
+    return _computed(operation, a, b, min(corners), max(corners))
+
+
+def divide(operation: Arithmetic, left: AnyInt, divisor: int) -> AnyInt | Union:
+    """``//`` or ``%``, by a positive constant."""
+    if isinstance(left, int):
+        return int(operation(left, divisor))
+    if isinstance(left, Card):  # few results, such as colours, are best kept as plain numbers
+        results = [operation(card, divisor) for card in range(left.bit.width)]
+        guards = {n: _is_among(left, [each == n for each in results]) for n in set(results)}
+        return Union(tuple((guard, n) for n, guard in guards.items()))
+    a = as_int(left)
+    low, high = (0, divisor - 1) if operation is operator.mod else (a.low, a.high)
+    if operation is operator.floordiv:
+        low //= divisor
+        high //= divisor
+    # `//` first subtracts the remainder, which can take one more bit.
+    return _computed(operation, a, as_int(divisor), low, high, spare_bits=1)
+
+
+def _computed(
+    operation: Arithmetic, a: Int, b: Int, low: int, high: int, *, spare_bits: int = 0
+) -> Int:
+    """An operation whose result has these bounds, in so many bits that it cannot overflow."""
+    width = max(width_for(low, high), a.term.width, b.term.width) + spare_bits
+    result = operation(resized(a.term, width), resized(b.term, width))
+    return Int(resized(result, width_for(low, high)), low, high)
 
 
 @functools.lru_cache(maxsize=256)
 def _tabulated(card: Card, results: Sequence[int]) -> Int:
     """A function of a card, from its result for each card."""
-    low, high = min(results), max(results)
-    places = range(_width(low, high))
-    digits = [_is_among(card, [result >> place & 1 for result in results]) for place in places]
+    low = min(results)
+    high = max(results)
+    digits = [
+        _is_among(card, [bool(result >> place & 1) for result in results])
+        for place in range(width_for(low, high))
+    ]
     return Int(from_bits(digits), low, high)
 
 
-def _is_among(card: Card, chosen: list[Any]) -> Truth:
-    if all(chosen) or not any(chosen):
-        return bool(chosen[0])
-    return card.bit & sum(1 << place for place, flag in enumerate(chosen) if flag) != 0
-
-
-def _width(low: int, high: int) -> int:
-    return max(1, low.bit_length(), high.bit_length()) + 1
+def _is_among(card: Card, is_chosen: list[bool]) -> Truth:
+    """Whether it is one of the chosen cards. The list has a flag for each card of the deck."""
+    if all(is_chosen) or not any(is_chosen):
+        return is_chosen[0]
+    return card.bit & sum(1 << place for place, flag in enumerate(is_chosen) if flag) != 0

@@ -1,328 +1,337 @@
-"""The built-in functions and methods that the evaluator knows. Each takes the evaluator first."""
+"""The built-in functions and methods that the evaluator knows.
+
+Each has a stand-in, which takes the machine first and never gets a `Union` or a keyword argument.
+`map` and `next` run code, so they are part of the evaluator itself.
+"""
 
 import bisect
 import functools
 import itertools
 import operator
+import types
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TypeAlias, get_args
 
 import attrs
 
-from threex8.verify._model.cards import (
-    NUMBER_BITS,
-    below_highest,
-    lowest,
-    size,
-    up_to_highest,
-    within,
-)
-from threex8.verify._symbolic import integers, sequences
+from threex8.verify._model.cards import LARGEST_NUMBER, lowest, size, up_to_highest, within
+from threex8.verify._symbolic import elements, integers, loaded, refusals, sequences
 from threex8.verify._symbolic import operations as op
-from threex8.verify._symbolic.loaded import tests_by_class
+from threex8.verify._symbolic.elements import TUPLE_ITERATOR, distributed, items
+from threex8.verify._symbolic.integers import LARGEST
+from threex8.verify._symbolic.machine import Machine
 from threex8.verify._symbolic.values import (
+    AnyInt,
     Cards,
     Entries,
     Entry,
     Int,
     Integers,
+    Method,
     Range,
     Record,
     Ref,
     Set,
-    Stream,
+    Split,
     Value,
-    fields_of,
-    is_concrete,
     type_of,
 )
-from threex8.verify._terms import Term, Truth, all_of, choose, negate, resized, unknown
+from threex8.verify._terms import Truth, all_of, choose, negate, resized, unknown
 
-if TYPE_CHECKING:
-    from threex8.verify._symbolic.evaluator import Evaluator
+StandIn: TypeAlias = Callable[..., Value]
 
 
-def _int(m: "Evaluator", value: Value) -> Value:
-    if not op.is_int(value):
-        op.unsupported(m, "int()", value)
-    return value if type_of(value) is int else op.binary(m, operator.add, value, 0)
+# Integers
 
 
-def _range(m: "Evaluator", *bounds: Value) -> Value:
-    if is_concrete(bounds):
-        return op.native(m, range, *bounds)
-    m.require(len(bounds) <= 2 and all(map(op.is_int, bounds)), "such a range")
-    return Range(*(0, *bounds)[-2:])
+def _int(m: Machine, value: Value) -> Value:
+    """``int`` and ``operator.index``, of an ``int`` or a ``bool``."""
+    if not isinstance(value, AnyInt):
+        raise op.unsupported(m, "`int`", value)
+    return value if type_of(value) is int else integers.add(value, 0)
 
 
-def _sorted(m: "Evaluator", collection: Value) -> Ref:
-    @op.distributed
-    def in_order(m: "Evaluator", held: Value) -> Value:
-        if is_concrete(held):
-            return tuple(op.native(m, sorted, held))
-        if isinstance(held, Integers):
-            return held
-        if isinstance(held, Entries) and not held.ordered:  # it has no order to change
-            kinds = {Int if op.is_int(e.value) else type(e.value) for e in held.entries}
-            m.require(kinds in ({Int}, {Cards}), "sorting such values")
-            return held
-        return op.members(m, op.as_cards(m, held))
-
-    return m.new(list, in_order(m, op.items(m, collection)))
-
-
-def _sort(m: "Evaluator", target: Ref) -> None:
-    m.store[target] = m.read(_sorted(m, target))
-
-
-def _bisect(m: "Evaluator", collection: Value, value: Value, *, after: bool) -> Value:
-    m.require(type_of(collection) in (tuple, list) and op.is_int(value), "such a search")
-    cards = op.as_cards(m, op.items(m, collection))
-    m.require(cards.ascending, "a binary search in cards that may not ascend")
-    card = integers.as_bit(value, m.width)
-    lower = up_to_highest(card) if after else below_highest(card)
-    past = integers.compare(operator.ge, value, m.width)
-    before = choose(past, cards.members, cards.members & lower)
-    passed = 2 ** min(max(0, value + after), m.width) - 1 if isinstance(value, int) else 0
-    count = sequences.length(sequences.only(cards, before))
-    return attrs.evolve(count, split=(cards.members, before, passed))
-
-
-def _insort(m: "Evaluator", target: Value, value: Value) -> None:
-    m.require(op.is_list(target), "insort() without a list")
-    cards = op.as_cards(m, op.items(m, target))
-    m.require(cards.ascending, "insort() in cards that may not ascend")
-    m.store[target] = op.members(m, op.concatenate(m, cards, (value,)))
-
-
-def _index(m: "Evaluator", collection: Value, value: Value) -> Value:
-    m.require(op.contains(m, collection, value), "it raises ValueError")
-    return _bisect(m, collection, value, after=False)
-
-
-def _remove(m: "Evaluator", target: Ref, value: Value) -> None:
-    cards = op.as_cards(m, op.items(m, target))
-    m.require(op.is_int(value) and sequences.has(cards, value), "it raises ValueError")
-    m.store[target] = sequences.only(cards, ~integers.as_bit(value, m.width))
-
-
-def _extreme(m: "Evaluator", *values: Value, largest: bool) -> Value:
-    if len(values) == 1:
-        return op.element(m, op.members(m, values[0]), -largest)
-    beats = functools.partial(op.binary, m, operator.gt if largest else operator.lt)
-    return functools.reduce(lambda best, new: m.merge(beats(new, best), new, best), values)
-
-
-def _sum(m: "Evaluator", collection: Value, start: Value = 0) -> Value:
-    terms = [_summed(m, entry) for entry in op.entries(m, collection).entries]
-    m.require(op.is_int(start), "a sum of such values")
-    return op.binary(m, operator.add, start, op.total(m, terms))
-
-
-def _summed(m: "Evaluator", entry: Entry) -> Value:
-    """What an entry adds to a sum. Over generic cards, it can only count."""
-    value = entry.value
-    if not entry.variables:
-        return m.merge(entry.guard, value, False if isinstance(value, bool | Term) else 0)
-    counts = isinstance(value, bool | Term) or (type(value) is int and value == 1)
-    m.require(counts and [v.role for v in entry.variables] == ["card"], "a sum of such values")
-    counted = sequences.where(entry.terms[0], all_of(entry.guard, op.truth(m, value)))
-    return sequences.length(sequences.ascending(counted))
-
-
-def _next(m: "Evaluator", iterator: Value, *default: Value) -> Value:
-    m.require(type_of(iterator) is map and len(default) < 2, "it raises TypeError")
-    held = op.items(m, iterator)
-
-    def first() -> Value:
-        if isinstance(held, Cards):
-            return op.element(m, held, 0)
-        listed = op.entries(m, held)
-        m.require(listed.ordered, "the first of elements whose order is not known")
-        *earlier, found = listed.entries
-        value = found.value
-        for entry in reversed(earlier):
-            value = m.merge(entry.guard, entry.value, value)
-        return value
-
-    def otherwise() -> Value:
-        m.require(bool(default), "it raises StopIteration")
-        return default[0]
-
-    return m.branch(op.truth(m, held), first, otherwise)
-
-
-def _iter(m: "Evaluator", collection: Value) -> Ref:
-    """It reads a list only when it is used, and it can be used once."""
-    is_iterable = type_of(collection) in (tuple, list, range, set, frozenset)
-    m.require(is_iterable, "iter() of such a value")
-    m.store[iterator := Ref(map, op.sources(collection))] = collection
-    return iterator
-
-
-def _type(m: "Evaluator", value: Value) -> type:
-    m.require(type_of(value) not in (map, object), "the class of an iterator or a function")
-    return type_of(value)
-
-
-def _isinstance(m: "Evaluator", value: Value, kinds: Value) -> Value:
-    m.require(tests_by_class(kinds), "isinstance() with such a class")
-    return issubclass(_type(m, value), kinds)
-
-
-def _partition(m: "Evaluator", *texts: Value) -> Value:
-    m.require(is_concrete(texts), "parting such a text")
-    return op.native(m, str.partition, *texts)
-
-
-def _divmod(m: "Evaluator", a: Value, b: Value) -> tuple[Value, Value]:
-    return op.binary(m, operator.floordiv, a, b), op.binary(m, operator.mod, a, b)
-
-
-def _init_error(m: "Evaluator", error: Ref, *arguments: Value) -> None:
-    m.store[error] = Record(error.kind, m.read(error).fields | {"args": arguments})
-
-
-def _any(m: "Evaluator", collection: Value) -> Truth:
-    return op.exists(m, op.entries(m, collection), lambda value: op.truth(m, value))
-
-
-def _all(m: "Evaluator", collection: Value) -> Truth:
-    return negate(op.exists(m, op.entries(m, collection), lambda v: negate(op.truth(m, v))))
-
-
-def _map(m: "Evaluator", function: Value, collection: Value) -> Stream:
-    return m.collect_lazily(collection, lambda value, add: add(m.call(function, value)))
-
-
-def _filter(m: "Evaluator", test: Value, collection: Value) -> Stream:
-    def keep(value: Value, add: Callable[[Value], None]) -> None:
-        passes = value if test is None else m.call(test, value)
-        m.branch(op.truth(m, passes), lambda: add(value))
-
-    return m.collect_lazily(collection, keep)
-
-
-def _reversed(m: "Evaluator", collection: Value) -> Stream:
-    m.require(type_of(collection) in (tuple, list, range), "it raises TypeError")
-    listed = op.entries(m, collection)
-    return Stream(Entries(listed.entries[::-1], listed.ordered), op.sources(collection))
-
-
-def _zip(m: "Evaluator", *collections: Value, strict: bool = False) -> Stream:
-    m.require(type(strict) is bool, "such a zip()")
-    columns = [op.fixed(m, collection) for collection in collections]
-    return Stream(
-        op.native(m, lambda: tuple(zip(*columns, strict=strict))), op.sources(*collections)
-    )
-
-
-def _enumerate(m: "Evaluator", collection: Value, start: Value = 0) -> Stream:
-    numbered = enumerate(op.fixed(m, collection))
-    return Stream(
-        tuple((op.binary(m, operator.add, start, n), value) for n, value in numbered),
-        op.sources(collection),
-    )
-
-
-def _pairwise(m: "Evaluator", collection: Value) -> Stream:
-    """Of neighbouring cards nothing is known, not even whether there are any."""
-    if type(collection) in (Cards, Integers):
-        about = unknown("pairs", 1, (m.fingerprint(collection),))
-        there = m.variable(about, "there")
-        wide = resized(about, integers.as_int(integers.LARGEST).term.width)
-        pair = [m.variable(wide, role) for role in ("first", "second")]
-        value = tuple(Int(each.term, -integers.LARGEST - 1, integers.LARGEST) for each in pair)
-        return Stream(Entries((Entry(there.term == 1, value, (there, *pair)),), ordered=False), ())
-    return Stream(tuple(itertools.pairwise(op.fixed(m, collection))), op.sources(collection))
-
-
-def _combinations(m: "Evaluator", collection: Value, count: Value) -> Stream:
-    m.require(op.is_int(count) and integers.compare(operator.ge, count, 0), "such combinations")
-    cards = op.as_cards(m, op.items(m, collection))
-    variable = m.variable(lowest(cards.members), "subset")
-    chosen = attrs.evolve(cards, members=variable.term & cards.possible, top=())
-    sized = op.equal(m, sequences.length(chosen), count)
-    guard = all_of(within(variable.term, cards.members), sized)
-    return Stream(Entries((Entry(guard, chosen, (variable,)),), ordered=False), ())
-
-
-def _evolve(m: "Evaluator", instance: Value, **changes: Value) -> Value:
-    fields = fields_of(instance)
-    m.require(fields is not None, "evolve() of such a value")
-    return m.call(type_of(instance), **(fields or {}) | changes)
-
-
-def _bit_length(m: "Evaluator", value: Value) -> Value:
-    if is_concrete(value):
+def _bit_length(m: Machine, value: AnyInt) -> Value:
+    """``value.bit_length()``: the number of bits up to the highest of its magnitude."""
+    if isinstance(value, int):
         return value.bit_length()
     number = integers.as_int(value)
-    most = max(number.low.bit_length(), number.high.bit_length())
-    m.require(number.term.width < 2 ** (NUMBER_BITS - 1), "the length of so long an integer")
+    m.require(number.term.width <= LARGEST_NUMBER, refusals.ARGUMENTS, "bit_length")
     magnitude = choose(number.term < 0, ~number.term + 1, number.term)
+    most = max(number.low.bit_length(), number.high.bit_length())
     return Int(size(up_to_highest(magnitude)), 0, most)
 
 
-def _with_set(operation: Any) -> Callable[..., Value]:
-    return lambda m, own, other: op.binary(m, operation, own, Set(op.members(m, other)))
+def _divmod(m: Machine, a: Value, b: Value) -> Value:
+    """``divmod(a, b)``."""
+    return op.divide(m, a, b, operator.floordiv), op.divide(m, a, b, operator.mod)
 
 
-_SET_METHODS = {
-    "difference": operator.sub,
-    "intersection": operator.and_,
-    "issubset": operator.le,
-    "issuperset": operator.ge,
-    "union": operator.or_,
-}
-FUNCTIONS: dict[Any, Callable[..., Value]] = {
+def _range(m: Machine, first: Value, *more: Value) -> Value:
+    """``range(stop)`` and ``range(start, stop)``."""
+    m.require(len(more) < 2, refusals.ARGUMENTS, "range")
+    start, stop = (first, *more) if more else (0, first)
+    if isinstance(start, int) and isinstance(stop, int):
+        return range(start, stop)
+    if isinstance(start, AnyInt) and isinstance(stop, AnyInt):
+        return Range(start, stop)
+    raise m.refuse(refusals.CRASH, "TypeError")
+
+
+# Classes, strings and errors
+
+
+def _type(m: Machine, value: Value) -> type:
+    """``type(value)``."""
+    if isinstance(value, Method):
+        raise op.unsupported(m, "`type`", value)
+    if isinstance(value, Ref):
+        m.content(value)  # an object that has changed its class counts as used up
+    return type_of(value)
+
+
+def _isinstance(m: Machine, value: Value, classes: Value) -> Truth:
+    """``isinstance``, with a class, a union of classes or a tuple of them."""
+    kind = _type(m, value)
+    tells_its_class = loaded.inherited(kind.__mro__, "__class__") is vars(object)["__class__"]
+    m.require(tells_its_class, refusals.CLASS, kind.__name__)
+    listed = get_args(classes) if isinstance(classes, types.UnionType) else classes
+    for each in listed if isinstance(listed, tuple) else [listed]:
+        if not isinstance(each, type):
+            raise m.refuse(refusals.ARGUMENTS, "isinstance")
+        if issubclass(kind, each):
+            return True
+    return False
+
+
+def _str(m: Machine, value: Value) -> Value:
+    """``str``, of a string."""
+    m.require(type_of(value) is str, refusals.FORMATTING, op.classes_of(value))
+    return value
+
+
+def _partition(m: Machine, text: Value, separator: Value) -> Value:
+    """``text.partition(separator)``, for constant strings."""
+    if not (isinstance(text, str) and isinstance(separator, str) and separator):
+        raise m.refuse(refusals.ARGUMENTS, "partition")
+    return text.partition(separator)
+
+
+def _init_object(m: Machine, instance: Value) -> None:
+    """``object.__init__`` does nothing."""
+
+
+def _init_error(m: Machine, error: Ref, *arguments: Value) -> None:
+    """``Exception.__init__`` keeps its arguments."""
+
+    def with_arguments(content: Value) -> Value:
+        assert isinstance(content, Record)
+        return Record(content.kind, content.fields | {"args": arguments})
+
+    m.store[error] = m.each(m.read(error), with_arguments)
+
+
+# Collections
+
+
+def _list(m: Machine, collection: Value) -> Ref:
+    """``list(collection)``."""
+    return m.new(list, items(m, collection))
+
+
+def _append(m: Machine, target: Ref, value: Value) -> None:
+    """``target.append(value)``."""
+    elements.extend(m, target, (value,))
+
+
+def _set(m: Machine, collection: Value) -> Value:
+    """``set(collection)``."""
+    return elements.as_set(m, collection, set)
+
+
+def _frozenset(m: Machine, collection: Value) -> Value:
+    """``frozenset(collection)``."""
+    return elements.as_set(m, collection, frozenset)
+
+
+def _difference(m: Machine, own: Set, other: Value) -> Value:
+    """``own.difference(other)``."""
+    return op.subtract(m, own, _set(m, other))
+
+
+def _issuperset(m: Machine, own: Set, other: Value) -> Truth:
+    """``own.issuperset(other)``."""
+    return negate(op.truth(m, op.subtract(m, _set(m, other), own)))
+
+
+def _any(m: Machine, collection: Value) -> Truth:
+    """``any(collection)``."""
+    return elements.exists(m, elements.entries(m, collection), functools.partial(op.truth, m))
+
+
+def _all(m: Machine, collection: Value) -> Truth:
+    """``all(collection)``: no element is false."""
+    listed = elements.entries(m, collection)
+    return negate(elements.exists(m, listed, lambda value: negate(op.truth(m, value))))
+
+
+def _sum(m: Machine, collection: Value) -> Value:
+    """``sum(collection)``, of integers in a known order."""
+    listed = elements.entries(m, collection)
+    m.require(listed.ordered, refusals.UNKNOWN_ORDER, "a sum")
+    total: Value = 0
+    for entry in listed.entries:
+        nothing = False if type_of(entry.value) is bool else 0  # two bools merge without a union
+        total = op.add(m, total, m.merge(entry.guard, entry.value, nothing))
+    return total
+
+
+# Sorting and searching
+
+
+def _sorted(m: Machine, collection: Value) -> Ref:
+    """``sorted(collection)``."""
+    if isinstance(collection, Set):
+        return m.new(list, collection.content)
+    return m.new(list, _in_order(m, items(m, collection)))
+
+
+@distributed
+def _in_order(m: Machine, held: Value) -> Value:
+    """A tuple, sorted."""
+    if isinstance(held, Entries) and not held.ordered:  # no order is claimed, before or after
+        can_be_compared = all(isinstance(entry.value, Cards) for entry in held.entries)
+        m.require(can_be_compared, refusals.NO_CARDS, "sorting")
+        return held
+    cards = elements.as_cards(m, held, "sorting")
+    return sequences.ascending(cards.members, cards.possible)
+
+
+def _sort(m: Machine, target: Ref) -> None:
+    """``target.sort()``."""
+    m.store[target] = _in_order(m, items(m, target))
+
+
+def _max(m: Machine, collection: Value) -> Value:
+    """``max(collection)``, of cards."""
+    return op.element(m, _sorted(m, collection), -1)
+
+
+def _bisect(m: Machine, collection: Value, value: Value) -> Int:
+    """``bisect(collection, value)``: how many of the ascending cards are not above the value."""
+    if type_of(collection) is not tuple or not isinstance(value, AnyInt):
+        raise m.refuse(refusals.ITERATOR_SOURCE, "bisect", op.classes_of(collection))
+    cards = elements.as_cards(m, items(m, collection), "a binary search")
+    m.require(cards.ascending, refusals.UNKNOWN_ORDER, "a binary search")
+    is_above_the_deck = integers.compare(operator.ge, value, m.width)
+    not_above = up_to_highest(integers.as_bit(value, m.width))
+    before = choose(is_above_the_deck, cards.members, cards.members & not_above)
+    passed = 2 ** min(max(0, value + 1), m.width) - 1 if isinstance(value, int) else 0
+    count = sequences.length(sequences.only(cards, before))
+    return attrs.evolve(count, split=Split(cards.members, before, passed))
+
+
+def _insort(m: Machine, target: Value, value: Value) -> None:
+    """``insort(target, value)``, for a list of ascending cards and another card."""
+    if not elements.is_list(target):
+        raise m.refuse(refusals.ARGUMENTS, "insort")
+    cards = elements.as_cards(m, items(m, target), "`insort`")
+    m.require(cards.ascending, refusals.UNKNOWN_ORDER, "`insort`")
+    m.store[target] = _in_order(m, elements.concatenate(m, cards, (value,)))
+
+
+# Iterators. They run over tuples, which cannot change while Python advances them.
+
+
+def _require_tuple(m: Machine, function: str, collection: Value) -> None:
+    """Refuse any other collection than a tuple."""
+    is_tuple = type_of(collection) is tuple
+    m.require(is_tuple, refusals.ITERATOR_SOURCE, function, op.classes_of(collection))
+
+
+def _iter(m: Machine, collection: Value) -> Ref:
+    """``iter(collection)``. The result may be kept, and used once."""
+    _require_tuple(m, "iter", collection)
+    return m.new(TUPLE_ITERATOR, collection)
+
+
+@distributed
+def _enumerate(m: Machine, collection: Value) -> Value:
+    """``tuple(enumerate(collection))``."""
+    _require_tuple(m, "enumerate", collection)
+    return tuple(enumerate(elements.fixed(m, collection, "`enumerate`")))
+
+
+@distributed
+def _pairwise(m: Machine, collection: Value) -> Value:
+    """``tuple(pairwise(collection))``, for integers.
+
+    Nothing is known of the pairs, not even whether there are any. So they can only be searched.
+    """
+    if not isinstance(collection, Cards | Integers):
+        raise m.refuse(refusals.NO_CARDS, "`pairwise`")
+    sample = unknown("pairs", 1, about=(m.fingerprint(collection),))
+    is_there = m.variable(sample, "has_pair")
+    wide_sample = resized(sample, integers.width_for(-LARGEST, LARGEST))
+    variables = m.variable(wide_sample, "first"), m.variable(wide_sample, "second")
+    pair = tuple(Int(variable.term, -LARGEST - 1, LARGEST) for variable in variables)
+    return Entries((Entry(is_there.term == 1, pair, (is_there, *variables)),), ordered=False)
+
+
+@distributed
+def _combinations(m: Machine, collection: Value, count: Value) -> Value:
+    """``tuple(combinations(collection, count))``, for cards: one generic entry for all subsets."""
+    _require_tuple(m, "combinations", collection)
+    m.require(op.in_order(m, count, 0, operator.ge), refusals.CRASH, "ValueError")
+    cards = elements.as_cards(m, items(m, collection), "`combinations`")
+    variable = m.variable(lowest(cards.members), "subset")
+    chosen = attrs.evolve(cards, members=variable.term & cards.possible, top=())
+    has_its_size = op.equal(m, sequences.length(chosen), count)
+    is_there = all_of(within(variable.term, cards.members), has_its_size)
+    return Entries((Entry(is_there, chosen, (variable,)),), ordered=False)
+
+
+FUNCTIONS: dict[object, StandIn] = {
     all: _all,
     any: _any,
     bool: op.truth,
     divmod: _divmod,
-    enumerate: _enumerate,
-    filter: _filter,
-    frozenset: lambda m, collection=(): Set(op.members(m, collection), frozenset),
-    getattr: lambda m, value, name: m.attribute(value, name),
+    frozenset: _frozenset,
     int: _int,
     isinstance: _isinstance,
     iter: _iter,
     len: op.length,
-    list: lambda m, collection=(): m.new(list, op.items(m, collection)),
-    map: _map,
-    max: functools.partial(_extreme, largest=True),
-    min: functools.partial(_extreme, largest=False),
-    next: _next,
+    list: _list,
+    max: _max,
     range: _range,
-    reversed: _reversed,
-    set: lambda m, collection=(): Set(op.members(m, collection)),
+    set: _set,
     sorted: _sorted,
-    str: lambda m, value: value if type_of(value) is str else op.unsupported(m, "str()", value),
+    str: _str,
     sum: _sum,
-    tuple: lambda m, collection=(): op.items(m, collection),
+    tuple: items,
     type: _type,
-    zip: _zip,
-    attrs.evolve: _evolve,
-    bisect.bisect_left: functools.partial(_bisect, after=False),
-    bisect.bisect_right: functools.partial(_bisect, after=True),
+    bisect.bisect: _bisect,
     bisect.insort: _insort,
-    itertools.combinations: _combinations,
-    itertools.pairwise: _pairwise,
     operator.index: _int,
     int.bit_length: _bit_length,
-    list.append: lambda m, target, value: op.extend(m, target, (value,)),
-    list.extend: op.extend,
-    list.index: _index,
-    list.remove: _remove,
+    list.append: _append,
     list.sort: _sort,
-    **{
-        getattr(kind, name): _with_set(operation)
-        for kind in (set, frozenset)
-        for name, operation in _SET_METHODS.items()
-    },
+    set.difference: _difference,
+    set.issuperset: _issuperset,
     str.partition: _partition,
-    tuple.index: _index,
-    object.__init__: lambda m, instance: None,
+    object.__init__: _init_object,
     Exception.__init__: _init_error,
+    TypeError.__init__: _init_error,
+    ValueError.__init__: _init_error,
 }
-# These take what they need from an iterator at once, and do not keep it.
-CONSUMERS = {all, any, frozenset, list, list.extend, max, min, next, set, sorted, sum, tuple}
+
+# The stand-ins of these give a tuple in place of an iterator. That is the same only where the
+# result is run over at once, so the evaluator refuses them anywhere else.
+ITERATORS: dict[object, StandIn] = {
+    enumerate: _enumerate,
+    itertools.combinations: _combinations,
+    itertools.pairwise: _pairwise,
+}
+
+# These run over their argument at once, and do not keep it.
+CONSUMERS = (all, any, frozenset, list, max, set, sorted, sum, tuple)

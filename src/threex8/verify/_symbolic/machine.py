@@ -1,49 +1,53 @@
-"""Paths, the store, and merging what two paths have computed."""
+"""Paths, obstacles, the store and branches.
+
+The machine keeps these invariants:
+
+- ``path`` holds for each input that gets to this point from the start of the running function.
+  It fails for each that has returned, raised or taken another branch.
+- An input that has met a refusal may still satisfy ``path``. Nothing is claimed about it.
+- ``store`` has the value of each variable and the content of each mutable object, for the inputs
+  that satisfy ``path``.
+"""
 
 import contextlib
 import functools
-import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import attrs
 
-from threex8.verify._symbolic import sequences
+from threex8.verify._symbolic import loaded, refusals
+from threex8.verify._symbolic.merging import Merger
+from threex8.verify._symbolic.refusals import Refusal
 from threex8.verify._symbolic.values import (
-    Card,
-    Cards,
-    Entries,
+    UNSET,
     Entry,
-    Fingerprints,
-    Int,
     Record,
     Ref,
-    Set,
+    Role,
     Union,
     Value,
     Variable,
-    fields_of,
     options,
-    type_of,
 )
-from threex8.verify._terms import Term, Truth, all_of, any_of, choose, constant, negate, unknown
+from threex8.verify._terms import Term, Truth, all_of, any_of, negate, unknown
+
+# What merging keeps: two truths merge to a truth, and any two values to a value.
+_Result = TypeVar("_Result", None, Truth, Value)
 
 Code: TypeAlias = Callable[[], Value]
-
-ENDLESS = "a `while` loop that runs longer than expected"
-TWICE = "a tuple that has a card twice"
-LOST = "an input for which it found no outcome"
-UNBOUND = object()  # in the store for a variable that is not set, and an object that is used up
+Local: TypeAlias = tuple[object, str]  # a variable: its scope and its name
+Store: TypeAlias = dict[Local | Ref, Value]
 
 
 class PathEnded(Exception):  # noqa: N818 - it is a jump, not an error
-    """No execution goes on from here: each has returned, raised, or met an obstacle."""
+    """No input goes on from here: each has returned, raised, or met a refusal."""
 
 
 class Obstacle(NamedTuple):
-    """Where the code raises an exception or fails, or the evaluator cannot follow it."""
+    """A place where the code raises ``error``, or where the evaluator refuses to go on."""
 
-    what: str
+    refusal: Refusal
     file: str
     line: int
     error: Record | None = None
@@ -59,52 +63,66 @@ class Evaluation(NamedTuple):
 
 @attrs.frozen
 class Exit:
-    """Executions that wait to be merged with others."""
+    """The inputs that have come to the end of a branch or a jump, and wait to be merged."""
 
     path: Truth
-    store: dict[Any, Value]
+    store: Store
     value: Value
 
 
-class Machine:
-    """The state of an evaluation with the cards ``range(width)``.
+class Machine(Merger):
+    """The state of an evaluation.
 
-    Nothing that is computed means anything for an input that meets an obstacle. So paths need not
-    exclude those inputs.
+    Attributes:
+        callers: The path of each function that waits for a call to return.
+        obstacles: When each obstacle is met. Like ``path``, it counts from the running function's
+            start.
+        lost: For each call so far, the inputs that got no outcome. There should be none.
+        reads: The mutable objects that have been looked into, in that order.
+        effects: How often a stand-in has done something that the store does not show.
+        generic: The unknowns that the running loops over generic entries range over.
+        no_raising_in: The enclosing construct in which ``raise`` is not followed, if there is one.
     """
 
     def __init__(self, width: int) -> None:
-        self.width = width
-        self.callers: tuple[Truth, ...] = ()  # the path of each function that waits for a call
-        self.path: Truth = True  # the condition for getting here from the running function's start
-        self.obstacles: dict[Obstacle, Truth] = {}  # likewise from that start
-        self.lost: list[tuple[Obstacle, Truth]] = []  # for each call, the inputs with no outcome
-        self.store: dict[Any, Value] = {}
-        self.reads: list[Ref] = []  # the mutable objects that were looked into
-        self.effects = 0  # how often a stand-in has done something that the store does not show
-        self.generic: tuple[Term, ...] = ()  # the variables of the running loops that have no order
-        self.unsure = ""  # if Python may not run this code, or may catch an exception: where it is
-        self.fingerprint = Fingerprints()
-        self.file, self.line = "", 0
+        super().__init__(width)
+        self.path: Truth = True
+        self.store: Store = {}
+        self.callers: tuple[Truth, ...] = ()
+        self.obstacles: dict[Obstacle, Truth] = {}
+        self.lost: list[tuple[Obstacle, Truth]] = []
+        self.reads: list[Ref] = []
+        self.effects = 0
+        self.generic: tuple[Term, ...] = ()
+        self.no_raising_in = ""
+        self.file = ""
+        self.line = 0
+        # Classes are taken not to change during an evaluation.
+        self.is_plain = functools.cache(loaded.is_plain)
+        self.compares_fields = functools.cache(loaded.compares_fields)
+
+    # Obstacles
 
     def meet(self, obstacle: Obstacle, condition: Truth) -> None:
-        if (met := all_of(self.path, condition)) is not False:
+        """Note that the inputs on this path meet an obstacle if the condition holds."""
+        met = all_of(self.path, condition)
+        if met is not False:
             self.obstacles[obstacle] = any_of(self.obstacles.get(obstacle, False), met)
 
-    def require(self, condition: Truth, what: str) -> None:
-        """Make it an obstacle if the condition does not hold here."""
+    def require(self, condition: Truth, refusal: Refusal, *details: object) -> None:
+        """Refuse the inputs for which the condition fails here. The others go on."""
         if condition is False:
-            raise self.stop(what)
+            raise self.refuse(refusal, *details)
         if condition is not True:
-            self.meet(Obstacle(what, self.file, self.line), negate(condition))
+            self.meet(Obstacle(refusal.of(*details), self.file, self.line), negate(condition))
 
-    def stop(self, what: str) -> PathEnded:
-        """Make it an obstacle to get here. Raise the result."""
-        self.meet(Obstacle(what, self.file, self.line), True)
+    def refuse(self, refusal: Refusal, *details: object) -> PathEnded:
+        """Refuse every input that gets here. The caller must raise the result."""
+        self.meet(Obstacle(refusal.of(*details), self.file, self.line), True)
         return PathEnded()
 
     def guarded(self, code: Code) -> Value:
-        """Run code. An error of the evaluator's own is an obstacle for all inputs that got here."""
+        """Run code. If the evaluator itself fails, refuse every input that got here."""
         path = self.path
         try:
             return code()
@@ -112,23 +130,39 @@ class Machine:
             raise
         except Exception as error:
             self.path = path
-            raise self.stop(f"code that it did not expect ({error!r})") from None
+            raise self.refuse(refusals.UNEXPECTED, repr(error)) from None
+
+    # Running code apart from the present path
 
     def outcome(self, code: Code) -> Evaluation:
-        """Run code, with paths that count from here. Inputs that get no outcome go to `lost`."""
-        saved = self.callers, self.path, self.obstacles
-        self.callers, self.path, self.obstacles = (*self.callers, self.path), True, {}
+        """Run code with paths that count from here, so that the outcome can be used elsewhere."""
+        outer_callers = self.callers
+        outer_path = self.path
+        outer_obstacles = self.obstacles
+        self.callers = (*outer_callers, outer_path)
+        self.path = True
+        self.obstacles = {}
         try:
-            try:
-                value, returns = self.guarded(code), self.path
-            except PathEnded:
-                value, returns = None, False
-            if (lost := negate(any_of(returns, *self.obstacles.values()))) is not False:
-                self.lost.append((Obstacle(LOST, self.file, self.line), lost))
-            goes_on = returns is not False and not any(each.error for each in self.obstacles)
-            return Evaluation(goes_on or returns, value, self.obstacles)
+            return self._run_to_the_end(code)
         finally:
-            self.callers, self.path, self.obstacles = saved
+            self.callers = outer_callers
+            self.path = outer_path
+            self.obstacles = outer_obstacles
+
+    def _run_to_the_end(self, code: Code) -> Evaluation:
+        """Run code, and note the inputs that neither return nor meet an obstacle."""
+        try:
+            value = self.guarded(code)
+            returns = self.path
+        except PathEnded:
+            value = None
+            returns = False
+        lost = negate(any_of(returns, *self.obstacles.values()))
+        if lost is not False:
+            self.lost.append((Obstacle(refusals.LOST, self.file, self.line), lost))
+        if returns is not False and not any(obstacle.error for obstacle in self.obstacles):
+            returns = True  # all inputs return but the refused ones, which do not matter
+        return Evaluation(returns, value, self.obstacles)
 
     def adopt(self, outcome: Evaluation) -> Value:
         """Go on as if the code of an outcome had run here."""
@@ -139,190 +173,135 @@ class Machine:
         self.path = all_of(self.path, outcome.returns)
         return outcome.value
 
-    def trial(self, code: Code) -> Value:
-        """Run code. If it gives None or no result, undo it and return None."""
-        store, self.store = self.store, dict(self.store)
-        effects, outcome = self.effects, self.outcome(code)
-        if outcome.value is not None:
-            return self.adopt(outcome)
-        self.require(self.effects == effects, "a side effect in such a place")
-        self.store = store
-        return None
-
     @contextlib.contextmanager
-    def inside(self, place: str) -> Iterator[None]:
-        """For code in which ``raise`` need not end the running function."""
-        outer, self.unsure = self.unsure, place
+    def without_raising(self, construct: str) -> Iterator[None]:
+        """For code whose ``raise`` Python might catch, or never reach. Such a one is refused."""
+        outer = self.no_raising_in
+        self.no_raising_in = construct
         try:
             yield
         finally:
-            self.unsure = outer
+            self.no_raising_in = outer
+
+    @contextlib.contextmanager
+    def without_side_effects(self, construct: str) -> Iterator[None]:
+        """For code that Python might run later, partly or never. It must change nothing."""
+        store = dict(self.store)
+        effects = self.effects
+        yield
+        is_pure = self.effects == effects and self.is_as_before(store)
+        self.require(is_pure, refusals.SIDE_EFFECT, construct)
+
+    # Generic entries
+
+    def variable(self, sample: Term, role: Role) -> Variable:
+        """A variable for a generic entry. Evaluating the same code again gives the same one."""
+        term = unknown(role, sample.width, about=(sample, len(self.generic)))
+        return Variable(term, sample, role)
 
     @contextlib.contextmanager
     def ranging_over(self, entry: Entry) -> Iterator[None]:
         """For code that runs once for all the elements of a generic entry."""
         outer = self.generic
-        self.require(set(outer).isdisjoint(entry.terms), "nested loops over the same elements")
+        self.require(set(outer).isdisjoint(entry.terms), refusals.NESTED_LOOPS)
         self.generic = outer + entry.terms
         try:
             yield
         finally:
             self.generic = outer
 
-    def is_as_before(self, store: dict[Any, Value]) -> bool:
-        """Whether all that was in an earlier store still has the same value."""
-        return all(self.store.get(key, UNBOUND) is value for key, value in store.items())
-
-    def variable(self, sample: Any, role: str) -> Variable:
-        """Its name follows from the sample, so that evaluating code twice gives the same terms."""
-        return Variable(unknown(role, sample.width, (sample, len(self.generic))), sample, role)
+    # The store
 
     def new(self, kind: type, content: Value) -> Ref:
-        self.store[ref := Ref(kind)] = content
+        """Make a mutable object."""
+        ref = Ref(kind)
+        self.store[ref] = content
         return ref
 
-    def read(self, ref: Ref) -> Value:
-        is_there = all(value is not UNBOUND for _, value in options(self.store.get(ref, UNBOUND)))
-        self.require(is_there, "an object that is used up, or no longer there")
-        self.reads.append(ref)
-        return self.store[ref]
+    def content(self, ref: Ref) -> Value:
+        """What the store has for a mutable object. This does not count as looking into it."""
+        content = self.store.get(ref, UNSET)
+        self.require(all(option is not UNSET for _, option in options(content)), refusals.USED_UP)
+        return content
 
-    def branch(self, condition: Truth, then: Code, otherwise: Code = lambda: None) -> Value:
+    def read(self, ref: Ref) -> Value:
+        """Look into a mutable object."""
+        self.reads.append(ref)
+        return self.content(ref)
+
+    def is_as_before(self, earlier: Store) -> bool:
+        """Whether all that was in an earlier store still has the same value."""
+        return all(self.store.get(key, UNSET) is value for key, value in earlier.items())
+
+    # Branches
+
+    def branch(
+        self, condition: Truth, then: Callable[[], _Result], otherwise: Callable[[], _Result]
+    ) -> _Result:
+        """``then() if condition else otherwise()``."""
         return self.cases([(condition, then), (negate(condition), otherwise)])
 
-    def each(self, value: Value, function: Callable[[Value], Value]) -> Value:
+    def when(self, condition: Truth, then: Callable[[], None]) -> None:
+        """``if condition: then()``."""
+        self.branch(condition, then, lambda: None)
+
+    def each(self, value: Value, function: Callable[[Value], _Result]) -> _Result:
         """Apply a function to whichever option a value is."""
         if not isinstance(value, Union):
             return function(value)
-        return self.cases([(g, functools.partial(function, v)) for g, v in value.options])
+        return self.cases([(guard, functools.partial(function, v)) for guard, v in value.options])
 
-    def cases(self, cases: Iterable[tuple[Truth, Code]]) -> Value:
-        """Run each case from the present state, and merge. Exactly one guard must hold."""
+    def cases(self, cases: Iterable[tuple[Truth, Callable[[], _Result]]]) -> _Result:
+        """Run each case from the present state, and merge. No two guards may hold together."""
         possible = [(guard, code) for guard, code in cases if guard is not False]
-        self.require(any_of(*(guard for guard, _ in possible)), LOST)
+        self.require(any_of(*(guard for guard, _ in possible)), refusals.LOST)
         if len(possible) == 1:
-            return possible[0][1]()
-        path, store, exits, paths, whole = self.path, self.store, [], [], True
+            _, code = possible[0]
+            return code()
+
+        outer_path = self.path
+        outer_store = self.store
+        exits: list[Exit] = []
+        end_paths: list[Truth] = []
+        all_go_on = True
         for guard, code in possible:
-            self.path, self.store = start, _ = all_of(path, guard), dict(store)
+            start_path = all_of(outer_path, guard)
+            self.path = start_path
+            self.store = dict(outer_store)
             try:
                 value = code()
             except PathEnded:
-                whole = False
+                all_go_on = False
                 continue
             exits.append(Exit(guard, self.store, value))
-            paths.append(self.path)
-            whole &= self.path is start
-        return self.join(exits, path if whole else any_of(*paths))
+            end_paths.append(self.path)
+            all_go_on = all_go_on and self.path is start_path
+        end_path = outer_path if all_go_on else any_of(*end_paths)
+        return self.join(exits, end_path)  # type: ignore[return-value]
 
     def join(self, exits: Sequence[Exit], path: Truth) -> Value:
-        """Go on with all of these executions, which together have this path."""
+        """Go on with the inputs of all these exits, which together have this path."""
         if not exits:
             raise PathEnded
-        store, value = exits[-1].store, exits[-1].value
-        for each in reversed(exits[:-1]):
-            merged = store | each.store  # an object that one side made stays as it is
-            for key in merged:
-                ours, theirs = each.store.get(key, UNBOUND), store.get(key, UNBOUND)
-                if ours is theirs:
-                    continue
-                if not isinstance(key, Ref) or (key in store and key in each.store):
-                    merged[key] = self.merge(each.path, ours, theirs)
-            store, value = merged, self.merge(each.path, each.value, value)
-        self.path, self.store = path, store
+        store = exits[-1].store
+        value = exits[-1].value
+        for earlier in reversed(exits[:-1]):
+            store = self._merged_store(earlier.path, earlier.store, store)
+            value = self.merge(earlier.path, earlier.value, value)
+        self.path = path
+        self.store = store
         return value
 
-    def merge(self, condition: Truth, a: Value, b: Value) -> Value:
-        """A value that is ``a`` if the condition holds, and else ``b``."""
-        if isinstance(condition, bool) or self.are_alike(a, b):
-            return a if condition is not False else b
-        if (merged := self._merge_alike(condition, a, b)) is not NotImplemented:
-            return merged
-        left = [(all_of(condition, guard), value) for guard, value in options(a)]
-        for guard, value in options(b):
-            guard = all_of(negate(condition), guard)
-            for place, (other_guard, other) in enumerate(left):
-                if (merged := self._merge_alike(other_guard, other, value)) is not NotImplemented:
-                    left[place] = any_of(other_guard, guard), merged
-                    break
-            else:
-                left.append((guard, value))
-        return Union(tuple(left))
-
-    def are_alike(self, a: Value, b: Value) -> bool:
-        """Whether two values are one object, or immutable and built alike."""
-        return a is b or self.fingerprint(a) == self.fingerprint(b) is not None
-
-    def _merge_alike(self, condition: Truth, a: Value, b: Value) -> Value:
-        if self.are_alike(a, b):
-            return a
-        if isinstance(a, Union) or isinstance(b, Union) or type_of(a) is not type_of(b):
-            return NotImplemented
-        merge = functools.partial(self.merge, condition)
-        if type_of(a) is bool:
-            return choose(condition, a, b)
-        if isinstance(a, Int) and isinstance(b, Int) and a.term is b.term:
-            return Int(a.term, min(a.low, b.low), max(a.high, b.high))
-        if isinstance(a, Card) and isinstance(b, Card):
-            return Card(choose(condition, a.bit, b.bit))
-        if isinstance(a, Set) and isinstance(b, Set):
-            return Set(merge(a.items, b.items), a.kind)
-        if isinstance(a, Record) or isinstance(b, Record):
-            ours, theirs = fields_of(a), fields_of(b)
-            if ours is not None and theirs is not None:
-                return Record(
-                    type_of(a), {n: merge(v, theirs[n]) for n, v in ours.items() if n in theirs}
-                )
-        if type(a) is type(b) is tuple and len(a) == len(b):
-            return tuple(map(merge, a, b))
-        x, y = self.known_cards(a), self.known_cards(b)
-        if x and y and bool(x.top) == bool(y.top):  # else what is known of one would be lost
-            pairs = zip(x.top, y.top, strict=False)
-            return Cards(
-                choose(condition, x.members, y.members),
-                x.possible | y.possible,
-                choose(condition, x.ascending, y.ascending),
-                choose(condition, x.order, y.order),
-                tuple(choose(condition, *pair) for pair in pairs),
-            )
-        if type(a) in (tuple, Entries) and type(b) in (tuple, Entries):
-            return _merge_entries(condition, as_entries(a), as_entries(b))
-        return NotImplemented
-
-    def known_cards(self, value: Value) -> Cards | None:
-        """The value as `Cards`, if it is such a tuple for every input."""
-        if type(value) is not tuple:
-            return value if isinstance(value, Cards) else None
-        if len(value) == 1 and isinstance(value[0], Card):
-            return sequences.ascending(value[0].bit)
-        if not self.are_ascending_cards(value):
-            return None
-        mask = sum(1 << card for card in value)
-        return sequences.ascending(constant(mask, self.width), mask)
-
-    def are_ascending_cards(self, values: Sequence[Value]) -> bool:
-        bounded = itertools.pairwise([-1, *values, self.width])
-        return all(type(value) is int for value in values) and all(a < b for a, b in bounded)
-
-
-def as_entries(items: tuple[Value, ...] | Entries) -> Entries:
-    return items if isinstance(items, Entries) else Entries(tuple(Entry(True, v) for v in items))
-
-
-def guarded(condition: Truth, entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    return tuple(Entry(all_of(condition, e.guard), e.value, e.variables) for e in entries)
-
-
-def shared_start(a: Entries, b: Entries) -> int:
-    """How many entries at the start are the same in both."""
-    pairs = zip(a.entries, b.entries, strict=False)
-    alike = (
-        x.guard is y.guard and x.value is y.value and x.variables == y.variables for x, y in pairs
-    )
-    return sum(itertools.takewhile(bool, alike))
-
-
-def _merge_entries(condition: Truth, a: Entries, b: Entries) -> Entries:
-    shared = shared_start(a, b)
-    rest = guarded(condition, a.entries[shared:]) + guarded(negate(condition), b.entries[shared:])
-    return Entries(a.entries[:shared] + rest, a.ordered and b.ordered)
+    def _merged_store(self, condition: Truth, ours: Store, theirs: Store) -> Store:
+        """A store that is ``ours`` if the condition holds, and else ``theirs``."""
+        merged = theirs | ours
+        for key in merged:
+            our_value = ours.get(key, UNSET)
+            their_value = theirs.get(key, UNSET)
+            if our_value is their_value:
+                continue
+            # An object that only one side has made cannot be reached from the other side.
+            if isinstance(key, Ref) and (key not in ours or key not in theirs):
+                continue
+            merged[key] = self.merge(condition, our_value, their_value)
+        return merged

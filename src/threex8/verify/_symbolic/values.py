@@ -1,48 +1,83 @@
 """What the evaluator computes with.
 
-Any Python object stands for itself, a formula for a ``bool``, and a tuple may hold symbolic
-values. The classes here stand for everything else.
+A `Value` is one of these:
+
+- a `Real` object, which stands for itself;
+- a `Term` of width 0, which stands for a ``bool``;
+- a tuple of values, whose length is known;
+- an instance of a `Symbolic` class.
+
+No value ever changes. A mutable object is a `Ref`, and the machine's store holds its content.
+What a value claims, such as the bounds of an `Int`, holds on the path on which it was computed.
 """
 
-import ast
-from typing import Any, TypeAlias
+import enum
+import functools
+import types
+from collections.abc import Callable, Iterator
+from typing import Literal, TypeAlias
 
 import attrs
 
 from threex8.verify._model.cards import Cards as Bits
 from threex8.verify._terms import Term, Truth
 
-Value: TypeAlias = Any
+Cache = functools._lru_cache_wrapper
+
+Real: TypeAlias = (
+    "int | str | range | enum.Enum | type | types.UnionType | types.ModuleType"
+    " | Callable[..., object] | frozenset[object] | types.MappingProxyType[object, object] | None"
+)
+Value: TypeAlias = "Real | Term | tuple[Value, ...] | Symbolic"
+
+# What the elements of a generic entry range over.
+Role: TypeAlias = Literal[
+    "integer", "card", "subset", "copy", "stray", "has_pair", "first", "second"
+]
 
 
 class Symbolic:
-    """The base of these classes. ``kind`` is the Python type that a value stands for."""
+    """The base of these classes. ``kind`` is the Python class that a value stands for."""
 
-    kind: Any
+    kind: type
     __match_args__: tuple[str, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
-class Int(Symbolic):
-    """An ``int`` from ``low`` to ``high``, as a signed bit-vector too wide to overflow.
+class Split:
+    """Where a binary search has parted some ascending cards.
 
     Attributes:
-        split: If a search gave this index: the cards searched, those before it, and a mask of the
-            cards that cannot be after it.
+        searched: The cards that were searched.
+        before: Those of them that come before the index that it found.
+        passed: A mask of the cards that cannot come at or after that index.
+    """
+
+    searched: Bits
+    before: Bits
+    passed: int
+
+
+@attrs.frozen(eq=False, repr=False)
+class Int(Symbolic):
+    """An ``int`` from ``low`` to ``high``, as a signed bit-vector that is wide enough for both.
+
+    Attributes:
+        split: If a binary search gave this index, where it parts the cards.
         negation: If this is ``-n``, that ``n``.
     """
 
     kind = int
-    term: Any
+    term: Term
     low: int
     high: int
-    split: tuple[Bits, Bits, int] | None = None
+    split: Split | None = None
     negation: "Int | None" = None
 
 
 @attrs.frozen(eq=False, repr=False)
 class Card(Symbolic):
-    """An ``int`` that is a card, as the set of that card alone."""
+    """An ``int`` that is a card. ``bit`` is the set of that card alone."""
 
     kind = int
     bit: Bits
@@ -52,14 +87,15 @@ class Card(Symbolic):
 class Cards(Symbolic):
     """A tuple of different cards, of any length.
 
-    Its order is known through two cards x and y, which are the same for all tuples. A proof holds
-    for every choice of them, and so for the whole order.
+    Its order is known only through two cards x and y, which are unknowns and the same for all
+    tuples. A proof holds for every choice of the two, and so for the whole order.
 
     Attributes:
+        members: The set of its cards.
         possible: A mask of the cards that can be among the members.
-        ascending: If true, the cards ascend.
-        order: Whether x comes before y, if both are members.
-        top: The first few cards, each as a set. It is empty where the tuple has ended.
+        ascending: If this holds, the cards ascend. If not, they may ascend or not.
+        order: Whether x comes before y. It means nothing unless both are members.
+        top: The first few cards, each as a set. Past the tuple's end these sets are empty.
     """
 
     kind = tuple
@@ -72,11 +108,13 @@ class Cards(Symbolic):
 
 @attrs.frozen(eq=False, repr=False)
 class Integers(Symbolic):
-    """A tuple of any integers, which may repeat and need not be cards.
+    """A sorted tuple of any integers. They may repeat, and need not be cards.
 
     Attributes:
+        cards: Those that are cards.
         strays: Whether it has an integer that is no card.
-        distinct: How many different integers it has. None where that is not known.
+        length: Its length, or None if that is not known.
+        distinct: How many different integers it has, or None if that is not known.
     """
 
     kind = tuple
@@ -88,19 +126,19 @@ class Integers(Symbolic):
 
 @attrs.frozen(eq=False, repr=False)
 class Variable:
-    """What a generic element ranges over. ``sample`` is a value that is worth trying."""
+    """An unknown that a generic entry ranges over. ``sample`` is a value that is worth trying."""
 
-    term: Any
-    sample: Any
-    role: str
+    term: Term
+    sample: Term
+    role: Role
 
 
 @attrs.frozen(eq=False, repr=False)
 class Entry:
     """An element that is there if the guard holds.
 
-    With variables it is generic: it stands for one element for each of their values that meets the
-    guard.
+    An entry with variables is generic. It stands for one element for each choice of the variables
+    that meets the guard.
     """
 
     guard: Truth
@@ -109,12 +147,18 @@ class Entry:
 
     @property
     def terms(self) -> tuple[Term, ...]:
+        """The unknowns of its variables."""
         return tuple(variable.term for variable in self.variables)
 
 
 @attrs.frozen(eq=False, repr=False)
 class Entries(Symbolic):
-    """A tuple whose length depends on the input. If it has generic entries it is not ordered."""
+    """A tuple whose length depends on the input.
+
+    Attributes:
+        ordered: Whether the elements come in the order of the entries. If not, nothing is known of
+            their order. That is always so if an entry is generic.
+    """
 
     kind = tuple
     entries: tuple[Entry, ...]
@@ -122,45 +166,36 @@ class Entries(Symbolic):
 
 
 @attrs.frozen(eq=False, repr=False)
-class Range(Symbolic):
-    kind = range
-    start: Value
-    stop: Value
+class Opaque(Symbolic):
+    """A string or a tuple of which nothing is known, except that its parts determine it."""
 
-
-@attrs.frozen(eq=False, repr=False)
-class Set(Symbolic):
-    """A set that nothing changes. ``items`` is a tuple with no repeats, or a generic one."""
-
-    items: Value
-    kind: type = set
-
-
-@attrs.frozen(eq=False, repr=False)
-class Text(Symbolic):
-    """A string that is made from symbolic values. Nothing is known of it."""
-
-    kind = str
+    kind: type
     parts: tuple[Value, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
-class Stream(Symbolic):
-    """An iterator such as a ``map``, worked out at once. So it must be used at once, and once.
+class Range(Symbolic):
+    """A ``range`` with the step 1, whose bounds are integers that depend on the input."""
 
-    Attributes:
-        reads: The mutable objects that Python would look into only as the iterator advances.
+    kind = range
+    start: "AnyInt"
+    stop: "AnyInt"
+
+
+@attrs.frozen(eq=False, repr=False)
+class Set(Symbolic):
+    """A ``set`` or ``frozenset`` of integers. ``content`` has each of them once, ascending.
+
+    The evaluator refuses whatever would change a set or depend on its order.
     """
 
-    kind = map
-    items: Value
-    reads: "tuple[Ref, ...]"
-    runs_code: bool = False
+    kind: type
+    content: Cards | Integers | Opaque
 
 
 @attrs.frozen(eq=False, repr=False)
 class Record(Symbolic):
-    """An instance's attributes. On its own it is immutable."""
+    """An instance of a frozen class, by its attributes. In the store it is a `Ref`'s content."""
 
     kind: type
     fields: dict[str, Value]
@@ -168,110 +203,114 @@ class Record(Symbolic):
 
 @attrs.frozen(eq=False, repr=False)
 class Ref(Symbolic):
-    """A mutable object. The store has a list's tuple, an iterator's source or an instance's record.
-
-    Attributes:
-        reads: The list that an iterator runs over.
-    """
+    """A mutable object. The store has a list's or an iterator's tuple, or an instance's record."""
 
     kind: type
-    reads: "tuple[Ref, ...]" = ()
 
 
 @attrs.frozen(eq=False, repr=False)
 class Method(Symbolic):
-    kind = object
-    function: Value
+    """A function that is bound to its first argument. It can only be called."""
+
+    kind = types.MethodType
+    function: object
     receiver: Value
 
 
-@attrs.frozen(eq=False)
-class Frame:
-    """One call's scope. The store has its variables, by frame and name.
-
-    Attributes:
-        function: The real function whose source is running, for its globals and its file.
-        rebound: The names that its module declares global or nonlocal.
-    """
-
-    names: frozenset[str]
-    parent: "Frame | None"
-    function: Any
-    rebound: frozenset[str] = frozenset()
-
-
 @attrs.frozen(eq=False, repr=False)
-class Closure(Symbolic):
-    kind = object
-    node: ast.FunctionDef | ast.Lambda
-    frame: Frame
+class Super(Symbolic):
+    """What ``super()`` gives in a method of the class ``after``."""
+
+    kind = super
+    after: type
+    instance: Value
 
 
 @attrs.frozen(eq=False, repr=False)
 class Union(Symbolic):
     """One of several values that cannot be merged. Exactly one guard holds."""
 
+    kind = object
     options: tuple[tuple[Truth, Value], ...]
 
 
-def is_concrete(value: Value) -> bool:
-    if isinstance(value, tuple):
-        return all(map(is_concrete, value))
-    return not isinstance(value, Symbolic | Term)
+class _Unset(Symbolic):
+    """In the store for a variable that has no value, and for an object that is used up."""
+
+    kind = object
+    __match_args__ = ()
+
+
+UNSET = _Unset()
+
+AnyInt: TypeAlias = int | Term | Int | Card
+"""Every value that stands for an ``int`` or a ``bool``."""
 
 
 def type_of(value: Value) -> type:
-    kind: type = value.kind if isinstance(value, Symbolic) else type(value)
-    return bool if isinstance(value, Term) else kind
+    """The class of what a value stands for. A `Union` has none, and gives ``object``."""
+    if isinstance(value, Symbolic):
+        return value.kind
+    return bool if isinstance(value, Term) else type(value)
 
 
 def options(value: Value) -> tuple[tuple[Truth, Value], ...]:
+    """What a value can be, each with its guard."""
     return value.options if isinstance(value, Union) else ((True, value),)
 
 
-def fields_of(value: Value) -> dict[str, Value] | None:
-    """The attributes of a record or of a real attrs instance."""
+def as_truth(value: Value) -> Truth:
+    """A value that must stand for a ``bool``."""
+    assert isinstance(value, bool | Term)
+    return value
+
+
+def _components(value: object) -> tuple[object, ...]:
+    """What a tuple or an instance of one of these classes is directly made of."""
     if isinstance(value, Record):
-        return value.fields
-    if isinstance(value, Symbolic) or not attrs.has(type(value)):
-        return None
-    return attrs.asdict(value, recurse=False)
+        return (value.kind, *value.fields, *value.fields.values())
+    if isinstance(value, Symbolic | Entry | Variable | Split):
+        return tuple([getattr(value, name) for name in value.__match_args__])
+    return value if isinstance(value, tuple) else ()
 
 
-def parts_of(value: Value) -> tuple[Value, ...]:
-    """The values that a tuple, a union or an attrs instance holds."""
-    match value:
-        case tuple():
-            return value
-        case Entries():
-            return tuple(entry.value for entry in value.entries)
-        case Union():
-            return tuple(option for _, option in value.options)
-    return tuple((fields_of(value) or {}).values())
+def all_parts(value: Value) -> Iterator[object]:
+    """A value, and all that it is made of, down to its terms."""
+    seen: set[int] = set()
+    waiting: list[object] = [value]
+    while waiting:
+        part = waiting.pop()
+        if id(part) not in seen:
+            seen.add(id(part))
+            waiting += _components(part)
+            yield part
 
 
 class Fingerprints:
-    """Keys that are equal for values that are built alike. A value that can change has None."""
+    """Keys that are equal for values that are built alike.
+
+    A value that is or holds a mutable object has the key None.
+    """
 
     def __init__(self) -> None:
-        self._numbers: dict[tuple[Any, ...], int] = {}
-        self._by_id: dict[int, tuple[Value, int | None]] = {}  # it keeps the id in use
+        self._numbers: dict[tuple[object, ...], int] = {}
+        self._by_id: dict[int, tuple[object, int | None]] = {}  # it keeps the id in use
 
-    def __call__(self, value: Value) -> Any:
-        if type(value) in (int, bool, str):
+    def __call__(self, value: object) -> int | tuple[type, int | str] | None:
+        if isinstance(value, int | str):
             return type(value), value
         if id(value) not in self._by_id:
             self._by_id[id(value)] = value, self._number(value)
         return self._by_id[id(value)][1]
 
-    def _number(self, value: Value) -> int | None:
-        if isinstance(value, Ref | Closure | Method | Stream):
+    def _number(self, value: object) -> int | None:
+        """A real object or a term is known by its identity, and any other value by its parts."""
+        if isinstance(value, Ref) or (isinstance(value, Set) and value.kind is set):
             return None
-        if isinstance(value, Record):
-            parts = [self(value.kind), *value.fields, *map(self, value.fields.values())]
-        elif isinstance(value, Symbolic | Entry | Variable):
-            parts = [self(getattr(value, name)) for name in type(value).__match_args__]
+        if isinstance(value, tuple | Symbolic | Entry | Variable | Split):
+            parts = [self(part) for part in _components(value)]
         else:
-            parts = list(map(self, value)) if type(value) is tuple else [id(value)]
-        key = type(value), *parts
-        return None if None in parts else self._numbers.setdefault(key, len(self._numbers))
+            parts = [id(value)]
+        if None in parts:
+            return None
+        return self._numbers.setdefault((type(value), *parts), len(self._numbers))

@@ -2,24 +2,28 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any
+from typing import TypeVar
 
 import attrs
 
-from threex8 import Rules
 from threex8.verify._deciding import Obligation, Outcome, Verdict
 from threex8.verify._model import claims, steps
 from threex8.verify._model.cards import but_lowest, exact_size, lowest, size_facts
-from threex8.verify._model.table import Choice, Table, any_choice, any_table, parts, with_parts
-from threex8.verify._positions import changes_text, step_text, table_text
+from threex8.verify._model.rules import Rules
+from threex8.verify._model.table import Choice, Table, any_choice, any_table, parts
+from threex8.verify._positions import with_values
 from threex8.verify._relaxing import applications, projected, with_set_facts, with_size_facts
-from threex8.verify._terms import Truth, all_of, any_of, conjuncts, negate, subterms
+from threex8.verify._terms import Truth, all_of, any_of, conjuncts, negate, subterms, unknowns_in
+from threex8.verify._texts import changes_text, step_text, table_text
 from threex8.verify._translating import Solution
+
+_Shape = TypeVar("_Shape", Table, Choice)
 
 
 def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
     """Everything there is to prove for one number of players."""
-    table, choice = any_table(rules, players), any_choice(rules, players)
+    table = any_table(rules, players)
+    choice = any_choice(rules, players)
     choice = attrs.evolve(
         choice, drawn=lowest(choice.drawn), refills=tuple(map(lowest, choice.refills))
     )
@@ -27,19 +31,28 @@ def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
     valid = all_of(*holds.values())
 
     def obligation(
-        claim: str, step: str | None, after: Table | None, **formulas: Any
+        claim: str,
+        step: str | None,
+        after: Table | None,
+        premises: Truth,
+        needed: Truth,
+        goal: Truth | None,
     ) -> Obligation:
+        """``after`` is the table that the step leads to."""
         return Obligation(
             claim=claim,
             step=step,
             players=players,
+            premises=premises,
+            needed=needed,
+            goal=goal,
             relax=functools.partial(_relaxed, claim, step, table, after),
             judge=functools.partial(_counterexample, step, table, choice, after),
             wishes=lambda: [is_tidy(table)],
-            **formulas,
         )
 
     def example(step: str, premises: Truth) -> Obligation:
+        """That the premises have a solution."""
         simple = all_of(premises, _is_simple(table))
         return obligation("not_vacuous", step, None, premises=premises, needed=simple, goal=None)
 
@@ -54,32 +67,39 @@ def obligations(rules: Rules, players: int) -> Iterator[Obligation]:
             yield obligation("never_legal", name, after, premises=valid, needed=valid, goal=goal)
             continue
         yield example(name, premises)
-        of_step = functools.partial(obligation, step=name, after=after, premises=premises)
         for invariant, others in claims.INVARIANTS.items():
             assumed = [] if name == "deal" else [holds[each] for each in (invariant, *others)]
-            yield of_step(invariant.__name__, **_sliced(legal, assumed, invariant(after)))
+            needed, goal = _sliced(legal, assumed, invariant(after))
+            yield obligation(invariant.__name__, name, after, premises, needed, goal)
         for change, others in claims.CHANGES.items() if name in steps.ACTIONS else ():
             assumed = [holds[each] for each in others]
-            yield of_step(change.__name__, **_sliced(legal, assumed, change(table, after)))
+            needed, goal = _sliced(legal, assumed, change(table, after))
+            yield obligation(change.__name__, name, after, premises, needed, goal)
 
     for consequence, invariants in claims.CONSEQUENCES.items():
         given, goal = consequence(table, choice)
-        name, premises = consequence.__name__, all_of(valid, given)
+        name = consequence.__name__
+        premises = all_of(valid, given)
         yield example(name, premises)
         needed = all_of(given, *(holds[invariant] for invariant in invariants))
         yield obligation(name, None, None, premises=premises, needed=needed, goal=goal)
 
 
-def _sliced(legal: Truth, assumed: list[Truth], goal: Truth) -> dict[str, Truth]:
-    """Without what is assumed of rows that a step leaves alone, all table sizes share a proof."""
+def _sliced(legal: Truth, assumed: list[Truth], goal: Truth) -> tuple[Truth, Truth]:
+    """The premises that a goal needs, and the parts of the goal that are not assumed already.
+
+    Assumptions about rows that the step leaves alone are dropped. So every number of players gets
+    the same formula, which is proved once.
+    """
     facts = dict.fromkeys(conjuncts(all_of(*assumed)))
     goal = all_of(*(part for part in conjuncts(goal) if part not in facts))
     mentioned = set(subterms(legal, goal))
-    related = [fact for fact in facts if not mentioned.isdisjoint(applications(fact, "unknown"))]
-    return {"needed": all_of(legal, *related), "goal": goal}
+    related = [fact for fact in facts if not mentioned.isdisjoint(unknowns_in(fact))]
+    return all_of(legal, *related), goal
 
 
 def _ruled_out(rules: Rules) -> list[str]:
+    """The actions that these rules leave no room for."""
     needs = {"Block": rules.blockers, "Shift": rules.row_slots > 1, "Take": rules.display_size}
     return [name for name, is_there in needs.items() if not is_there]
 
@@ -87,7 +107,8 @@ def _ruled_out(rules: Rules) -> list[str]:
 def _relaxed(
     claim: str, step: str | None, before: Table, after: Table | None, formula: Truth
 ) -> Truth:
-    width = len(before.rules.cards)
+    """The easier formula that works best for this claim."""
+    width = before.rules.deck_size
     if claim in ("owed_fits", "display_fits", "refilled_last"):
         return projected(with_set_facts(formula, before.rules.row_slots), width)
     formula = with_size_facts(formula)
@@ -110,7 +131,7 @@ def _is_simple(table: Table) -> Truth:
 
 
 def is_tidy(table: Table) -> Truth:
-    """Left to itself, a solver scatters all the cards over the table."""
+    """That a table is easy to read. Left to itself, a solver scatters the cards everywhere."""
     rules = table.rules
     mine = [table.mover.hand, *(row.cards for row in table.mover.rows)]
     return all_of(
@@ -123,14 +144,17 @@ def is_tidy(table: Table) -> Truth:
 def _counterexample(
     step: str | None, before: Table, choice: Choice, after: Table | None, solution: Solution
 ) -> Verdict:
-    def values(shape: Any) -> Any:
-        return with_parts(shape, map(solution, parts(shape)))
+    """The tables of a solution, as text."""
 
-    before = values(before)
+    def solved(shape: _Shape) -> _Shape:
+        return with_values(shape, map(solution, parts(shape)))
+
+    before = solved(before)
     if step is None or after is None:
-        return Outcome.FAILED, table_text("In this state", before)
+        return Verdict(Outcome.FAILED, table_text("In this state", before))
     if step == "deal":
-        return Outcome.FAILED, table_text("After the deal", values(after))
-    title = f"After {step_text(step, before.rules, values(choice))}"
-    changes = changes_text(title, before, values(after), (0, int(step == "next player")))
-    return Outcome.FAILED, f"{table_text('Before', before)}\n{changes}"
+        return Verdict(Outcome.FAILED, table_text("After the deal", solved(after)))
+    title = f"After {step_text(step, before.rules, solved(choice))}"
+    next_mover = 1 if step == "next player" else 0
+    changes = changes_text(title, before, solved(after), next_mover)
+    return Verdict(Outcome.FAILED, f"{table_text('Before', before)}\n{changes}")

@@ -1,0 +1,106 @@
+"""``new_game`` deals what the model deals, however the shuffle falls.
+
+The proof of the model shows that such a deal has the invariants.
+"""
+
+import functools
+import secrets
+from collections.abc import Iterator
+
+import attrs
+
+import threex8 as tx
+from threex8._core import deal
+from threex8.verify._comparison import Comparison
+from threex8.verify._deciding import Obligation
+from threex8.verify._engine import inputs
+from threex8.verify._engine.confirming import Confirmation
+from threex8.verify._engine.scenes import Scene, obstacles_of
+from threex8.verify._model import steps
+from threex8.verify._model.cards import Cards as Bits
+from threex8.verify._model.cards import these, union
+from threex8.verify._model.rules import SEEDS
+from threex8.verify._model.table import any_choice
+from threex8.verify._symbolic import refusals, sequences
+from threex8.verify._symbolic.machine import Machine
+from threex8.verify._symbolic.values import Cards, Int, Record, Value
+from threex8.verify._terms import Truth, all_of
+
+
+def of_new_game(scene: Scene) -> Iterator[Obligation]:
+    """With no deck given, and the scene's mover to start. The seed is given, or else drawn."""
+    m = scene.m
+    rules = scene.rules
+    cards_dealt = rules.display_size + scene.players * rules.hand_size
+    deck = inputs.any_pile(these(rules, range(rules.deck_size)), "deck", cards_dealt)
+    seed, _ = inputs.any_seed()
+    legal, expected = _model_deal(scene, deck, seed)
+    # The deck has enough cards for this table, so each named card exists.
+    given = all_of(inputs.has_its_top(deck), *(card != 0 for card in deck.top))
+    ask = functools.partial(
+        scene.obligation,
+        "deals",
+        given=given,
+        needed=True,
+        is_about_moves=True,
+        confirm=Confirmation(Comparison.check_deal, (seed, scene.mover)),
+    )
+    yield ask("the sizes of the deal", legal)
+
+    run = functools.partial(
+        m.run, tx.new_game, scene.players, rules=scene.stage.rules_value, first=scene.mover
+    )
+    with m.replacing(deal.shuffled, functools.partial(_shuffled, deck, seed)):
+        with_seed = run(seed=seed)
+        with m.replacing(secrets.randbits, functools.partial(_secret_seed, [seed])):
+            without_seed = run()
+    for title, dealt in ("with a seed", with_seed), ("without a seed", without_seed):
+        is_same = scene.is_same(True, dealt.value, expected)
+        yield ask(f"new_game {title}", is_same, obstacles=obstacles_of(dealt))
+
+
+def _shuffled(
+    deck: Cards, expected_seed: Int, m: Machine, cards: Value, seed: Value, number: Value
+) -> Cards:
+    """Stands in for the deal's shuffle, which must get every card, the seed and the number 0."""
+    is_the_deal = m.are_alike((seed, number), (expected_seed, 0)) and cards == range(m.width)
+    m.require(is_the_deal, refusals.ARGUMENTS, "shuffled")
+    m.effects += 1
+    return deck
+
+
+def _secret_seed(unused: list[Int], m: Machine, bits: Value) -> Int:
+    """Stands in for ``secrets.randbits``, which must be asked once, and for a whole seed."""
+    is_whole = m.are_alike(bits, (SEEDS.stop - 1).bit_length())
+    m.require(is_whole and bool(unused), refusals.ARGUMENTS, "randbits")
+    m.effects += 1
+    return unused.pop()
+
+
+def _model_deal(scene: Scene, deck: Cards, seed: Int) -> tuple[Truth, Record]:
+    """That the model allows the deal of this deck, and the state that it leads to.
+
+    U2: the display comes off the top, and then each hand, from seat 0 on.
+    """
+    rules = scene.rules
+
+    def taken(start: int, count: int) -> Bits:
+        return union([these(rules), *deck.top[start : start + count]])
+
+    display = taken(0, rules.display_size)
+    starts = [rules.display_size + seat * rules.hand_size for seat in range(scene.players)]
+    hands = [taken(start, rules.hand_size) for start in starts]
+    from_the_mover = hands[scene.mover :] + hands[: scene.mover]
+    choice = attrs.evolve(any_choice(rules, scene.players), dealt=(display, *from_the_mover))
+    legal, table = steps.deal(scene.table, choice)
+    extras = inputs.Extras(
+        draw_pile=inputs.in_order(table.draw_pile, deck),
+        display=inputs.in_order(table.display, deck),
+        discard=sequences.ascending(table.discard),
+        removed=sequences.ascending(table.removed),
+        turn=0,
+        ply=0,
+        seed=seed,
+        shuffles=0,
+    )
+    return legal, inputs.state_of(scene.stage.rules_value, table, scene.mover, extras)
