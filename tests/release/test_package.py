@@ -5,10 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 import threex8 as tx
 
@@ -74,6 +76,27 @@ def test_the_test_extra_keeps_its_markers(installed):
     for library in ("numba", "open-spiel", "pettingzoo"):
         [line] = re.findall(rf"(?m)^Requires-Dist: {library}\b.*extra == .test.$", text)
         assert "python_version" in line
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "is_asked_for"),
+    [
+        ("linux", "x86_64", "3.11", True),
+        ("linux", "aarch64", "3.14", True),
+        ("win32", "AMD64", "3.14", True),
+        ("linux", "x86_64", "3.15", False),
+        ("linux", "armv7l", "3.11", False),
+        ("win32", "ARM64", "3.14", False),
+        ("cygwin", "AMD64", "3.11", False),
+        ("darwin", "arm64", "3.14", False),  # its wheels need macOS 15
+    ],
+)
+def test_bitwuzla_is_asked_for_only_where_it_has_a_wheel(system, machine, python, is_asked_for):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    required = map(Requirement, project["optional-dependencies"]["verify"])
+    [marker] = [each.marker for each in required if each.name == "bitwuzla"]
+    platform = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+    assert marker.evaluate(platform) == is_asked_for
 
 
 def test_the_changelog_starts_with_this_version():

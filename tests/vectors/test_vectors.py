@@ -11,7 +11,7 @@ from support.port_vectors import VECTORS, changed, read
 from vectors import generate
 
 import threex8 as tx
-from threex8.verify._oracle import Oracle
+from threex8.verify._comparison import Comparison
 
 each_position = pytest.mark.parametrize("vector", VECTORS["positions"], ids=lambda v: v["name"])
 
@@ -96,10 +96,12 @@ def test_every_action_and_every_reason_occurs():
 
 def test_the_formal_model_agrees_with_the_positions():
     """The engine wrote the vectors, so here is a second opinion."""
-    oracle_for = functools.cache(Oracle)
+    comparison_for = functools.cache(Comparison)
     for vector in VECTORS["positions"]:
         state = read(vector["state"])
-        oracle = oracle_for(state.rules, len(state.players))
-        assert oracle.check_listing(state) == [read(move["action"]) for move in vector["legal"]]
-        assert all(oracle.check_action(state, read(move["action"])) for move in vector["legal"])
-        assert not any(oracle.check_action(state, read(r["action"])) for r in vector["refusals"])
+        comparison = comparison_for(state.rules, len(state.players))
+        legal = [read(move["action"]) for move in vector["legal"]]
+        refused = [read(refusal["action"]) for refusal in vector["refusals"]]
+        assert comparison.check_listing(state) == legal
+        assert all(comparison.check_action(state, action) for action in legal)
+        assert not any(comparison.check_action(state, action) for action in refused)

@@ -49,7 +49,7 @@ def test_house_rules_are_proved_compared_searched_and_exported(run, tmp_path):
     assert re.search(r"apply reaches the model's next state +20 proved\n", out)
     assert "Search, 2 players: no fault in all 414 states" in out
     assert "A win stays reachable from every state." in out
-    assert "Only tested, and not by this command: follow, advance, validate" in out
+    assert "Only tested, and not by this command: follow, advance, and all" in out
     assert re.search(r"\nVerified \(\d+ s\)\.\n$", out)
     assert err.startswith("Proving the model...\nProving the engine...\n")
     assert "\x1b" not in out + err

@@ -20,8 +20,8 @@ from threex8._core import legality, rules, speed, table, transitions
 from threex8._core.table import Table
 from threex8._game.stepping import ReportingTable
 from threex8.verify import _proof
-from threex8.verify._deciding import ENGINE_STATEMENTS, Obligation, Prover
-from threex8.verify._engine import applying, scenes, showing
+from threex8.verify._deciding import ENGINE_STATEMENTS, Obligation, Prover, Verdict
+from threex8.verify._engine import applying, dealing, refusing, scenes, showing
 from threex8.verify._model import seen
 from threex8.verify._symbolic.machine import Machine
 from threex8.verify._terms import unknown
@@ -31,7 +31,9 @@ TOPICS = {
     "list": showing.of_legal_actions,
     "view": showing.of_view,
     "redact": showing.of_redact,
-    "classes": applying.of_other_classes,
+    "classes": refusing.of_other_classes,
+    "arguments": refusing.of_bad_arguments,
+    "deal": dealing.of_new_game,
 }
 
 
@@ -46,7 +48,7 @@ def plant(monkeypatch):
 
 def first_failure(topic, players=2, mover=0, *, rules=SMALL):
     """Of the obligations about an action, or about one of the other topics."""
-    scene = scenes.Scene(scenes.evaluator(rules), rules, players, mover, {})
+    scene = scenes.Scene(scenes.Stage(rules), players, mover)
     asked = TOPICS[topic](scene) if topic in TOPICS else applying.of_action(scene, topic)
     asked = itertools.chain(asked, (scene.no_path_lost() for _ in range(1)))
     with contextlib.closing(one_prover(300).results(asked)) as results:
@@ -210,11 +212,10 @@ def test_code_that_the_evaluator_cannot_follow_is_no_pass(plant):
 def test_a_lost_path_is_no_pass(plant):
     """Here the evaluator has a fault: it forgets where it was when it meets an error of its own."""
     plant((Machine.guarded, "        self.path = path\n", ""))
-    scene = scenes.Scene(scenes.evaluator(SMALL), SMALL, 2, 0, {})
-    scene.m.known[hash] = lambda m, value: 1 / 0
-    scene.m.run(
-        compiled("def f(cards):\n    return hash(1) if cards else 0", {})["f"], scene.extras.display
-    )
+    scene = scenes.Scene(scenes.Stage(SMALL), 2, 0)
+    function = compiled("def f(cards):\n    return hash(1) if cards else 0", {})["f"]
+    with scene.m.replacing(hash, lambda m, value: 1 / 0):
+        scene.m.run(function, scene.extras.display)
     ((_, result),) = Prover(300).results([scene.no_path_lost()])
     assert result.outcome is verify.Outcome.UNKNOWN
     assert "an input for which it found no outcome" in result.detail
@@ -223,7 +224,7 @@ def test_a_lost_path_is_no_pass(plant):
 def test_what_needed_one_tables_invariants_is_asked_again_for_another():
     goal = unknown("holds for two players")
     options = {"claim": "accepts", "step": None, "needed": True, "goal": goal}
-    options |= {"judge": lambda solution: (verify.Outcome.FAILED, ""), "wishes": lambda: [True]}
+    options |= {"judge": lambda solution: Verdict(verify.Outcome.FAILED), "wishes": lambda: [True]}
     two, three = (Obligation(players=n, premises=n > 2 or goal, **options) for n in (2, 3))
     prover = Prover(300)
     outcomes = [result.outcome.value for _, result in prover.results([two, three, two])]

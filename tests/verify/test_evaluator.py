@@ -10,6 +10,7 @@ import functools
 import itertools
 import random
 import textwrap
+import types
 
 import attrs
 import pytest
@@ -19,18 +20,20 @@ import threex8 as tx
 from threex8.verify import _translating
 from threex8.verify._engine.inputs import has_its_top
 from threex8.verify._solving import solve
-from threex8.verify._symbolic import integers, sequences
+from threex8.verify._symbolic import integers, refusals, sequences
 from threex8.verify._symbolic.evaluator import Evaluator
 from threex8.verify._symbolic.values import Card, Cards, Entries, Int, Record, Ref, Set, Union
 from threex8.verify._terms import Term, any_of, constant, substitute, subterms, unknown
 
 WIDTH = 7
 SCOPE = {
+    "__name__": "generated",
     "attrs": attrs,
     "functools": functools,
     "tx": tx,
+    "MappingProxyType": types.MappingProxyType,
     "combinations": itertools.combinations,
-    **{name: getattr(bisect, name) for name in ("bisect", "bisect_left", "insort")},
+    **{name: getattr(bisect, name) for name in ("bisect", "insort")},
 }
 HELPERS = """
 class Box:
@@ -41,7 +44,7 @@ class Box:
 
 def checked(n):
     if n == 3:
-        raise KeyError
+        raise ValueError()
     return n
 
 def pushed(items, n):
@@ -83,7 +86,17 @@ def counter():
         count += 1
     return read
 
+@functools.cache
+def cached_set():
+    return set(())
+
+@attrs.frozen
+class Falsy:
+    def __bool__(self): return False
+
 SWITCH, TABLE, counted = False, [1], counter()
+SHARED = {1: 2}
+SHOWN = MappingProxyType(SHARED)
 """
 SCOPE |= compiled(HELPERS, SCOPE)
 # a and b are ascending cards, p a pile in any order, c a card, i and j integers.
@@ -168,7 +181,7 @@ def realised(m, value, inputs, values):
             (option,) = [option for guard, option in value.options if of(guard)]
             return of(option)
         case Set():
-            return value.kind(of(value.items))
+            return value.kind(of(value.content))
         case Ref():
             held = of(m.store[value])
             return held if isinstance(held, Unordered) else list(held)
@@ -205,15 +218,17 @@ def random_inputs(rng):
 
 def evaluated(body):
     source = "def f(a, b, p, c, i, j):\n" + textwrap.indent(body, "    ")
-    function, m = compiled(source, SCOPE)["f"], Evaluator(WIDTH, unwinding=3)
+    function = compiled(source, SCOPE)["f"]
+    m = Evaluator(WIDTH, unwinding=3)
     outcome = m.run(function, *ARGUMENTS)
-    assert not [each.what for each in outcome.obstacles if "did not expect" in each.what], body
+    assert not [o for o in outcome.obstacles if "did not expect" in o.refusal.construct], body
     return function, m, outcome
 
 
 def compare(body, rng, samples):
     """For how many inputs the evaluator has a claim."""
-    (function, m, outcome), decided = evaluated(body), 0
+    function, m, outcome = evaluated(body)
+    decided = 0
     blocked = any_of(*(met for each, met in outcome.obstacles.items() if not each.error))
     errors = [(each.error.kind, met) for each, met in outcome.obstacles.items() if each.error]
     lost = any_of(*(met for _, met in m.lost))
@@ -243,36 +258,26 @@ GRAMMAR = {
     "N": [
         *("i", "j", "c", "n", "0", "1", "-1", "2", "{N} + {N}", "{N} - {N}", "{N} * 3", "-{N}"),
         *("{N} // 3", "{N} % 3", "len({T})", "{T}[0]", "{S}[-1]", "{S}[{N}]", "bisect({S}, {N})"),
-        *("bisect_left({S}, {N})", "(4, 0, 6)[{N}]", "{N} if {B} else {N}", "{N} or {N}"),
-        *(
-            "checked({N})",
-            "pushed(out, {N})",
-            "len(alias)",
-            "divmod({N}, 4)[1]",
-            "{N} if {DEAD} else {N}",
-        ),
-        *("next((checked(k) for k in {S} if k > {N}), {N})", "next(iter({S}), {N})"),
-        *("sum(1 for k in {T} if k > {N})", "{N} or sum([1 if k else 0 for k in ({B}, {B})])"),
-        *("max({N}, {N})", "min({S})", "sum([{B}, {B}])", "box.double", "{S}.index(c)"),
-        "sum(k for k in {S} if k != {N})",
+        *("(4, 0, 6)[{N}]", "{N} if {B} else {N}", "{N} or {N}", "{N} if {DEAD} else {N}"),
+        *("checked({N})", "pushed(out, {N})", "len(alias)", "divmod({N}, 4)[1]"),
+        *("next((checked(k) for k in {S} if k > {N}), {N})", "sum(1 for k in {S} if k > {N})"),
+        *("{N} or sum([1 if k else 0 for k in ({B}, {B})])", "sum([{B}, {B}])"),
+        *("max({S})", "box.double", "sum(k for k in {S} if k != {N})", "{N}.bit_length()"),
+        *("len(set({T}))", "len({{k // 3 for k in {S}}})", "len(sorted({{0 for k in {T}}}))"),
     ],
     "B": [
         *("{N} < {N}", "{N} == {N}", "{N} >= {N}", "{N} != {N}", "0 <= {N} < {N}", "not {T}"),
         *("{N} in {T}", "{N} not in range({N})", "{S} == {S}", "{B} and {B}", "{B} or {B}"),
-        *("bool({N})", "set({T}) <= set({T})", "any(k > {N} for k in {S})", "c > {S}[0]"),
+        *("bool({N})", "any(k > {N} for k in {S})", "c > {S}[0]", "any(k == {N} for k in {T})"),
         *("all(checked(k) < {N} for k in {S})", "any(checked(k) for k in ({N}, {N}))"),
-        *(
-            "any(k == {N} for k in {T})",
-            "{N} in frozenset({T})",
-            "any(pushed(out, k) for k in {S})",
-        ),
-        *("{DEAD} and hash(i)", "frozenset({T}).issubset({T})", "any(map(checked, ({N}, {N})))"),
+        *("{N} in frozenset({T})", "any(pushed(out, k) for k in {S})", "{DEAD} and hash(i)"),
+        *("set({T}).issuperset({T})", "any(map(checked, ({N}, {N})))"),
         *("all(k in {T} for k in {S})", "({N} if {B} else None) is None", "{S}[-1] <= {S}[0]"),
     ],
     "DEAD": ["len(a) > 2 and not a", "c in a and c > a[-1]", "i > j > i"],
     "S": [
         *("a", "b", "a", "()", "(1, 4)", "(c,)", "{S}[{N}:]", "{S}[:{N}]", "{S}[1:-1]"),
-        *("tuple(sorted({T}))", "{S}[bisect({S}, {N}):]", "a[bisect_left(a, 4):]"),
+        *("tuple(sorted({T}))", "{S}[bisect({S}, {N}):]", "a[bisect(a, 3):]"),
         *("tuple([k for k in {S} if k not in {T}])", "tuple(k for k in {S} if k // 2 != {N})"),
         *("tuple(sorted(set({T}) - set({T})))", "{S} if {B} else {S}", "{S} or {S}"),
     ],
@@ -286,11 +291,12 @@ STATEMENTS = [
     *("cells[{N}] = {N}", "cells[{N} % 2] += 1", "n, t = {N}, {T}", "assert {B}"),
     *("alias.append({N})", "alias = out", "alias = list(out)", "alias += [{N}]", "other = box"),
     *("other.add({N})", "alias = alias + [{N}]", "cells = cells if {B} else [{N}, {N}]"),
-    "it = iter(out)\nout.append({N})\nn = sum(it)",
+    "it = iter(tuple(out))\nout.append({N})\nn = sum(it)",
     "it = iter({S})\nif {B}:\n    n = any(it)\nt = tuple(it)",
-    "for k in iter(cells):\n    cells[1] = {N}\n    n += k",
+    "for k in tuple(cells):\n    cells[1] = {N}\n    n += k",
     "n = next((k + n for k in (1, 2)), (n := {N}))",
     "if {DEAD}:\n    n = [hash][{N}]()",
+    "if {B}:\n    box.extra = {N}\nif {B}:\n    n = box.extra",
     "if {B}:\n{block}",
     "if {B}:\n{block}\nelse:\n{block}",
     "if {B}:\n    return {N}, {T}, {B}",
@@ -342,28 +348,20 @@ def test_generated_programs(programs):
         "return [x for n in range(1, len(a) + 1) for x in combinations(a, n) if x[0] != c]",
         "return [(k, k in a) for k in p]",
         "out = [0]\nfor k in range(1, len(a) + 1):\n    out += [k] if k != i else []\nreturn out",
-        "return tuple([k for k in p if k not in a]), list(map(lambda k: k + i, a))",
+        "return tuple([k for k in p if k not in a]), list(map(int, a))",
         "more = list(a)\nsame = more\nif c not in a:\n    insort(same, c)\nreturn more",
-        "more = list(p)\nif c in more:\n    more.remove(c)\nreturn more",
         "groups = [()] * 3\nfor k in a:\n    groups[k // 3] += (k,)\nreturn groups, b in groups",
         "return len({k // 3 for k in a}), set(a).difference(b), set(a).issuperset(p)",
-        "return tuple([(i,) for k in a]) or ((j,),), tuple(reversed(a))",
+        "return tuple([(i,) for k in a]) or ((j,),)",
         "return tx.Row(a, c if i > 0 else None, j > 0), tx.Shift(i, j) == tx.Shift(j, 1)",
-        "return attrs.evolve(tx.Play(p, i), row=j)",
-        "match tx.Take(c) if i > 0 else tx.Draw():\n"
-        "    case tx.Take(3):\n        return 0\n"
-        "    case tx.Take(card) if card > j:\n        return card\n"
-        "    case tx.Draw() | tx.Pass():\n        return None\n"
-        "return -1",
-        "rows, k = (5, 6, 7), i % 3\n"
-        "return rows[:k] + (j,) + rows[k + 1 :], (*rows[:k], *rows[k:])",
+        "return tx.Play(p, i)",
+        "rows, k = (5, 6, 7), i % 3\nreturn rows[:k] + (j,) + rows[k + 1 :]",
         "box, k = Box((5, 6, 7)), i % 3\nreturn box.n[:k] + (j,) + box.n[k + 1 :]",
-        "return divmod(i, 4), divmod(c, 3), frozenset(a) - set(b), set(a) == frozenset(b)",
-        "return sum(k > c for k in p), any(k == c for k in p), all(k in a for k in p)",
+        "return divmod(i, 4), divmod(c, 3), frozenset(a) - set(b)",
+        "return any(k == c for k in p), all(k in a for k in p)",
         "return next((k for k in a if k > c), None), next((k for k in (i, j) if k > 0), -1)",
         "return (i * i + 1) or sum([1 if k else 0 for k in (a, b)])",
-        "out = [i]\nit = iter(out)\nout.append(j)\nreturn tuple(it)",
-        "return [checked(k) for k in (i, j, 3 * (c > 3))], cached((i, tx.Take(j)))",
+        "return [checked(k) for k in (i, j, 3 * (c > 3))], cached((i, a))",
         "if i > 0 and (k := i + j):\n    return k\nreturn None",
     ],
 )
@@ -372,51 +370,79 @@ def test_written_programs(body):
 
 
 @pytest.mark.parametrize(
-    ("body", "what"),
+    ("body", "refusal"),
     [
-        ("with open('x'):\n    pass", "the statement `with"),
-        ("return {1: i}", "the expression `{1: i}`"),
-        ("return hash(i)", "a call of `hash`"),
-        ("if i > 99:\n    global n", "`global`"),
-        ("for k in p:\n    return k", "`return` in a loop whose order is not known"),
-        ("n = 0\nfor k in p:\n    n += 1", "may depend on an unknown order"),
-        ("out = []\nfor k in p:\n    out.append(out == [])", "may depend on an unknown order"),
-        ("n = 0\nfor k in p:\n    n = n + k", "`n`, which may have no value"),
-        ("out = [1, 2]\nfor k in out:\n    out.append(k)", "changes what it runs over"),
-        ("once = map(int, a)", "an iterator that is kept for later"),
-        ("for k in (n + i for n in a):\n    i = 0", "an iterator that runs code"),
-        ("box = Box(0)\nreturn [box.add() for k in a]", "a side effect"),
-        ("try:\n    raise ValueError()\nexcept ValueError:\n    pass", "inside `try`"),
-        ("return a is b", "'is' of tuple and tuple"),
-        ("return all(checked(k) for k in (i, j))", "`raise` inside an iterator"),
-        ("out = list(a)\nfor k in iter(out):\n    out.remove(k)", "changes what it runs over"),
-        ("it = iter(a)\nany(it)\nreturn tuple(it)", "used up"),
-        ("return next((k + i for k in a), (i := 0))", "an iterator that is kept"),
-        ("return cached(Partial(i))", "a cache whose key may ignore"),
-        ("return cached(i > 0)", "a cache whose key may ignore"),
-        ("return cached_list()", "a cache of mutable values"),
-        ("return Stubborn(i) != Stubborn(j)", "'==' of Stubborn"),
-        ("return i in TABLE", "`TABLE`, which can change"),
-        ("return remembered(i)", "`seen`, which can change"),
-        ("return is_switched()", "`SWITCH`, which can change"),
-        ("return max(i, j, largest=False)", "these arguments of `max`"),
-        ("return checked.__name__", "`__name__` of function"),
-        ("return (i * 2**2047).bit_length()", "so long an integer"),
-        ("return counted()", "`count`, which can change"),
-        ("return Box(0).__n", "or the like"),
-        ("return p[-1]", "order is not known"),
+        ("with open('x'):\n    pass", "STATEMENT"),
+        ("if i > 0:\n    global n", "STATEMENT"),
+        ("match i:\n    case 1:\n        pass", "MATCH"),
+        ("return (lambda: i)()", "INNER_FUNCTION"),
+        ("for k in a:\n    pass\nelse:\n    pass", "LOOP_WITH_ELSE"),
+        ("return i << 1", "EXPRESSION"),
+        ("return a[::-1]", "EXPRESSION"),
+        ("return {1: i}", "DICT"),
+        ("return i in {1, 2}", "SET_DISPLAY"),
+        ("return checked(*a)", "UNPACKING_CALL"),
+        ("rest = set(a)\nrest -= set(b)", "IN_PLACE"),
+        ("return hash(i)", "CALL"),
+        ("set(a).clear()", "CALL"),
+        ("return max(a, default=0)", "ARGUMENTS"),
+        ("return (i * 2**2047).bit_length()", "ARGUMENTS"),
+        ("for k in p:\n    return k", "UNORDERED_LOOP"),
+        ("n = 0\nfor k in p:\n    n += 1", "UNORDERED_LOOP"),
+        ("out = []\nfor k in p:\n    out.append(len(out))", "UNORDERED_LOOP"),
+        ("n = 0\nfor k in p:\n    n = n + k", "UNSET_NAME"),
+        ("out = [1, 2]\nfor k in out:\n    out.append(k)", "LOOP_CHANGES_SOURCE"),
+        ("once = map(int, a)", "KEPT_ITERATOR"),
+        ("for k in (n + i for n in a):\n    i = 0", "KEPT_ITERATOR"),
+        ("out = [i]\nit = iter(out)", "ITERATOR_SOURCE"),
+        ("it = iter(a)\nany(it)\nreturn tuple(it)", "USED_UP"),
+        ("return [k for k in set(a)]", "ITERATION"),
+        ("return len({0 for k in p})", "NO_CARDS"),
+        ("return p[-1]", "UNKNOWN_ORDER"),
+        ("box = Box(0)\nreturn [box.add() for k in a]", "SIDE_EFFECT"),
+        ("return next((k + i for k in a), (i := 0))", "SIDE_EFFECT"),
+        ("out = []\nassert pushed(out, 1)", "SIDE_EFFECT"),
+        ("try:\n    raise ValueError()\nexcept ValueError:\n    pass", "RAISE_INSIDE"),
+        ("return all(checked(k) for k in (i, j))", "RAISE_INSIDE"),
+        ("raise ValueError([i])", "RAISE_ODD"),
+        ("return a is b", "EQUALITY"),
+        ("return Stubborn(i) != Stubborn(j)", "EQUALITY"),
+        ("return Partial(i) == Partial(j)", "EQUALITY"),
+        ("return cached(Partial(i))", "CACHE"),
+        ("return cached(i > 0)", "CACHE"),
+        ("return cached_list()", "CACHE"),
+        ("return cached_set()", "CACHE"),
+        ("return i in TABLE", "CHANGEABLE"),
+        ("return SHOWN[1]", "CHANGEABLE"),
+        ("return remembered(i)", "CHANGEABLE"),
+        ("return is_switched()", "CHANGEABLE"),
+        ("return counted()", "CHANGEABLE"),
+        ("return __debug__", "CHANGEABLE"),
+        ("return 1 if Falsy() else 0", "CLASS"),
+        ("return checked.__name__", "ATTRIBUTE"),
+        ("return Box(0).__n", "MANGLED_NAME"),
     ],
 )
-def test_what_it_cannot_follow_is_an_obstacle(body, what):
+def test_what_it_cannot_follow_is_refused_with_its_line_and_advice(body, refusal):
     *_, outcome = evaluated(body)
-    assert [o for o in outcome.obstacles if what in o.what and o.file.startswith("<rewr")]
+    advice = getattr(refusals, refusal).advice
+    found = [each for each in outcome.obstacles if each.refusal.advice == advice]
+    assert found, outcome.obstacles.keys()
+    assert found[0].file.startswith("<rewritten")
+    assert found[0].line > 1
+
+
+def test_an_attribute_that_one_branch_sets_is_part_of_the_error():
+    *_, outcome = evaluated("error = ValueError()\nif i > 0:\n    error.extra = p\nraise error")
+    attributes = [list(each.error.fields) for each in outcome.obstacles]
+    assert attributes == [["args", "extra"], ["args"]]
 
 
 def test_an_error_of_its_own_is_an_obstacle_for_the_sibling_paths_too():
     function = compiled("def f(i):\n    return 1 if i else hash(i)", {})["f"]
     m = Evaluator(WIDTH)
-    m.known[hash] = lambda m, value: 1 / 0
-    outcome = m.run(function, I)
-    assert [(o.what, met) for o, met in outcome.obstacles.items()] == [
+    with m.replacing(hash, lambda m, value: 1 / 0):
+        outcome = m.run(function, I)
+    assert [(each.refusal.construct, met) for each, met in outcome.obstacles.items()] == [
         ("code that it did not expect (ZeroDivisionError('division by zero'))", True)
     ]

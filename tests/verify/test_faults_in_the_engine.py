@@ -16,7 +16,7 @@ from threex8.verify import _conformance
 
 TINY = tiny(colours=3, cards_per_colour=1, blockers=[BLOCKER], row_length=3, display_size=1)
 TWO_ROWS = tiny(row_slots=2, rows_to_win=2, hand_size=0)
-cached_oracle = functools.cache(_conformance.Oracle)
+cached_comparison = functools.cache(_conformance.Comparison)
 
 
 def afterwards(name, change):
@@ -120,7 +120,7 @@ ALL = {name: fault for name, (fault, *_) in INCONSISTENT.items()} | CONSISTENT
 
 @pytest.fixture
 def plant(monkeypatch):
-    monkeypatch.setattr(_conformance, "Oracle", cached_oracle)
+    monkeypatch.setattr(_conformance, "Comparison", cached_comparison)
     return lambda name: [monkeypatch.setattr(*patch) for patch in ALL[name]]
 
 

@@ -10,8 +10,9 @@ from support.tiny import SMALL, tiny
 import threex8 as tx
 from threex8 import verify
 from threex8.verify._deciding import MODEL_STATEMENTS, Prover
+from threex8.verify._induction import obligations
 from threex8.verify._model import cards, steps
-from threex8.verify._model.induction import obligations
+from threex8.verify._positions import rules_of
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def plant(monkeypatch):
 
 
 def outcome_of(claim, step, rules=SMALL):
-    wanted = (o for o in obligations(rules, 2) if (o.claim, o.step) == (claim, step))
+    wanted = (o for o in obligations(rules_of(rules), 2) if (o.claim, o.step) == (claim, step))
     ((_, result),) = Prover(timeout=300).results(wanted)
     return result
 

@@ -9,7 +9,8 @@ from support.tiny import BLOCKER, SMALL, tiny
 import threex8 as tx
 from threex8 import verify
 from threex8._game.generators import random_rules
-from threex8.verify._model.induction import obligations
+from threex8.verify._induction import obligations
+from threex8.verify._positions import rules_of
 from threex8.verify._solving import solve
 from threex8.verify._terms import all_of, negate
 from threex8.verify._translating import script
@@ -84,11 +85,11 @@ def test_cvc5_confirms_the_proof_of_the_engine_with_eleven_cards():
 
 
 def test_small_rules_are_proved_without_the_relaxations():
-    asked = [obligation for obligation in obligations(SMALL, 3) if obligation.goal is not None]
+    asked = [each for each in obligations(rules_of(SMALL), 3) if each.goal is not None]
     for obligation in asked:
         exact = all_of(obligation.premises, negate(obligation.goal))
         reply = solve(script(exact, "exact", "unsat"), timeout=3600)
-        assert reply.answer == "unsat", obligation.name
+        assert reply.answer == "unsat", obligation.title
     print(f"{len(asked)} exact formulas have no solution")
 
 

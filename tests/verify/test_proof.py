@@ -14,9 +14,10 @@ from support.tiny import SMALL, tiny
 import threex8 as tx
 from threex8 import verify
 from threex8.verify._deciding import MODEL_STATEMENTS, Prover
+from threex8.verify._induction import obligations
 from threex8.verify._model import claims, steps
-from threex8.verify._model.induction import obligations
 from threex8.verify._model.table import OVER, any_choice, any_table
+from threex8.verify._positions import rules_of
 from threex8.verify._solving import solve
 from threex8.verify._terms import all_of
 from threex8.verify._translating import script
@@ -58,7 +59,7 @@ def test_an_action_that_house_rules_rule_out_is_proved_never_legal():
 def test_a_time_out_is_not_a_pass():
     slowest = next(
         obligation
-        for obligation in obligations(tx.STANDARD, 2)
+        for obligation in obligations(rules_of(tx.STANDARD), 2)
         if (obligation.claim, obligation.step) == ("not_vacuous", "Play")
     )
     ((_, result),) = Prover(timeout=1e-6).results([slowest])
@@ -74,7 +75,8 @@ def test_an_empty_proof_is_not_a_pass():
 
 
 def test_the_model_lets_one_shift_go_from_two_completed_rows_to_four():
-    table, choice = any_table(tx.STANDARD, 2), any_choice(tx.STANDARD, 2)
+    table = any_table(rules_of(tx.STANDARD), 2)
+    choice = any_choice(table.rules, 2)
     legal, after = steps.shift(table, choice)
     rows = table.mover.rows
     example = all_of(rows[0].cards == 0b111111111 << 20, rows[1].cards == 0b11111110)

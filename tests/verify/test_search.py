@@ -10,8 +10,9 @@ from support.tiny import BLOCKER, tiny
 
 import threex8 as tx
 from threex8 import verify
-from threex8.verify._positions import table_of, table_text
+from threex8.verify._positions import table_of
 from threex8.verify._search import Graph, action_space
+from threex8.verify._texts import table_text
 
 
 def reachable(*starts):

@@ -12,6 +12,7 @@ import pytest
 
 import threex8 as tx
 from threex8._util.values import unchecked
+from threex8.verify._symbolic import refusals
 from threex8.verify._symbolic.evaluator import Evaluator
 
 SOURCE = "def f(n):\n    if n:\n        return n + 1\n    return 5\n"
@@ -44,26 +45,22 @@ def test_clearing_linecache_does_no_harm(file):
     assert outcome().value == 2
 
 
-def test_a_pyc_file_from_another_compiler_is_accepted(file):
-    put_in_pyc(file, "def f(n):\n    return n + 1 if n else 5\n")
-    assert outcome().value == 2
-
-
-def test_a_pyc_file_of_other_source_is_refused(file):
-    put_in_pyc(file, SOURCE.replace("5", "6"))
+@pytest.mark.parametrize(("right", "wrong"), [("5", "6"), ("n + 1", "n - 1"), ("if n", "if not n")])
+def test_a_pyc_file_of_other_source_is_refused(file, right, wrong):
+    put_in_pyc(file, SOURCE.replace(right, wrong))
     (obstacle,) = outcome().obstacles
-    assert "not what was loaded. Delete its __pycache__" in obstacle.what
+    assert obstacle.refusal == refusals.STALE_CODE.of("f")
 
 
 def test_source_that_changed_after_the_import_is_refused(file):
     assert outcome().value == 2
     file.write_text(SOURCE.replace("n + 1", "n - 1 "))
     (obstacle,) = outcome().obstacles
-    assert "not what was loaded" in obstacle.what
+    assert obstacle.refusal == refusals.STALE_CODE.of("f")
 
 
 def test_with_no_source_it_says_what_to_do(file):
     compileall.compile_file(file, quiet=1, legacy=True)
     file.unlink()
     (obstacle,) = outcome().obstacles
-    assert "source is not installed. Install the package with its .py files" in obstacle.what
+    assert obstacle.refusal == refusals.NO_SOURCE.of("f")

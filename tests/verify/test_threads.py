@@ -1,8 +1,9 @@
-"""Ctrl-C, and proofs in several threads."""
+"""Ctrl-C, other signals, and proofs in several threads."""
 
 import contextlib
 import signal
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -63,6 +64,31 @@ def test_ctrl_c_stops_the_solver():
     assert reply.result().answer == "unknown"
     assert "timeout" not in reply.result().why_unknown
     assert not workers()
+
+
+@pytest.mark.parametrize("solver", ["Bitwuzla", "Z3"])
+def test_a_busy_solver_ends_when_the_proof_is_terminated(solver, tmp_path):
+    if solver == "Z3":
+        (tmp_path / "bitwuzla.py").write_text("raise ImportError")
+    program = (
+        "import sys; from threex8.verify._solving import Solvers; "
+        "Solvers().ask(sys.argv[1], timeout=600).result()"
+    )
+    with subprocess.Popen([sys.executable, "-c", program, factoring()], cwd=tmp_path) as proof:
+        busy = []
+        while not busy and proof.poll() is None:
+            time.sleep(0.05)
+            children = psutil.Process(proof.pid).children(recursive=True)
+            busy = [child for child in children if child.cpu_times().user > 0.5]
+        proof.terminate()
+    (solving,) = busy
+    with contextlib.suppress(psutil.NoSuchProcess):
+        deadline = time.monotonic() + 20
+        while solving.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                solving.kill()
+                pytest.fail("the solver went on")
+            time.sleep(0.05)
 
 
 def test_ctrl_c_while_a_worker_starts_leaves_no_solver(monkeypatch):

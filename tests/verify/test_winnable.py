@@ -6,7 +6,7 @@ import pytest
 
 import threex8 as tx
 from threex8._core.transitions import apply_with_chance
-from threex8.verify._conformance import random_position
+from threex8.verify._samples import random_position
 
 NUMBERS = tx.STANDARD.number_cards
 HOSTILE = {

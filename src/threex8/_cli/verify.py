@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING
 
 import threex8 as tx
 from threex8._cli.options import add_rules_option, load_rules, number_in
-from threex8._core.rules import check_deal
-from threex8._game.generators import table_sizes
 from threex8._util import files
 from threex8._util.errors import needs_extra
 
 if TYPE_CHECKING:
     from threex8.verify import Conformance, Proof, Result, Search
 
-_COUNTEREXAMPLES_SHOWN, _UNKNOWNS_SHOWN = 3, 5
+_COUNTEREXAMPLES_SHOWN = 3
+_UNKNOWNS_SHOWN = 5
 _NOT_PROVED = """\
-Compared on samples, not proved: the deal, the shuffle and the order of legal_actions.
-Only tested, and not by this command: follow, advance, validate, and all that is built
-on these functions, such as Game and the formats."""
+Compared on samples, not proved: validate, the shuffle, dealing a given deck, the order of
+legal_actions, and the errors for arguments of a wrong type.
+Only tested, and not by this command: follow, advance, and all that is built on these
+functions, such as Game and the formats."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,11 +68,11 @@ def run(arguments: argparse.Namespace) -> int:
         import rich  # noqa: F401
 
     from threex8 import verify
+    from threex8.verify._proof import tables
 
     # Every mistake is refused before the long work starts.
     rules = load_rules(arguments.rules, "verify")
-    sizes = table_sizes(rules) if arguments.players is None else [arguments.players]
-    check_deal(rules, sizes[-1])
+    sizes = tables(rules, arguments.players)
     if arguments.search:
         verify.search(rules, max_states=1)
     if arguments.smtlib is not None:

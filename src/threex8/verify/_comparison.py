@@ -18,6 +18,11 @@ _WRONG_TYPES: dict[str, tuple[object, ...]] = {
     "action": (None, "Draw", tx.Draw),
     "event": (None, ()),
     "seat": (False, True, "0", 0.0, [0]),
+    "players": (None, True, "2", 2.0),
+    "seed": (False, "0", 0.0),
+    "rules": (None, {}),
+    "deck": (0, "deck", {0}, [0.0]),
+    "first": (None, False, "0", 0.0),
 }
 _TOO_LONG = 2**1024
 
@@ -222,10 +227,13 @@ class Comparison:
             "action": action,
             "event": drawn,
             "seat": state.current,
+            "players": self.players,
+            "seed": state.seed,
+            "rules": self.rules,
+            "deck": None,
+            "first": state.current,
         }
         for name, signature in SIGNATURES.items():
-            if not signature.parameters.keys() <= good.keys():
-                continue
             usual = {parameter: good[parameter] for parameter in signature.parameters}
             for parameter in usual:
                 for wrong in _WRONG_TYPES[parameter]:
@@ -246,6 +254,9 @@ class Comparison:
             self.check_error(tx.InvalidValueError, "view", state=state, seat=seat)
         for seat in -1, max(TABLE_SIZES):
             self.check_error(tx.InvalidValueError, "redact", event=drawn, seat=seat)
+        *cards, last = range(self.model.rules.deck_size)
+        for deck in cards, [*cards, 0], [*cards, last + 1], [*cards, last, last]:
+            self.check_error(tx.InvalidValueError, "new_game", rules=self.rules, deck=deck)
 
     def _check_other_integer(self, name: str, usual: dict[str, object], state: tx.State) -> None:
         """A seat that only has ``__index__`` must count as that integer."""

@@ -15,20 +15,25 @@ from threex8.verify._comparison import Comparison
 from threex8.verify._deciding import Obligation
 from threex8.verify._engine import inputs
 from threex8.verify._engine.confirming import Confirmation
+from threex8.verify._engine.refusing import out_of_range
 from threex8.verify._engine.scenes import Scene, obstacles_of
 from threex8.verify._model import steps
 from threex8.verify._model.cards import Cards as Bits
 from threex8.verify._model.cards import these, union
-from threex8.verify._model.rules import SEEDS
+from threex8.verify._model.rules import SEEDS, TABLE_SIZES
 from threex8.verify._model.table import any_choice
 from threex8.verify._symbolic import refusals, sequences
+from threex8.verify._symbolic.calls import Named
 from threex8.verify._symbolic.machine import Machine
 from threex8.verify._symbolic.values import Cards, Int, Record, Value
 from threex8.verify._terms import Truth, all_of
 
 
 def of_new_game(scene: Scene) -> Iterator[Obligation]:
-    """With no deck given, and the scene's mover to start. The seed is given, or else drawn."""
+    """With no deck given, and the scene's mover to start. The seed is given, or else drawn.
+
+    Each of the three numbers is also tried out of its range.
+    """
     m = scene.m
     rules = scene.rules
     cards_dealt = rules.display_size + scene.players * rules.hand_size
@@ -47,16 +52,28 @@ def of_new_game(scene: Scene) -> Iterator[Obligation]:
     )
     yield ask("the sizes of the deal", legal)
 
-    run = functools.partial(
-        m.run, tx.new_game, scene.players, rules=scene.stage.rules_value, first=scene.mover
-    )
-    with m.replacing(deal.shuffled, functools.partial(_shuffled, deck, seed)):
-        with_seed = run(seed=seed)
+    usual: Named = {
+        "players": scene.players,
+        "seed": seed,
+        "rules": scene.stage.rules_value,
+        "first": scene.mover,
+    }
+    shuffled = functools.partial(_shuffled, deck, seed)
+    with m.replacing(deal.shuffled, shuffled):
+        with_seed = m.run(tx.new_game, **usual)
         with m.replacing(secrets.randbits, functools.partial(_secret_seed, [seed])):
-            without_seed = run()
+            without_seed = m.run(tx.new_game, **usual | {"seed": None})
     for title, dealt in ("with a seed", with_seed), ("without a seed", without_seed):
         is_same = scene.is_same(True, dealt.value, expected)
         yield ask(f"new_game {title}", is_same, obstacles=obstacles_of(dealt))
+
+    ranges = {"players": TABLE_SIZES, "seed": SEEDS, "first": range(scene.players)}
+    for parameter, valid in ranges.items():
+        with m.replacing(deal.shuffled, shuffled):
+            obligations = list(
+                out_of_range(scene, "new_game", "new_game", usual, parameter, valid, given)
+            )
+        yield from obligations
 
 
 def _shuffled(

@@ -12,7 +12,7 @@ from threex8.verify._engine import inputs
 from threex8.verify._engine.confirming import Confirmation
 from threex8.verify._engine.scenes import Obstacles, Scene, obstacles_of
 from threex8.verify._interface import ACTIONS, EVENTS, SIGNATURES
-from threex8.verify._model.rules import SEEDS, TABLE_SIZES
+from threex8.verify._model.rules import TABLE_SIZES
 from threex8.verify._symbolic.calls import Named
 from threex8.verify._symbolic.machine import Evaluation
 from threex8.verify._symbolic.values import Record, Value, all_parts
@@ -23,7 +23,7 @@ _SECRET_PARAMETERS = ("state", "event")
 
 
 def of_bad_arguments(scene: Scene) -> Iterator[Obligation]:
-    """Each seat that a function must not answer for, and each number that no game starts with.
+    """Each seat that a function must not answer for. `dealing` has the arguments of `new_game`.
 
     For `apply`, `step` and `why_illegal` of a state, every integer is a seat. `applying` has those.
     """
@@ -45,7 +45,7 @@ def of_bad_arguments(scene: Scene) -> Iterator[Obligation]:
         a_bool = arguments | {"seat": unknown("seat.bool")}
         yield _raises(scene, tx.WrongTypeError, name, f"{title} for a bool", a_bool, given)
         if seats is not None:
-            yield from _out_of_range(scene, name, title, arguments, "seat", seats, given)
+            yield from out_of_range(scene, name, title, arguments, "seat", seats, given)
 
     for name in "apply", "step", "why_illegal":
         yield from of_seats(name, name, None)
@@ -55,13 +55,8 @@ def of_bad_arguments(scene: Scene) -> Iterator[Obligation]:
         own = range(0) if seat is None else range(seat, seat + 1)
         yield from of_seats("why_illegal", f"why_illegal seen by {viewer(seat)}", own, state=view)
 
-    start: Named = {"players": scene.players, "seed": 0, "rules": scene.stage.rules_value}
-    ranges = {"players": TABLE_SIZES, "seed": SEEDS}
-    for parameter, valid in ranges.items():
-        yield from _out_of_range(scene, "new_game", "new_game", start, parameter, valid, True)
 
-
-def _out_of_range(
+def out_of_range(
     scene: Scene,
     name: str,
     title: str,

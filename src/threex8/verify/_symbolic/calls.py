@@ -360,7 +360,7 @@ def _scope_of(function: types.FunctionType, source: Source) -> Scope:
         parent=None,
         parameters=code.co_varnames[: code.co_argcount],
         cells=dict(zip(code.co_freevars, function.__closure__ or (), strict=True)),
-        namespaces=(function.__globals__, function.__builtins__),  # type: ignore[attr-defined]
+        namespaces=(function.__globals__, getattr(function, "__builtins__")),  # noqa: B009
         rebound=source.rebound,
     )
 
