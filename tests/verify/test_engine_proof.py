@@ -4,14 +4,12 @@ The quick tests have 11 cards. The long ones plant faults that only rare positio
 game show: pytest -m long -s tests/verify/test_engine_proof.py
 """
 
-import contextlib
-import functools
-import itertools
 import re
 
 import attrs
 import pytest
-from support.rewriting import compiled, rewrite
+from support.proving import first_failure, planting
+from support.rewriting import compiled
 from support.tiny import SMALL, tiny
 
 import threex8 as tx
@@ -19,40 +17,13 @@ from threex8 import verify
 from threex8._core import legality, rules, speed, table, transitions
 from threex8._core.table import Table
 from threex8._game.stepping import ReportingTable
-from threex8.verify import _proof
 from threex8.verify._deciding import ENGINE_STATEMENTS, Obligation, Prover, Verdict
-from threex8.verify._engine import applying, dealing, refusing, scenes, showing
+from threex8.verify._engine import scenes
 from threex8.verify._model import seen
 from threex8.verify._symbolic.machine import Machine
 from threex8.verify._terms import unknown
 
-one_prover = functools.cache(Prover)
-TOPICS = {
-    "list": showing.of_legal_actions,
-    "view": showing.of_view,
-    "redact": showing.of_redact,
-    "classes": refusing.of_other_classes,
-    "arguments": refusing.of_bad_arguments,
-    "deal": dealing.of_new_game,
-}
-
-
-@pytest.fixture
-def plant(monkeypatch):
-    """The tests share a prover, which asks only about formulas that an edit has changed."""
-    monkeypatch.setattr(_proof, "Prover", one_prover)
-    speed._cached_choices.cache_clear()
-    yield lambda *edits: [rewrite(monkeypatch, *edit) for edit in edits]
-    speed._cached_choices.cache_clear()
-
-
-def first_failure(topic, players=2, mover=0, *, rules=SMALL):
-    """Of the obligations about an action, or about one of the other topics."""
-    scene = scenes.Scene(scenes.Stage(rules), players, mover)
-    asked = TOPICS[topic](scene) if topic in TOPICS else applying.of_action(scene, topic)
-    asked = itertools.chain(asked, (scene.no_path_lost() for _ in range(1)))
-    with contextlib.closing(one_prover(300).results(asked)) as results:
-        return next((r for _, r in results if r.outcome is not verify.Outcome.PROVED), None)
+plant = pytest.fixture(planting)
 
 
 @pytest.mark.slow

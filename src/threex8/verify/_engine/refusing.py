@@ -15,11 +15,16 @@ from threex8.verify._interface import ACTIONS, EVENTS, SIGNATURES
 from threex8.verify._model.rules import TABLE_SIZES
 from threex8.verify._symbolic.calls import Named
 from threex8.verify._symbolic.machine import Evaluation
+from threex8.verify._symbolic.refusals import Refusal
 from threex8.verify._symbolic.values import Record, Value, all_parts
 from threex8.verify._terms import Term, Truth, all_of, negate, unknown, unknowns_in
 from threex8.verify._texts import viewer
 
 _SECRET_PARAMETERS = ("state", "event")
+_TELLING = Refusal(
+    "an error for a bad argument that may depend on the game",
+    "Check the argument before looking at the game, and name only the argument in the message.",
+)
 
 
 def of_bad_arguments(scene: Scene) -> Iterator[Obligation]:
@@ -43,7 +48,7 @@ def of_bad_arguments(scene: Scene) -> Iterator[Obligation]:
         """The function takes only these seats, or any integer if they are None."""
         arguments = {key: (usual | others).get(key) for key in SIGNATURES[name].parameters}
         a_bool = arguments | {"seat": unknown("seat.bool")}
-        yield _raises(scene, tx.WrongTypeError, name, f"{title} for a bool", a_bool, given)
+        yield from _raises(scene, tx.WrongTypeError, name, f"{title} for a bool", a_bool, given)
         if seats is not None:
             yield from out_of_range(scene, name, title, arguments, "seat", seats, given)
 
@@ -67,7 +72,7 @@ def out_of_range(
 ) -> Iterator[Obligation]:
     """With any integer outside a range for one parameter, a function raises `InvalidValueError`."""
     for side, value, premise in inputs.outside(f"bad.{parameter}", valid.start, valid.stop - 1):
-        yield _raises(
+        yield from _raises(
             scene,
             tx.InvalidValueError,
             name,
@@ -79,19 +84,16 @@ def out_of_range(
 
 def _raises(
     scene: Scene, kind: type[Exception], name: str, title: str, arguments: Named, given: Truth
-) -> Obligation:
+) -> Iterator[Obligation]:
     """A call always raises an error of this class, which depends on no state, view or event."""
     outcome = scene.m.run(getattr(tx, name), **arguments)
     public = tuple(value for key, value in arguments.items() if key not in _SECRET_PARAMETERS)
     check = functools.partial(_check_error, kind, name, tuple(arguments))
-    return scene.obligation(
-        "bad_arguments",
-        title,
-        negate(outcome.returns),
-        obstacles=obstacles_of(outcome, but=kind) + _telling_errors(outcome, public),
-        given=given,
-        confirm=Confirmation(check, tuple(arguments.values())),
-    )
+    confirm = Confirmation(check, tuple(arguments.values()))
+    ask = functools.partial(scene.obligation, "bad_arguments", given=given, confirm=confirm)
+    yield ask(title, negate(outcome.returns), obstacles=obstacles_of(outcome, but=kind))
+    if telling := _telling_errors(outcome, public):
+        yield ask(f"the error of {title}", obstacles=telling)
 
 
 def _telling_errors(outcome: Evaluation, public: Value) -> Obstacles:
@@ -102,7 +104,7 @@ def _telling_errors(outcome: Evaluation, public: Value) -> Obstacles:
     """
     allowed = _unknowns(public)
     return [
-        (obstacle, met)
+        (obstacle._replace(refusal=_TELLING), met)
         for obstacle, met in outcome.obstacles.items()
         if obstacle.error and not _unknowns((obstacle.error, met)) <= allowed
     ]
