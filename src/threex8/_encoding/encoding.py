@@ -21,7 +21,8 @@ def integers(values: ArrayLike, games: Indices, name: str) -> NDArray[np.int64]:
     """Check that there is an integer for each of these games, and return them as a new array."""
     if type(values) is np.ndarray and values.dtype == np.int64 and values.shape == games.shape:
         return values.copy()
-    if isinstance(values, list | tuple):  # NumPy would turn True into 1, and not say which is wrong
+    if isinstance(values, list | tuple):
+        # Each is checked here, since NumPy would turn True into 1 and not name the game at fault.
         _check_shape((len(values),), games, name)
         for game, value in zip(games, values, strict=True):
             if type(value) is not int:
@@ -37,7 +38,7 @@ def integers(values: ArrayLike, games: Indices, name: str) -> NDArray[np.int64]:
     else:
         raise wrong_type(name, f"an array of integers, {_one_each(games)}", values)
     if not np.can_cast(array.dtype, np.int64):
-        for place in np.flatnonzero(abs(array) >= 2**63)[:1]:
+        for place in np.flatnonzero(abs(array) >= 2**63):
             raise tx.InvalidValueError(f"game {games[place]}: {array[place]} is out of range")
     return np.array(array, np.int64)
 
@@ -55,6 +56,7 @@ def selected(only: Any, games: Indices) -> Indices:
 
 
 def _check_shape(shape: tuple[int, ...], games: Indices, name: str) -> None:
+    """Refuse an array that does not have one entry for each game."""
     if shape != games.shape:
         missing = len(shape) == 1 and shape[0] < len(games)
         raise tx.InvalidValueError(
@@ -225,6 +227,7 @@ class Encoding:
             partial = reached
 
     def _check(self, view: tx.View) -> None:
+        """Refuse a view that is no seat's, or that has other players or rules."""
         require(view, tx.View, "view")
         if view.seat is None:
             raise tx.InvalidValueError("view must be a seat's, not a spectator's")
@@ -234,6 +237,7 @@ class Encoding:
             )
 
     def _follow(self, view: tx.View, numbers: Iterable[SupportsIndex]) -> PartialAction | tx.Action:
+        """Where some numbers lead: to a whole action, or to the start of one."""
         self._check(view)
         reached: PartialAction | tx.Action = PartialAction.of(self._numbering, view)
         for number in items(numbers, "the action numbers"):
@@ -243,6 +247,7 @@ class Encoding:
         return reached
 
     def _partial(self, view: tx.View, pending: Iterable[SupportsIndex]) -> PartialAction:
+        """Like `_follow`, for numbers that must not be a whole action yet."""
         reached = self._follow(view, pending)
         if not isinstance(reached, PartialAction):
             raise tx.InvalidValueError(f"pending is a whole action already: {reached}")

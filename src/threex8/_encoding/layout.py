@@ -31,7 +31,8 @@ class Layout:
     """Named sections of one flat array. Players come in turn order, the observer first."""
 
     def __init__(self, players: int, rules: tx.Rules) -> None:
-        cards, slots = len(rules.cards), rules.row_slots
+        cards = len(rules.cards)
+        slots = rules.row_slots
         self.shapes: dict[str, tuple[int, ...]] = {
             "hand": (cards,),
             "pending": (cards,),
@@ -70,7 +71,9 @@ class Layout:
         assert view.seat is not None
         array = np.zeros(self.size, np.float32)
         cells: Any = array.data  # a memoryview sets single items faster than the array does
-        at, cards, phase = self.starts, self._cards, view.phase
+        at = self.starts
+        cards = self._cards
+        phase = view.phase
 
         def mark(start: int, places: tuple[int, ...]) -> None:
             for place in places:

@@ -22,9 +22,10 @@ def most_owed(rules: tx.Rules) -> int:
 
 
 class Numbering:
-    """The ranges of action numbers. The first is the picks, in which each card is its own number.
+    """The action numbers, in one range for each kind. ``play`` and the like are their starts.
 
-    The targets of a block come last, so that the player count moves no number.
+    The first range is the picks, in which each card is its own number. The targets of a block come
+    last, so that all other numbers are the same for any number of players.
     """
 
     def __init__(self, players: int, rules: tx.Rules) -> None:
@@ -46,6 +47,7 @@ class Numbering:
         self.block = self._add(*[f"block +{n} {row}" for n in range(1, players) for row in rows])
 
     def _add(self, *names: str) -> int:
+        """Append a range of numbers with these names, and return its first number."""
         self.names += names
         return len(self.names) - len(names)
 
@@ -75,7 +77,10 @@ class Numbering:
                 assert_never(action)
 
     def numbers_at(self, place: int, actions: Sequence[tx.Action], mover: int) -> list[int]:
-        """Each action's number at one place of its sequence, with a shortcut for the many plays."""
+        """Each action's number at one place of its sequence.
+
+        A play's card is read directly, which is faster for the many plays that a hand can have.
+        """
         return [
             action.cards[place]
             if type(action) is tx.Play and place < len(action.cards)
@@ -98,7 +103,8 @@ class PartialAction(NamedTuple):
     @classmethod
     def of(cls, numbering: Numbering, position: tx.State | tx.View) -> "PartialAction":
         """The choice before its first number, at which every legal action is still open."""
-        actions, mover = tx.legal_actions(position), position.current
+        actions = tx.legal_actions(position)
+        mover = position.current
         return cls(mover, (), actions, numbering.numbers_at(0, actions, mover))
 
     def numbers(self) -> list[int]:
@@ -111,7 +117,8 @@ class PartialAction(NamedTuple):
         if chosen not in self.next_numbers:
             why = refusal(numbering.names, chosen, self.pending, self.numbers())
             raise tx.InvalidValueError(why)
-        mover, pending = self.mover, (*self.pending, chosen)
+        mover = self.mover
+        pending = (*self.pending, chosen)
         first = self.actions[self.next_numbers.index(chosen)]
         if numbering.sequence(first, mover) == pending:
             return first

@@ -20,9 +20,11 @@ class Settings:
         self, players: SupportsIndex, rules: tx.Rules, max_turns: SupportsIndex, row_reward: float
     ) -> None:
         self.encoding = Encoding(players, rules=rules)
-        self.players, self.rules = self.encoding.players, rules
-        # The adapters keep their own partial action, so they skip the public methods' checks.
-        self.numbering, self.layout = self.encoding._numbering, self.encoding._layout
+        self.players = self.encoding.players
+        self.rules = rules
+        # The adapters use these directly, since the public methods would check each view again.
+        self.numbering = self.encoding._numbering
+        self.layout = self.encoding._layout
         self.max_turns = integer_in(max_turns, 1, _MOST_TURNS, "max_turns")
         self.row_reward = _reward(row_reward)
         self.loss = -1 / (self.players - 1)
@@ -53,7 +55,10 @@ class Settings:
             )
 
     def is_capped(self, state: tx.State) -> bool:
-        """D6: whether the game stops unfinished. A won game does not count its last turn."""
+        """D6: whether the game has reached the turn cap.
+
+        A game that is won in its last allowed turn is not capped, since that turn is not counted.
+        """
         return state.turn >= self.max_turns
 
     def has_stopped(self, state: tx.State) -> bool:
@@ -77,6 +82,7 @@ class Settings:
 
 
 def _reward(value: object) -> float:
+    """The argument ``row_reward``, checked."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise wrong_type("row_reward", "a number", value)
     if value < 0 or not value <= _MOST_REWARD:  # NaN fails every comparison

@@ -3,7 +3,8 @@
 from threex8._util.errors import needs_extra
 
 with needs_extra("batch"):
-    import numba  # noqa: F401  (before the encoding would name another extra for NumPy)
+    # This comes first, because the encoding would blame a missing NumPy on another extra.
+    import numba  # noqa: F401
 
 from threex8.batch._batch import Batch
 

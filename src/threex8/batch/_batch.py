@@ -33,7 +33,8 @@ def run(
 ) -> list[_T]:
     """Split the rows among the threads, and call ``loop(*shared, *by_row)`` for each part."""
     rows = len(by_row[0])
-    if threads == 1 or (parts := min(threads, rows // _FEWEST_ROWS)) <= 1:
+    parts = min(threads, rows // _FEWEST_ROWS)
+    if parts <= 1:
         return [loop(*shared, *by_row)]
     bounds = itertools.pairwise(rows * part // parts for part in range(parts + 1))
     first, *others = [[array[start:end] for array in by_row] for start, end in bounds]
@@ -104,10 +105,8 @@ class Batch:
         self._threads = integer_in(threads, 1, _MAX_THREADS, "threads")
         self._lock = threading.RLock()  # the kernel must never see a game that is half changed
         self._games = new_games(len(self))
-        words = seed_words(self._settings.deal(seed).seed)
-        high = np.uint64(words[3] << 32 | words[2]) + self._all.astype(np.uint64)
-        self._games["index"], self._games["next_seed"] = self._all, words
-        self._games["next_seed"][:, 2], self._games["next_seed"][:, 3] = high, high >> np.uint64(32)
+        self._games["index"] = self._all
+        self._games["next_seed"] = _first_seeds(self._settings.deal(seed).seed, self._all)
         self._finals = [np.zeros(0, GAME)]  # the games that the last step ended
         self._mask_shape = len(self), len(self.encoding.names)
         self._mask: Array | None = None  # None while games change, so that it is never out of date
@@ -153,9 +152,11 @@ class Batch:
         :raises WrongTypeError: if an array has the wrong type.
         """
         indices = selected(only, self._all)
-        chosen, rows = integers(numbers, indices, "numbers"), len(indices)
+        chosen = integers(numbers, indices, "numbers")
+        rows = len(indices)
         rewards = np.zeros((rows, self._settings.players), np.float32)
-        terminated, truncated = np.zeros(rows, bool), np.zeros(rows, bool)
+        terminated = np.zeros(rows, bool)
+        truncated = np.zeros(rows, bool)
         with self._lock:
             self._check_legal(indices, chosen)
             masks = self._masks_to_rewrite(indices)
@@ -221,8 +222,9 @@ class Batch:
         """
         with self._lock:
             final = self._final_games()
-            for place in np.flatnonzero(final["index"] == self._index(index)):
-                return unpack_state(self._settings, final[place])
+            places = np.flatnonzero(final["index"] == self._index(index))
+            if len(places):
+                return unpack_state(self._settings, final[places[0]])
         raise tx.InvalidValueError(f"game {index} did not end in the last step")
 
     def set_state(self, index: SupportsIndex, state: tx.State) -> None:
@@ -259,13 +261,18 @@ class Batch:
         """For each of these games, the compiled opponent's next action as numbers, and then -1s."""
         from threex8.batch._kernel import opponent  # here, since most batches never need it
 
-        rules, indices = self._settings.rules, selected(only, self._all)
-        slots = (0,) * (4 if rules.row_slots <= 4 and len(rules.cards) < 128 else 8)
+        rules = self._settings.rules
+        indices = selected(only, self._all)
+        # The opponent is compiled in two sizes, and the length of this tuple selects one.
+        is_small = rules.row_slots <= 4 and len(rules.cards) < 128
+        slots = (0,) * (4 if is_small else 8)
         numbers = np.full((len(indices), rules.cards_per_colour + 2), NO_NUMBER, np.int64)
         with self._lock:
             shared = self._rules, self._games, self._masks(), slots
             run(opponent.choose, shared, (indices, numbers), self._threads)
-        numbers[np.logical_or.accumulate(numbers == NO_NUMBER, axis=1)] = NO_NUMBER
+        # After an action's end there can be leftovers of a longer one that was considered earlier.
+        is_past_the_end = np.logical_or.accumulate(numbers == NO_NUMBER, axis=1)
+        numbers[is_past_the_end] = NO_NUMBER
         return numbers
 
     def __getstate__(self) -> dict[str, Any]:
@@ -273,18 +280,22 @@ class Batch:
             return {**vars(self), "_games": self._games.copy(), "_mask": None, "_lock": None}
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
-        vars(self).update(fields, _lock=threading.RLock(), _games=new_games(len(fields["_all"])))
+        vars(self).update(fields)
+        self._lock = threading.RLock()
+        self._games = new_games(len(self))  # an unpickled array need not start a cache line
         self._games[:] = fields["_games"]
 
     def _index(self, index: SupportsIndex) -> int:
         return integer_in(index, 0, len(self._all) - 1, "a game's index")
 
     def _final_games(self) -> Array:
+        """The games that the last step ended, as one array."""
         if len(self._finals) > 1:  # one part from each thread
             self._finals = [np.concatenate(self._finals, dtype=GAME)]
         return self._finals[0]
 
     def _masks(self) -> Array:
+        """The masks of all games, which are worked out again if they were dropped."""
         if self._mask is None:
             self._mask = self._refresh(self._masks_to_rewrite(self._all), self._all, redeal=False)
         return self._mask
@@ -292,31 +303,36 @@ class Batch:
     def _masks_to_rewrite(self, indices: Array) -> Array:
         """A new array of masks, in which only the rows at these indices remain to be written."""
         kept = self._masks().copy() if len(indices) < len(self._all) else None
-        self._mask = None  # first, so that its memory is used again unless the caller holds it
+        self._mask = None  # frees the old array first, so that the new one can reuse its memory
         return np.empty(self._mask_shape, np.int8) if kept is None else kept
 
     def _refresh(self, masks: Array, indices: Array, *, redeal: bool) -> Array:
+        """Write the masks of some games, after dealing them anew if asked to."""
         run(loops.refresh, (self._rules, self._games, masks, redeal), (indices,), self._threads)
         return masks
 
     def _check_legal(self, indices: Array, numbers: Array) -> None:
+        """Refuse the first number that its game's mask does not allow."""
         masks = self._masks()
         for game in run(loops.find_illegal, (masks,), (indices, numbers), self._threads):
             if game >= 0:
-                [number], record = numbers[indices == game], self._games[game]
-                picks, legal = record["picks"][: record["pick_count"]], masks[game].nonzero()[0]
+                [number] = numbers[indices == game]
+                record = self._games[game]
+                picks = record["picks"][: record["pick_count"]]
+                legal = masks[game].nonzero()[0]
                 why = refusal(self.encoding.names, int(number), picks.tolist(), legal.tolist())
                 raise tx.InvalidValueError(f"game {game}: {why}")
 
     def _seats(self, seat: Any, games: Array) -> Array | None:
+        """The checked argument ``seat``, as a seat for each game. None stands for the movers."""
         last = self._settings.players - 1
         if seat is None:
             return None
         if not isinstance(seat, list | tuple | range) and not np.ndim(seat):
             return np.full(len(games), integer_in(seat, 0, last, "seat"), np.int64)
         seats = integers(seat, games, "seats")
-        for place in np.flatnonzero((seats < 0) | (seats > last))[:1]:
-            integer_in(seats[place], 0, last, f"game {games[place]}: the seat")
+        for place in np.flatnonzero((seats < 0) | (seats > last)):
+            integer_in(seats[place], 0, last, f"game {games[place]}: the seat")  # raises the error
         return seats
 
     def _observe(self, games: Array, indices: Array, seats: Array | None, out: Any) -> Array:
@@ -327,7 +343,18 @@ class Batch:
         return array
 
 
+def _first_seeds(seed: int, indices: Array) -> Array:
+    """The words of each game's first seed, which is ``seed + index * 2**64``."""
+    words = seed_words(seed)
+    upper_halves = np.uint64(words[3] << 32 | words[2]) + indices.astype(np.uint64)
+    seeds = np.full((len(indices), len(words)), words, np.uint32)
+    seeds[:, 2] = upper_halves
+    seeds[:, 3] = upper_halves >> np.uint64(32)
+    return seeds
+
+
 def _checked_out(out: Any, shape: tuple[int, int]) -> Array:
+    """The argument ``out``, if the kernel can write observations of this shape into it."""
     if not isinstance(out, np.ndarray):
         raise wrong_type("out", "a NumPy array", out)
     if out.dtype != np.float32:

@@ -32,22 +32,35 @@ from threex8.batch._kernel.records import (
 from threex8.bots._bitboards import pack, unpack
 
 # The settings of `Rules` that the kernel plays by. Any other must keep its standard value.
-_KNOWN_SETTINGS = {"colours", "cards_per_colour", "blockers", "row_length", "rows_to_win"}
-_KNOWN_SETTINGS |= {"row_slots", "hand_size", "display_size", "block_draws"}
+_KNOWN_SETTINGS = {
+    "colours",
+    "cards_per_colour",
+    "blockers",
+    "row_length",
+    "rows_to_win",
+    "row_slots",
+    "hand_size",
+    "display_size",
+    "block_draws",
+}
 _MAX_COUNTER = 2**62  # so that counting on cannot overflow
-_SET_BYTES, _SEAT_BYTES = GAME["known"].itemsize, GAME["rows"].shape[1] * ROW.itemsize
-# `struct` reads a record many times as fast as NumPy does. An array in it comes as bytes.
+_SET_BYTES = GAME["known"].itemsize
+_SEAT_BYTES = GAME["rows"].shape[1] * ROW.itemsize
+# `struct` reads a GAME record many times as fast as NumPy does. It gives each array as bytes.
 _Fields = collections.namedtuple("_Fields", GAME.names or ())  # type: ignore[misc]
 _LAYOUT = struct.Struct(
     "".join(f"{GAME[n].itemsize}s" if GAME[n].shape else GAME[n].char for n in GAME.names or ())
 )
 _ROW_LAYOUT = struct.Struct(f"{ROW.itemsize}B")
-_row, _player, _state = unchecked(tx.Row), unchecked(tx.Player), unchecked(tx.State)
+_row = unchecked(tx.Row)
+_player = unchecked(tx.Player)
+_state = unchecked(tx.State)
 
 
 def pack_rules(settings: Settings) -> Array:
     """An array of one RULES record."""
-    rules, packed = settings.rules, np.zeros(1, RULES)
+    rules = settings.rules
+    packed = np.zeros(1, RULES)
     if len(rules.cards) > MAX_CARDS:
         raise tx.InvalidValueError(
             f"a batch takes rules with up to {MAX_CARDS} cards, and these have {len(rules.cards)}"
@@ -73,16 +86,18 @@ def pack_rules(settings: Settings) -> Array:
 
 def _fill_tables(rules: tx.Rules, packed: Rules) -> None:
     """What the rules say about each card, for the kernel to look up."""
-    numbers, blockers = rules.cards[: rules.number_cards], rules.cards[rules.number_cards :]
+    numbers = rules.cards[: rules.number_cards]
+    blockers = rules.cards[rules.number_cards :]
     for colour in range(rules.colours):
-        cards = numbers[colour * rules.cards_per_colour :][: rules.cards_per_colour]  # C1
+        cards = range(colour * rules.cards_per_colour, (colour + 1) * rules.cards_per_colour)  # C1
         matching = _bitset(card for card in blockers if forbidden_after(rules, card, cards[0]))
         for card in cards:
             packed["numbers_from"][card] = _bitset(numbers[card:])  # R2
             packed["higher_of_colour"][card] = _bitset(range(card + 1, cards.stop))
             packed["blockers_after"][card + 1] = matching  # B1
-    packed["unforbidden"][0] = _bitset(numbers)
-    for index, half in enumerate((half for each in rules.blockers for half in each.halves), 1):
+    packed["unforbidden"][0] = _bitset(numbers)  # for a row with no blocker
+    halves = [half for blocker in rules.blockers for half in blocker.halves]
+    for index, half in enumerate(halves, start=1):
         allowed = [card for card in numbers if colour_of(rules, card) not in half.forbids]  # B3
         packed["unforbidden"][index] = _bitset(allowed)
         packed["background"][index] = half.background
@@ -107,7 +122,8 @@ def pack_state(state: tx.State, game: Game) -> None:
     game["seed"] = seed_words(state.seed)
     for name, field in [("display", "display"), ("discard", "piles"), ("removed", "removed")]:
         cards = getattr(state, name)
-        game[f"{name}_size"], game[field][: len(cards)] = len(cards), cards
+        game[f"{name}_size"] = len(cards)
+        game[field][: len(cards)] = cards
     game["top"] = MAX_CARDS - len(state.draw_pile)
     game["piles"][game["top"] :] = state.draw_pile
     game["known"] = _bitset(card for player in state.players for card in player.known)
@@ -120,6 +136,7 @@ def pack_state(state: tx.State, game: Game) -> None:
 
 
 def _pack_row(rules: tx.Rules, row: tx.Row) -> tuple[int, int, int, int]:
+    """The fields of a ROW record: its size, end, half and kept card."""
     if row.completed:
         return 0, COMPLETED, 0, row.cards[0]
     half = 0
@@ -133,7 +150,9 @@ def _pack_row(rules: tx.Rules, row: tx.Row) -> tuple[int, int, int, int]:
 def unpack_state(settings: Settings, record: Game) -> tx.State:
     """The state in a GAME record, without its pending picks."""
     game: Game = _Fields._make(_LAYOUT.unpack(record.tobytes()))
-    rules, known, players = settings.rules, int.from_bytes(game.known, "little"), []
+    rules = settings.rules
+    known = int.from_bytes(game.known, "little")
+    players = []
     for seat in range(settings.players):
         hand = int.from_bytes(game.hands[seat * _SET_BYTES :][:_SET_BYTES], "little")
         slots = game.rows[seat * _SEAT_BYTES :][: rules.row_slots * ROW.itemsize]
@@ -170,13 +189,17 @@ def _phase(phase: int, current: int, played_to: int, owed: int) -> tx.Phase:
 
 
 def _unpack_row(rules: tx.Rules, before: bytes, _: int, end: int, half: int, kept: int) -> tx.Row:
-    if end in (0, COMPLETED):
-        return _row((kept,), None, True) if end else EMPTY_ROW
+    """A row, from the fields of its ROW record. ``before`` links each card to the one before."""
+    if end == 0:
+        return EMPTY_ROW
+    if end == COMPLETED:
+        return _row((kept,), None, True)
+    blocker = rules.number_cards + (half - 1) // 2 if half else None
     cards = []
     while end:
         cards.append(end - 1)
         end = before[end - 1]
-    return _row(tuple(cards[::-1]), rules.number_cards + (half - 1) // 2 if half else None, False)
+    return _row(tuple(cards[::-1]), blocker, False)
 
 
 def _bitset(cards: Iterable[int]) -> Array:

@@ -1,6 +1,6 @@
 """Sets of cards, with bit n for card n.
 
-The rules keep them as four 64-bit words: an array where they are stored, and a tuple in between.
+The rules keep them as four 64-bit words: an array in a record, and a tuple during a calculation.
 The planning keeps them as bitboards, which are single integers as in `bots/_bitboards.py`.
 """
 
@@ -56,7 +56,7 @@ def size(cards: CardSet) -> int:
 
 @compiled
 def mark_bytes(cards: CardSet, out: Array, limit: int) -> None:
-    """Set ``out[card]`` to 1 for each card, all being below the limit. Faster than `mark`."""
+    """A faster `mark` for an array of bytes, from its start. All cards must be below the limit."""
     words = (limit + 63) >> 6
     if 64 * words > len(out):
         mark(cards, out, np.uint64(0))
@@ -76,7 +76,10 @@ def mark(cards: CardSet, out: Array, start: int) -> None:
 
 
 class Bitboard(types.Type):
-    """An integer of 128 or 256 bits for Numba. An ordinary one is widened where it meets one."""
+    """Numba's type for an integer of 128 or 256 bits.
+
+    An ordinary integer is widened to it when an operator has one of each.
+    """
 
     def __init__(self, bits: int) -> None:
         super().__init__(f"bitboard{bits}")
@@ -103,7 +106,10 @@ extending.lower_cast(Bitboard, types.Boolean)(
 
 
 def _define(emit: Callable[..., Any], *functions: Any, arity: int = 2, result: Any = None) -> None:
-    """Define operators by the LLVM instruction that ``emit`` builds. Most give a bitboard."""
+    """Define Python operators on bitboards, by the LLVM instruction that ``emit`` builds.
+
+    Their result is a bitboard, unless ``result`` names another type.
+    """
 
     def signature(*kinds: Any) -> Any:
         wide = {kind for kind in kinds if not isinstance(kind, types.Integer)}
@@ -111,6 +117,7 @@ def _define(emit: Callable[..., Any], *functions: Any, arity: int = 2, result: A
             return (result or kind)(*[kind] * arity)
         return None
 
+    # Numba reads a typer's parameters, so it cannot take `*kinds`.
     typer = (lambda a: signature(a)) if arity == 1 else (lambda a, b: signature(a, b))
     for function in functions:
         extending.type_callable(function)(lambda context: typer)
@@ -165,6 +172,9 @@ def as_bitboard(typing_context: Any, words: Any, like: Any) -> Any:
 
 @extending.intrinsic
 def empty_bitboards(typing_context: Any, slots: Any) -> Any:
-    """A bitboard for each item of a tuple: four of 128 bits, or eight of 256."""
+    """An empty bitboard for each item of a tuple.
+
+    Four items give bitboards of 128 bits, and eight give ones of 256.
+    """
     rows = types.UniTuple(Bitboard(32 * len(slots)), len(slots))
     return rows(slots), lambda context, *_: context.get_constant_null(rows)

@@ -31,7 +31,7 @@ def compiled(function: _F) -> _F:
 
 
 def outlined(function: _F) -> _F:
-    """Like `compiled`, for a long function that is seldom called: it is not copied into callers."""
+    """Like `compiled`, for a long function that is seldom called. It is not copied into callers."""
     return cast("_F", numba.njit(no_cpython_wrapper=True, forceinline=False, **_OPTIONS)(function))
 
 
@@ -47,7 +47,7 @@ def compilable(*functions: Callable[..., Any]) -> None:
 
 
 def method(stub: _F) -> _F:
-    """Compiled code that calls ``stub(value, ...)`` runs that method of the NamedTuple `value`."""
+    """Make ``stub(value, ...)`` in compiled code call the method of that name on a NamedTuple."""
 
     def implementation(value: Any, *_: Any) -> Any:
         return getattr(value.instance_class, stub.__name__)
@@ -88,9 +88,10 @@ def entry_point(*packages: str) -> Callable[[_F], _F]:
 
 
 class _Cache(caching.FunctionCache):
-    """Numba's cache, in files that are named after all that went into them and have a checksum.
+    """Numba's cache, with files of our own.
 
-    Numba's own files miss a change to a called function, and one that is damaged fails every run.
+    Numba's files miss a change to a called function, and a damaged one fails every later run. So
+    these are named after all the source that went into them, and start with a checksum.
     """
 
     def __init__(self, function: Callable[..., Any], digests: object) -> None:
@@ -112,7 +113,8 @@ class _Cache(caching.FunctionCache):
     def save_overload(self, sig: object, data: object) -> None:
         try:
             super().save_overload(sig, data)
-        except OSError as error:  # a log line, since a warning can be set to stop the program
+        except OSError as error:
+            # This is logged, because `-W error` would turn a warning into a crash.
             logging.getLogger("threex8").warning("threex8 cannot keep its compiled code: %s", error)
 
     def _path(self, key: object) -> Path:
@@ -177,7 +179,8 @@ def prefetch(typing_context: Any, record: Any, offset: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = builder.gep(builder.bitcast(arguments[0], cgutils.voidptr_t), [arguments[1]])
-        hints = [cgutils.int32_t(n) for n in (1, 3, 1)]  # to write, into the nearest cache, data
+        # LLVM's three hints: it will be written to, it belongs in the nearest cache, it is data.
+        hints = [cgutils.int32_t(n) for n in (1, 3, 1)]
         kind = ir.FunctionType(ir.VoidType(), [address.type, *[hint.type for hint in hints]])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [address, *hints])

@@ -13,6 +13,7 @@ from threex8.batch._kernel.views import write_mask, write_observation
 
 MOVER = -1  # in place of a seat
 _PILES = OFFSETS["piles"]
+# The cache lines of a game that nearly every step reads.
 _HOT = (0, OFFSETS["hands"], OFFSETS["rows"], OFFSETS["turn"], OFFSETS["turn"] + CACHE_LINE)
 
 
@@ -38,8 +39,10 @@ def step(
     truncated: Array,
 ) -> Array:
     """Carry out legal numbers, and deal anew the games that end. Returns those as they ended."""
-    rule, masks = rules[0], borrowed(masks)
-    endings, ended = np.empty(len(indices), np.uint32), 0
+    rule = rules[0]
+    masks = borrowed(masks)
+    endings = np.empty(len(indices), np.uint32)
+    ended = 0
     for place in range(len(indices)):
         _prefetch(borrowed(games), borrowed(indices), place)
         index = indices[place]
@@ -69,7 +72,11 @@ def step(
 
 @compiled
 def _prefetch(games: Array, indices: Array, place: int) -> None:
-    """Load the games that come soon: first their fixed parts, and then the tops of their piles."""
+    """Start to load the games whose turn comes soon.
+
+    A game's fixed parts come six places ahead. They tell where its draw pile starts, so that pile's
+    top comes later, three places ahead.
+    """
     if place + 6 >= len(indices):
         return
     later = games[indices[place + 6]]

@@ -37,14 +37,18 @@ _NO_WORKS = (0.0,) * records.GAME["rows"].shape[1]
 
 
 class _Judge(NamedTuple):
-    """A score is minus the turns that a player still needs, as `bots/_formula.py` estimates."""
+    """The judge of `planning`. A player's score is minus the turns that they still need to win.
+
+    `bots/_formula.py` explains the estimate and its weights.
+    """
 
     shape: Shape
     rules: Rules
     coming: Cards  # the number cards that the mover holds or may soon draw
 
     def takes(self, row: RowBits) -> Cards:
-        rules, cards = self.rules, row & self.shape.numbers
+        rules = self.rules
+        cards = row & self.shape.numbers
         end = cards.bit_length()
         half = 0 if cards == row else matching_half(rules, end, highest(row))
         return as_bitboard(rules.numbers_from[end], row) & as_bitboard(rules.unforbidden[half], row)
@@ -53,19 +57,26 @@ class _Judge(NamedTuple):
         return 0.0
 
     def own_score(self, rows: Rows, needed: int, hand: Cards, owed: int, growing: bool) -> float:
-        shape, numbers = self.shape, hand & self.shape.numbers
+        shape = self.shape
+        numbers = hand & self.shape.numbers
         saved = TUNED.choice * growing + TUNED.unseen * owed
         saved += TUNED.blocker * (hand ^ numbers).bit_count()
-        works, used, fits, close = _NO_WORKS, 0, shape.nothing, shape.nothing
+        works = _NO_WORKS  # for each slot, the work that its row still takes
+        used = 0
+        fits = shape.nothing
+        close = shape.nothing
         for row in rows:
             if row:
                 facts = row_work(TUNED, self.rules, row, takes(self, row), self.coming)
-                works, used = with_item(works, used, facts.work), used + 1
-                fits, close = fits | facts.fits, close | facts.close
+                works = with_item(works, used, facts.work)
+                used += 1
+                fits |= facts.fits
+                close |= facts.close
                 saved += TUNED.finishing * _has_group(shape, numbers & facts.fits, facts.missing)
         saved += TUNED.close * (numbers & close).bit_count()
 
-        slots, cards = needed + shape.spare_slots, numbers
+        slots = needed + shape.spare_slots
+        cards = numbers
         homeless = TUNED.homeless if used < slots else 0.0
         while cards:
             group = lowest_group(shape, cards)
@@ -96,13 +107,15 @@ def _has_group(shape: Shape, cards: Cards, count: int) -> bool:
 
 @compiled
 def _counted_work(works: tuple[float, ...], spare_slots: int) -> float:
-    """The work of all slots, of which the hardest are spare and count only in part."""
+    """The work of all slots. A win needs only the easiest, so the hardest count only in part."""
     total = sum(works)
     for rank in range(spare_slots, 0, -1):
-        hardest, most = 0, 0.0
+        hardest = 0
+        most = 0.0
         for slot, work in enumerate(works):
             if work > most:
-                hardest, most = slot, work
+                hardest = slot
+                most = work
         total -= most - TUNED.spare * most / rank
         works = with_item(works, hardest, 0.0)
     return total
@@ -122,39 +135,50 @@ def choose(
 
 @compiled
 def _choose(rules: Rules, game: Game, mask: Array, empty: Rows, out: Array) -> None:
-    shape, first = _shape(rules, empty[0]), rules.numbers
+    """Write the numbers of the mover's cheapest action. Each cheaper one overwrites the last."""
+    shape = _shape(rules, empty[0])
+    first = rules.numbers
     judge = _Judge(shape, rules, shape.numbers & ~_out_of_reach(rules, game, shape.nothing))
-    start, display = _position(judge, game, np.int64(game.current), empty), shape.nothing
+    start = _position(judge, game, np.int64(game.current), empty)
+    display = shape.nothing
     for place in range(game.display_size):
         display |= _single(shape.nothing, game.display[place])
 
     if game.phase == DRAWING:
         card = next_draw(judge, start, display)
-        out[0] = (
-            first.draw if not card and mask[first.draw] else first.take + lowest(card or display)
-        )
+        if not card and mask[first.draw]:
+            out[0] = first.draw
+        else:
+            out[0] = first.take + lowest(card or display)
         return
-    for number in range(len(mask)):  # with nothing to plan, it discards a row or passes
+
+    for number in range(len(mask)):  # if no plan is found, it takes the last legal number
         if mask[number]:
             out[0] = number
     played_to = np.int64(game.played_to) if game.phase == SHIFTING else NO_SLOT
-    least, routes = math.inf, best_routes(judge, start, played_to, display)
-    for cost, route in routes:
+    least = math.inf
+    for cost, route in best_routes(judge, start, played_to, display):
         if cost < least:
             least = cost
             _write_route(rules, game, start, route, out)
     if game.phase == SHIFTING:
         return
+
     cost, blocker, number = _best_block(judge, game, start, empty, display)
     if cost < least:
-        least, out[0], out[1], out[2] = cost, blocker, number, records.NO_NUMBER
+        least = cost
+        out[0] = blocker
+        out[1] = number
+        out[2] = records.NO_NUMBER
     growing = -own_score(judge, start.rows, start.needed, start.hand, np.int64(1), np.bool_(True))
     if mask[first.grow_hand] and growing < least:
-        out[0], out[1] = first.grow_hand, records.NO_NUMBER
+        out[0] = first.grow_hand
+        out[1] = records.NO_NUMBER
 
 
 @compiled
 def _single(nothing: Cards, card: int) -> Cards:
+    """The set of one card, as a bitboard of the same width as ``nothing``."""
     return (nothing | 1) << card
 
 
@@ -188,7 +212,8 @@ def _cards_of(game: Game, row: records.Row, nothing: Cards) -> Cards:
     """The number cards that lie in a slot."""
     if row.end == COMPLETED:
         return _single(nothing, row.kept)
-    cards, end = nothing, row.end
+    cards = nothing
+    end = row.end
     while end:
         cards |= _single(nothing, np.uint8(end - 1))
         end = game.before[end - 1]
@@ -198,7 +223,9 @@ def _cards_of(game: Game, row: records.Row, nothing: Cards) -> Cards:
 @outlined
 def _position(judge: _Judge, game: Game, seat: int, rows: Rows) -> Plan:
     """A seat as the mover sees it. The hidden cards of another's hand count as still owed."""
-    rules, nothing, needed = judge.rules, judge.shape.nothing, np.int64(judge.rules.rows_to_win)
+    rules = judge.rules
+    nothing = judge.shape.nothing
+    needed = np.int64(judge.rules.rows_to_win)
     for slot in range(rules.row_slots):
         row = game.rows[seat, slot]
         needed -= row.end == COMPLETED
@@ -217,10 +244,16 @@ def _position(judge: _Judge, game: Game, seat: int, rows: Rows) -> Plan:
 def _best_block(
     judge: _Judge, game: Game, start: Plan, empty: Rows, display: Cards
 ) -> tuple[float, int, int]:
-    """The best block: its cost less its harm to the opponent, its blocker, and its last number."""
-    rules, best, blockers = judge.rules, (math.inf, 0, 0), start.hand & ~judge.shape.numbers
+    """The best block's cost, its blocker, and the action number of its target.
+
+    The cost is the mover's own, less the harm to the opponent. It is infinite if no block is legal.
+    """
+    rules = judge.rules
+    best = (math.inf, 0, 0)
+    blockers = start.hand & ~judge.shape.numbers
     while blockers:
-        card, blocker = blockers & -blockers, lowest(blockers)
+        card = blockers & -blockers
+        blocker = lowest(blockers)
         blockers ^= card
         after = planned(judge, start, start.hand ^ card, np.int64(rules.block_draws), 0.0)
         own_cost = with_takes(judge, after, display).cost
@@ -241,11 +274,13 @@ def _best_block(
 @compiled
 def _write_route(rules: Rules, game: Game, start: Plan, route: Route, out: Array) -> None:
     """The numbers of a route's first action. The rest is planned again when its turn comes."""
-    first, count = rules.numbers, 0
+    first = rules.numbers
+    count = 0
     slot = route.target if game.phase == SHIFTING else route.slot
     if not start.rows[slot]:  # the planning cannot tell an empty slot from a completed row
         for each in range(rules.row_slots):
-            slot = each if game.rows[game.current, each].end == 0 else slot
+            if game.rows[game.current, each].end == 0:
+                slot = each
     if game.phase == SHIFTING:
         shift = first.shift + (route.shifted - 1) * rules.row_slots + slot
         out[0] = shift if route.shifted else first.skip_shift
@@ -254,6 +289,8 @@ def _write_route(rules: Rules, game: Game, start: Plan, route: Route, out: Array
     else:
         cards = start.hand ^ route.plan.hand
         while cards:
-            out[count], cards, count = lowest(cards), cards & (cards - 1), count + 1
+            out[count] = lowest(cards)
+            cards &= cards - 1
+            count += 1
         out[count] = first.play + slot
     out[count + 1] = records.NO_NUMBER

@@ -105,7 +105,8 @@ def taking(judge: Judge, plan: Plan, card: Cards, display: Cards) -> Plan:
 def with_takes(judge: Judge, plan: Plan, display: Cards) -> Plan:
     """The plan after taking those cards of the display that are better than unseen ones."""
     while plan.owed and plan.cost != WON:
-        best, cards = plan, display & ~plan.hand
+        best = plan
+        cards = display & ~plan.hand
         while cards:
             taken = taking(judge, plan, cards & -cards, display)
             if taken.cost < best.cost:
@@ -119,14 +120,19 @@ def with_takes(judge: Judge, plan: Plan, display: Cards) -> Plan:
 
 @outlined
 def next_draw(judge: Judge, plan: Plan, display: Cards) -> Cards:
-    """The card to take, or no card to draw from the pile. If it wants both, it draws first."""
+    """The card of the display to take next, or an empty set to draw from the pile.
+
+    If the best plan both draws and takes, it draws first.
+    """
     best = planned(judge, plan, plan.hand, plan.owed, opposition(judge, display))
     nothing: Cards = judge.shape.nothing
-    choice, cards = nothing, display
+    choice = nothing
+    cards = display
     while cards:
         taken = with_takes(judge, taking(judge, plan, cards & -cards, display), display)
         if taken.cost < best.cost:
-            best, choice = taken, nothing if taken.owed else cards & -cards
+            best = taken
+            choice = nothing if taken.owed else cards & -cards
         cards &= cards - 1
     return choice
 
@@ -138,6 +144,7 @@ def best_routes(judge: Judge, start: Plan, played_to: int, display: Cards) -> li
     Each comes as a pair: its cost with the display's cards, and its `Route`.
     """
     against = opposition(judge, display)
+    # Numba learns a list's type from an element. This one is taken out again at once.
     routes = [Route(start, NO_SLOT, played_to, NO_SLOT, 0, judge.shape.nothing)]
     if played_to != NO_SLOT:
         _add_shifts(judge, routes, routes.pop(), np.bool_(False), against)
@@ -146,7 +153,10 @@ def best_routes(judge: Judge, start: Plan, played_to: int, display: Cards) -> li
         if _empty_slot(judge, start) < 0:
             weakest, plan = _without_weakest(judge, start, against)
             _add_plays(judge, routes, plan, weakest, against)
-    found, limit = [], math.inf
+
+    # Only the few cheapest routes are judged again with the cards that they would take.
+    found = []
+    limit = math.inf
     for _ in range(min(SHORTLIST, len(routes))):
         best = 0
         for index, route in enumerate(routes):
@@ -165,14 +175,16 @@ def best_routes(judge: Judge, start: Plan, played_to: int, display: Cards) -> li
 
 @outlined
 def _add_better_rows(judge: Judge, found: list[Any], routes: list[Route], display: Cards) -> None:
-    """Add the routes that do better than the best one with its cards, and need no shift.
+    """Add the routes that play the best route's cards to a better row, with no shift.
 
-    Otherwise the shift, which is chosen anew after the play, would pass the cards on to that row.
+    The shift is chosen anew after the play. Without these routes, it would pass the cards on to
+    that row, which is a detour.
     """
     least, best = found[0]
     for cost, route in found:
         if cost < least:
-            least, best = cost, route
+            least = cost
+            best = route
     for route in routes:
         if route.plan.hand == best.plan.hand and not route.shifted:
             cost = with_takes(judge, route.plan, display).cost
@@ -183,21 +195,27 @@ def _add_better_rows(judge: Judge, found: list[Any], routes: list[Route], displa
 @compiled
 def _without_weakest(judge: Judge, start: Plan, against: float) -> tuple[int, Plan]:
     """The slot whose row is missed least, and the plan after discarding it."""
-    weakest, best = NO_SLOT, start
+    weakest = NO_SLOT
+    best = start
     for slot, row in enumerate(start.rows):
         if row:
             rows = with_item(start.rows, slot, judge.shape.nothing)
             plan = Plan(0.0, rows, start.needed, start.hand, 0, row)
             plan = planned(judge, plan, plan.hand, plan.owed, against)
             if weakest == NO_SLOT or plan.cost < best.cost:
-                weakest, best = slot, plan
+                weakest = slot
+                best = plan
     return weakest, best
 
 
 @compiled
 def _empty_slot(judge: Judge, plan: Plan) -> int:
-    """The place of a 0 among the rows if a slot is empty, or else -1."""
-    slot, used = -1, 0
+    """The index of a slot that counts as empty, or -1 if no slot is empty.
+
+    A completed row is 0 like an empty slot, so the open rows are counted to tell whether one is.
+    """
+    slot = -1
+    used = 0
     for index, row in enumerate(plan.rows):
         if row:
             used += 1
@@ -211,20 +229,24 @@ def _add_plays(
     judge: Judge, routes: list[Route], start: Plan, discard: int, against: float
 ) -> None:
     """The plays of all cards of a colour that fit a row, or of just enough to complete it."""
-    shape, empty = judge.shape, _empty_slot(judge, start)
+    shape = judge.shape
+    empty = _empty_slot(judge, start)
     for slot, row in enumerate(start.rows):
         if not row and slot != empty:
             continue
         missing = shape.row_length - (row & shape.numbers).bit_count()
-        fitting, must_fill = start.hand & takes(judge, row), bool(start.discarded and row)
+        fitting = start.hand & takes(judge, row)
+        must_fill = bool(start.discarded and row)
         while fitting:
             group = lowest_group(shape, fitting)
             fitting ^= group
             for cards in (group, group ^ last(group, group.bit_count() - missing)):
                 rows = with_item(start.rows, slot, row & shape.numbers | cards)
-                hand, owed = start.hand ^ cards, cards.bit_count()
+                hand = start.hand ^ cards
+                owed = cards.bit_count()
                 plan = Plan(0.0, rows, start.needed, hand, owed, start.discarded)
-                passable = shape.nothing if row > shape.numbers else cards
+                is_blocked = row > shape.numbers
+                passable = shape.nothing if is_blocked else cards
                 route = Route(plan, discard, slot, NO_SLOT, 0, passable)
                 _add_shifts(judge, routes, route, must_fill, against)
                 if owed <= missing:
@@ -242,9 +264,14 @@ def lowest_group(shape: Shape, cards: Cards) -> Cards:
 def _add_shifts(
     judge: Judge, routes: list[Route], route: Route, must_fill: bool, against: float
 ) -> None:
-    """The shifts after a play, and none. A slot that was emptied for this turn must be filled."""
-    shape, slot = judge.shape, route.slot
-    row, empty = route.plan.rows[slot], _empty_slot(judge, route.plan)
+    """Add a route for each promising shift after a play, and one for no shift.
+
+    With ``must_fill``, a row was discarded to make room, so only shifts to that slot are added.
+    """
+    shape = judge.shape
+    slot = route.slot
+    row = route.plan.rows[slot]
+    empty = _empty_slot(judge, route.plan)
     if not must_fill:
         _add_route(judge, routes, route, slot, shape.nothing, against)
     for target, other in enumerate(route.plan.rows):
@@ -265,19 +292,23 @@ def _add_route(
     judge: Judge, routes: list[Route], route: Route, target: int, tail: Cards, against: float
 ) -> None:
     """Shift the tail to the target, complete the full rows, and judge the result if it is new."""
-    plan, slot = route.plan, route.slot
-    rows, needed, discarded = plan.rows, plan.needed, plan.discarded
+    plan = route.plan
+    slot = route.slot
+    rows = plan.rows
+    needed = plan.needed
+    discarded = plan.discarded
     if tail:
         rows = with_item(rows, slot, rows[slot] ^ tail)
         rows = with_item(rows, target, rows[target] & judge.shape.numbers | tail)
     for changed in (slot, target):
         row = rows[changed]
         if row.bit_count() >= judge.shape.row_length:
-            rows, needed = with_item(rows, changed, judge.shape.nothing), needed - 1
+            rows = with_item(rows, changed, judge.shape.nothing)
+            needed -= 1
             discarded |= row & (row - 1)
     for other in routes:
         if other.plan.hand == plan.hand and other.plan.needed == needed:
-            is_same = True
+            is_same = True  # whether it has the same rows, in whichever slots
             for index, row in enumerate(rows):
                 is_same &= row in other.plan.rows and other.plan.rows[index] in rows
             if is_same:

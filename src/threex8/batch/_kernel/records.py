@@ -17,18 +17,27 @@ MAX_CARDS = 255  # a card is a byte
 NO_NUMBER = -1  # after the last number of an action
 CHOOSING, SHIFTING, DRAWING, OVER = range(4)  # in the order of the observation
 
-_SEATS, _SLOTS, _COLOURS, _CARDS_PER_COLOUR, _BLOCKERS, _DISPLAY = 4, 8, 20, 12, 40, 12
+# The most that any rules allow.
+_SEATS = 4
+_SLOTS = 8
+_COLOURS = 20
+_CARDS_PER_COLOUR = 12
+_BLOCKERS = 40
+_DISPLAY = 12
+
 SET_WORDS = 4  # a set of cards is a bitset: card c is bit c % 64 of word c // 64
 SEED_WORDS = 4  # of 32 bits, the lowest first
 
-# A row is a linked list from its end. Its `end` is the lowest number that may follow (R2): its last
-# card + 1, or 0 for an empty slot. No number reaches COMPLETED, so such a row takes none (R3).
+# A row's `end` is the lowest number that may follow (R2): its last card + 1, or 0 if it is empty.
+# Its other cards are a linked list, through the game's field `before`.
+# A completed row has the end COMPLETED. That is above every number, so the row takes none (R3).
 COMPLETED = 255
 ROW = np.dtype(
     [
         ("size", np.uint8),  # 0 unless the row is open
         ("end", np.uint8),
-        ("half", np.uint8),  # the blocker's half that applies, counted from 1 over all, or 0
+        # The half of the row's blocker that applies, or 0. Blocker n has halves 2n + 1 and 2n + 2.
+        ("half", np.uint8),
         ("kept", np.uint8),  # a completed row's card
     ]
 )
@@ -52,7 +61,8 @@ GAME = np.dtype(
         ("rows", ROW, (_SEATS, _SLOTS)),
         ("turn", np.int64),
         ("ply", np.int64),
-        ("before", np.uint8, (_COLOURS * _CARDS_PER_COLOUR,)),  # a row's end before each card
+        # For each card in a row, the row's end before that card joined it.
+        ("before", np.uint8, (_COLOURS * _CARDS_PER_COLOUR,)),
         ("piles", np.uint8, (MAX_CARDS,)),  # the discard pile first, the draw pile last
         ("removed_size", np.uint8),
         ("removed", np.uint8, (_BLOCKERS,)),
@@ -74,7 +84,10 @@ def new_games(count: int) -> Array:
 
 
 def _integers(names: str) -> np.dtype[np.void]:
-    """Unsigned, so that an index made from them needs no test for counting from the end."""
+    """A record of integers with these names.
+
+    They are unsigned, so that Numba need not test whether an index made of them is negative.
+    """
     return np.dtype([(name, np.uint16) for name in names.split()], align=True)
 
 
@@ -95,10 +108,12 @@ RULES = np.dtype(
         ("row_reward", np.float64),
         ("numbers", NUMBERS),
         ("sections", SECTIONS),
-        # Sets of cards, to look up by a row's end, by a card or by a blocker's half.
+        # By a row's end: the numbers that may follow, and the blockers that match.
         ("numbers_from", np.uint64, (COMPLETED + 1, SET_WORDS)),
         ("blockers_after", np.uint64, (COMPLETED + 1, SET_WORDS)),
+        # By a card: the higher cards of its colour.
         ("higher_of_colour", np.uint64, (MAX_CARDS, SET_WORDS)),
+        # By a blocker's half: the numbers that it lets join, and the colour that it lies on.
         ("unforbidden", np.uint64, (1 + 2 * _BLOCKERS, SET_WORDS)),
         ("background", np.uint8, (1 + 2 * _BLOCKERS,)),
     ],

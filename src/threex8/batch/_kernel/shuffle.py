@@ -12,16 +12,19 @@ from threex8.batch._kernel.compiling import compiled, inlined, outlined
 from threex8.batch._kernel.records import MAX_CARDS, Array, Game
 
 _LANES = 16
-_HALF = (4 + 64) * _LANES
+_HALF = (4 + 64) * _LANES  # of the array `values` in `_compress`
 _PREFIX = np.frombuffer(b"threex8:", np.uint8)
 _COLON, _ZERO = b":0"
-_10, _32 = np.uint64(10), np.uint64(32)  # so that arithmetic with them stays unsigned
+# With these, arithmetic stays unsigned.
+_10 = np.uint64(10)
+_32 = np.uint64(32)
 
 # FIPS 180-4: the first 32 bits of the fractions of the primes' square roots and cube roots.
 _PRIMES = [n for n in range(2, 312) if all(n % divisor for divisor in range(2, n))]
 _INITIAL = np.array([math.sqrt(prime) % 1 * 2**32 for prime in _PRIMES[:8]]).astype(np.uint32)
 _ROUND_CONSTANTS = np.array([math.cbrt(prime) % 1 * 2**32 for prime in _PRIMES]).astype(np.uint32)
-_INITIAL, _ROUND_CONSTANTS = _INITIAL.repeat(_LANES), _ROUND_CONSTANTS.repeat(_LANES)
+_INITIAL = _INITIAL.repeat(_LANES)
+_ROUND_CONSTANTS = _ROUND_CONSTANTS.repeat(_LANES)
 
 
 @outlined
@@ -32,23 +35,29 @@ def shuffle_discard_pile(game: Game) -> None:
         held[card] = False
     for place in range(game.discard_size):
         held[game.piles[place]] = True
-    top = end = MAX_CARDS - game.discard_size
+    top = MAX_CARDS - game.discard_size
+    end = top
     for card in range(MAX_CARDS):
         if held[card]:
             game.piles[end] = card
             end += 1
-    game.top, game.discard_size = top, 0
+    game.top = top
+    game.discard_size = 0
 
-    block, left = np.int64(0), MAX_CARDS - top
+    block = np.int64(0)
+    left = MAX_CARDS - top
     while left > 1:
         digests = _hash_blocks(game, block)
         block += _LANES
         for place in range(8 * _LANES):
-            word, limit = digests[place % 8 * _LANES + place // 8], np.uint32(left)
+            word = digests[place % 8 * _LANES + place // 8]
+            limit = np.uint32(left)
             chosen = np.uint32(word % limit)
-            if left > 1 and word - chosen + left <= 2**32:  # or else the word would be biased
+            is_unbiased = word - chosen + left <= 2**32
+            if left > 1 and is_unbiased:
                 left -= 1
-                last, other = top + left, top + chosen
+                last = top + left
+                other = top + chosen
                 game.piles[last], game.piles[other] = game.piles[other], game.piles[last]
 
 
@@ -124,6 +133,7 @@ def _compress(digests: Array, message: Array, chunks: Array, chunk: int) -> None
 
 @compiled
 def _word(text: Array, index: int) -> int:
+    """Four bytes of a text, as a big-endian word."""
     at = 4 * index
     return int(text[at] << 24 | text[at + 1] << 16 | text[at + 2] << 8 | text[at + 3])
 
@@ -135,13 +145,21 @@ def _rotate(word: np.uint32, bits: int) -> np.uint32:
 
 @outlined
 def _write_seed(text: Array, start: int, game: Game) -> int:
-    """Write the seed in decimal, and return where it ends. Long division gives the last digit."""
+    """Write the seed in decimal, and return where it ends.
+
+    Each long division by ten gives one digit, the last one first. So the digits are then reversed.
+    """
     high = np.uint64(game.seed[3]) << _32 | game.seed[2]
-    middle, low, end = np.uint64(game.seed[1]), np.uint64(game.seed[0]), start
+    middle = np.uint64(game.seed[1])
+    low = np.uint64(game.seed[0])
+    end = start
     while end == start or high | middle | low:
-        high, middle = high // _10, high % _10 << _32 | middle
-        middle, low = middle // _10, middle % _10 << _32 | low
-        low, text[end] = low // _10, _ZERO + low % _10
+        middle |= high % _10 << _32  # each part's remainder is carried into the next
+        high //= _10
+        low |= middle % _10 << _32
+        middle //= _10
+        text[end] = _ZERO + low % _10
+        low //= _10
         end += 1
     for offset in range((end - start) // 2):
         text[start + offset], text[end - 1 - offset] = text[end - 1 - offset], text[start + offset]
@@ -151,9 +169,11 @@ def _write_seed(text: Array, start: int, game: Game) -> int:
 @outlined
 def _write_decimal(text: Array, start: int, number: int) -> int:
     """Write a number in decimal, and return where it ends."""
-    end, rest = start + 1, number // 10
+    end = start + 1
+    rest = number // 10
     while rest:
-        end, rest = end + 1, rest // 10
+        end = end + 1
+        rest = rest // 10
     for place in range(end - 1, start - 1, -1):
         text[place] = _ZERO + number % 10
         number //= 10

@@ -31,20 +31,25 @@ from threex8.batch._kernel.views import (
 def perform(rules: Rules, game: Game, number: int) -> int:
     """Carry out a number that the mask allows, and return how many rows that completes.
 
-    The kinds of action come in the order of their numbers.
+    ``first`` has the first number of each kind of action. The branches are in that order.
     """
-    first, slots, mover = rules.numbers, rules.row_slots, game.current
+    first = rules.numbers
+    slots = rules.row_slots
+    mover = game.current
     if number < first.play:  # a pick, which is only a part of an action
         game.picks[game.pick_count] = number
         game.pick_count += 1
         return 0
     completed = 0
     if number < first.shift:  # P1: play
-        game.phase, game.played_to, game.owed = SHIFTING, number - first.play, game.pick_count
+        game.phase = SHIFTING
+        game.played_to = number - first.play
+        game.owed = game.pick_count
         _lay_picks(game, game.rows[mover, game.played_to])
         _lift_blocker(rules, game, game.rows[mover, game.played_to])
     elif number < first.take:  # P2: shift
-        count, to = (number - first.shift) // slots + 1, (number - first.shift) % slots
+        count = (number - first.shift) // slots + 1
+        to = (number - first.shift) % slots
         _shift(game, count, game.rows[mover, game.played_to], game.rows[mover, to])
         _lift_blocker(rules, game, game.rows[mover, to])
         completed = _finish_play(rules, game)
@@ -65,15 +70,18 @@ def perform(rules: Rules, game: Game, number: int) -> int:
             _discard(game, game.display[place])
         game.display_size = 0
         _refill_display(rules, game)
-        game.phase, game.owed = DRAWING, 1
+        game.phase = DRAWING
+        game.owed = 1
     elif number == first.pass_:  # D5
-        game.phase, game.owed = DRAWING, 0
+        game.phase = DRAWING
+        game.owed = 0
     else:  # B1: block
         seat = seat_after(rules, mover, (number - first.block) // slots + 1)
         row = game.rows[seat, (number - first.block) % slots]
         _give_up(game, game.picks[0])
         row.half = matching_half(rules, row.end, game.picks[0])
-        game.phase, game.owed = DRAWING, rules.block_draws
+        game.phase = DRAWING
+        game.owed = rules.block_draws
     game.pick_count = 0
     game.ply += 1
 
@@ -98,7 +106,8 @@ def _lift_blocker(rules: Rules, game: Game, row: Row) -> None:
 @compiled
 def _finish_play(rules: Rules, game: Game) -> int:
     """P3, R4: after the shift step, full rows are completed; then the player wins or draws."""
-    completed = total = 0
+    completed = 0  # by this play
+    total = 0
     for slot in range(rules.row_slots):
         row = game.rows[game.current, slot]
         if row.size >= rules.row_length:  # R3
@@ -134,17 +143,23 @@ def deal(rules: Rules, game: Game) -> None:
     for word in range(SEED_WORDS):
         game.seed[word] = game.next_seed[word]
     game.next_seed[SEED_WORDS - 1] += 1
-    game.phase, game.current, game.turn, game.ply = CHOOSING, 0, 0, 0
+    game.phase = CHOOSING
+    game.current = 0
+    game.turn = 0
+    game.ply = 0
     game.pick_count = game.display_size = game.removed_size = 0
 
     for card in range(rules.cards):
         game.piles[card] = card
-    game.discard_size, game.shuffles = rules.cards, 0
+    game.discard_size = rules.cards
+    game.shuffles = 0
     shuffle_discard_pile(game)
     _refill_display(rules, game)
+    for word in range(SET_WORDS):
+        game.known[word] = 0
     for seat in range(rules.players):
         for word in range(SET_WORDS):
-            game.hands[seat, word] = game.known[word] = 0
+            game.hands[seat, word] = 0
         for _ in range(rules.hand_size):
             bitsets.add(game.hands[seat], _top_card(game))
         for slot in range(rules.row_slots):
@@ -168,7 +183,8 @@ def _lay_picks(game: Game, row: Row) -> None:
     for place in range(game.pick_count):
         card = game.picks[place]
         _give_up(game, card)
-        game.before[card], row.end = row.end, card + 1
+        game.before[card] = row.end
+        row.end = card + 1
     row.size += game.pick_count
 
 
@@ -178,7 +194,10 @@ def _shift(game: Game, count: int, source: Row, target: Row) -> None:
     lowest = source.end - 1
     for _ in range(count - 1):
         lowest = game.before[lowest] - 1
-    source.end, game.before[lowest], target.end = game.before[lowest], target.end, source.end
+    end_of_the_rest = game.before[lowest]
+    game.before[lowest] = target.end
+    target.end = source.end
+    source.end = end_of_the_rest
     source.size -= count
     target.size += count
 
@@ -213,7 +232,9 @@ def _discard_row(rules: Rules, game: Game, row: Row) -> None:
 def _complete_row(game: Game, row: Row) -> None:
     """Move all of a row but its lowest card to the discard pile."""
     _discard_last(game, row, row.size - 1)
-    row.size, row.end, row.kept = 0, COMPLETED, row.end - 1
+    row.kept = row.end - 1
+    row.end = COMPLETED
+    row.size = 0
 
 
 @compiled
@@ -222,7 +243,7 @@ def _take(game: Game, card: int) -> None:
     kept = 0
     for place in range(game.display_size):
         game.display[kept] = game.display[place]
-        kept += game.display[place] != card
+        kept += game.display[place] != card  # so the next card overwrites the one that is taken
     game.display_size = kept
     bitsets.add(game.hands[game.current], card)
     bitsets.add(game.known, card)

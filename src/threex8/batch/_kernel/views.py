@@ -43,7 +43,7 @@ def may_join(rules: Rules, row: Row, card: int) -> bool:
 @compiled
 def fitting_blockers(rules: Rules, row: Row) -> CardSet:
     """B1, B2: an open row without a blocker takes those that match its last card's colour."""
-    return rules.blockers_after[row.end * (row.half == 0)]
+    return rules.blockers_after[row.end * (row.half == 0)]  # a blocked row counts as empty
 
 
 @compiled
@@ -63,7 +63,7 @@ def blocker_on(rules: Rules, row: Row) -> int:
 
 @compiled
 def seat_after(rules: Rules, seat: int, places: int) -> int:
-    """U1: the seat so many places on. That is less than a round, so it needs no division."""
+    """U1: the seat so many places on. The places must be less than a round, to spare a division."""
     later = np.int64(seat) + places
     return later - rules.players if later >= rules.players else later
 
@@ -93,7 +93,8 @@ def write_mask(rules: Rules, game: Game, mask: Array) -> None:
     for slot in range(rules.row_slots):  # R5: at any decision
         mask[discards + slot] = rows[slot].size > 0
     if game.phase == DRAWING:  # D1: the top of the draw pile, or any card of the display
-        mask[rules.numbers.draw], takes = piles_have_a_card(game), mask[rules.numbers.take :]
+        mask[rules.numbers.draw] = piles_have_a_card(game)
+        takes = mask[rules.numbers.take :]
         for place in range(game.display_size):
             takes[game.display[place]] = 1
     elif game.phase == SHIFTING:
@@ -121,6 +122,7 @@ def _first_picks(rules: Rules, game: Game, mask: Array) -> None:
 
 @compiled
 def _after_picks(rules: Rules, game: Game, rows: Array, mask: Array) -> None:
+    """The numbers that may follow the picks: a further card, or where the picked ones go."""
     first, last = game.picks[0], game.picks[game.pick_count - 1]
     if first >= rules.number_cards:  # B1: on any opponent's row that takes it
         for opponent in range(rules.players - 1):
@@ -143,16 +145,21 @@ def _shifts(rules: Rules, game: Game, rows: Array, mask: Array) -> None:
     The row just played to is no such slot, since its cards are not above its own last card.
     """
     mask[rules.numbers.skip_shift] = 1
-    shifts, slots, source = mask[rules.numbers.shift :], rules.row_slots, rows[game.played_to].end
+    shifts = mask[rules.numbers.shift :]
+    slots = rules.row_slots
+    source = rows[game.played_to].end
     for slot in range(slots):
-        target, end, place = rows[slot], source, np.uint64(slot)
-        lowest, half = target.end, target.half
+        lowest = rows[slot].end
+        half = rows[slot].half
+        end = source
+        place = np.uint64(slot)  # of the shift of one card to this slot
         while end > lowest:  # R2, R3
             card = np.uint8(end - 1)
             if half and not contains(rules.unforbidden[half], card):  # B3
                 break
             shifts[place] = 1
-            end, place = game.before[card], place + slots
+            end = game.before[card]
+            place += slots
 
 
 @compiled
@@ -198,10 +205,13 @@ def write_observation(rules: Rules, game: Game, observer: int, out: Array) -> No
 
 @compiled
 def _write_row(rules: Rules, game: Game, row: Row, index: int, out: Array) -> None:
-    at, end = rules.sections, row.end
+    """Write one slot's part of an observation. ``index`` counts the slots of all players."""
+    at = rules.sections
+    end = row.end
     cards = at.rows + index * rules.cards
     if end == COMPLETED:
-        out[cards + row.kept] = out[at.completed + index] = 1
+        out[cards + row.kept] = 1
+        out[at.completed + index] = 1
         return
     out[at.row_length + index] = row.size / rules.longest_row
     out[at.row_end + index] = end / rules.number_cards
