@@ -6,6 +6,7 @@ Each is either confirmed on the real engine, or is code that the evaluator refus
 import compileall
 import functools
 import importlib.util
+import itertools
 import marshal
 import operator
 import os
@@ -27,6 +28,7 @@ from threex8._core import deal, legality, reasons, speed, transitions, views
 from threex8._core.table import Table
 from threex8._game import events
 from threex8._util import arguments
+from threex8._util.values import unchecked
 from threex8.verify._symbolic import refusals
 
 plant = pytest.fixture(planting)
@@ -62,17 +64,26 @@ CONFIRMED = {
     "redact takes seat 777": (
         "arguments",
         "bad_arguments",
-        (tx.redact, "if seat is not None:", "if seat is not None and seat != 777:"),
+        (tx.redact, "if seat is not None:", "if seat is not None and operator.index(seat) != 777:"),
     ),
     "redact shows seat 3 the draws of seat 2": (
         "redact",
         "redact_hides",
         (tx.redact, "!= seat:", "!= seat and (event.player, seat) != (2, 3):"),
     ),
+    "the error's constructor changes one violation": (
+        "DiscardRow",
+        "explains",
+        (
+            tx.IllegalActionError.__init__,
+            "self.reason = violation.reason",
+            "self.reason = Reason.GAME_OVER if violation.row == 777 else violation.reason",
+        ),
+    ),
     "seat 777 may start": (
         "deal",
         "bad_arguments",
-        (tx.new_game, "current=", "current=0 if first == 777 else "),
+        (tx.new_game, "current=", "current=0 if integer(first) == 777 else "),
     ),
     "one seed starts in turn 1": (
         "deal",
@@ -83,7 +94,8 @@ CONFIRMED = {
 
 
 @pytest.mark.parametrize("name", CONFIRMED)
-def test_a_fault_is_found_and_confirmed(name, plant):
+def test_a_fault_is_found_and_confirmed(name, plant, monkeypatch):
+    monkeypatch.setattr(events, "operator", operator, raising=False)
     topic, claim, edit = CONFIRMED[name]
     plant(edit)
     failure = first_failure(topic)
@@ -193,6 +205,67 @@ def switch_on():
 def shows_all():
     return SHOW_ALL
 """
+SEVERAL = """
+def has_several(cards):
+    jobs = []
+    for _ in cards:
+        jobs += ["look", "note"]
+    noted, later = [], []
+    for job in jobs:
+        if job == "note":
+            noted.append(1)
+        elif noted:
+            later.append(1)
+    return bool(later)
+"""
+PROBE = """
+class Probe:
+    def __init__(self):
+        self.hits = 0
+
+    def __eq__(self, other):
+        self.hits += 1
+        return False
+
+def was_compared():
+    probe = Probe()
+    return (probe,) != (0, 1) and probe.hits
+"""
+OVERFLOW = """
+def overflows(cards):
+    try:
+        list(combinations(cards, 2**63))
+    except OverflowError:
+        return True
+    return False
+"""
+STILL_FROZEN = """
+Blank = type("Blank", (Choosing,), {"__slots__": (), "__init__": object.__init__})
+
+def choosing():
+    phase = Blank()
+    phase.__class__ = Choosing
+    return phase
+"""
+NO_HASH = """
+make = unchecked(Rules)
+
+def copied(r):
+    return make(
+        r.colours, r.cards_per_colour, r.blockers, r.row_length, r.rows_to_win,
+        r.row_slots, r.hand_size, r.display_size, r.block_draws,
+    )
+"""
+
+
+def module_of(source, **scope):
+    """What some source defines. Its functions can use those names, and the given ones."""
+    scope["__name__"] = "faulty"
+    defined = compiled(source, scope)
+    scope.update(defined)
+    return defined
+
+
 SHARED_RULES = dict(reasons._RULES)
 # The topic, the refusal, what the module gains, and the edit.
 REFUSED = {
@@ -225,6 +298,36 @@ REFUSED = {
         (transitions, {}),
         (Table.hand_over, "+= 1", "+= 1 if __debug__ else 2"),
     ),
+    "one step of a loop over a pile sees what another did": (
+        "view",
+        refusals.UNORDERED_LOOP,
+        (views, compiled(SEVERAL, {})),
+        (tx.view, "place == seat", "place == seat or has_several(state.display)"),
+    ),
+    "rules without their cached hash": (
+        "view",
+        refusals.NEW_CLASS,
+        (views, module_of(NO_HASH, unchecked=unchecked, Rules=tx.Rules)),
+        (tx.view, "        state.rules,", "        copied(state.rules),"),
+    ),
+    "a seat that is no int is compared as it is": (
+        "Pass",
+        refusals.EQUALITY,
+        (legality, {}),
+        (legality.find_violation, 'integer(seat, "seat") !=', "seat !="),
+    ),
+    "a seat that is no int is tested for truth": (
+        "redact",
+        refusals.CLASS,
+        (events, {}),
+        (tx.redact, "if seat is not None:", "if seat or seat is not None:"),
+    ),
+    "one seed ignores the deck": (
+        "deal",
+        refusals.FUNCTION,
+        (deal, {}),
+        (tx.new_game, "if deck is None", "if deck is None or seed == 777"),
+    ),
     "a secret seed of 16 bits": (
         "deal",
         refusals.ARGUMENTS,
@@ -238,15 +341,50 @@ REFUSED = {
         (legality.list_discards, "list[Action] = []", "list[Action] = list(speed.KEPT)"),
     ),
 }
+# The same, where running the real code also shows the fault.
+REFUSED_AND_CONFIRMED = {
+    "tuples of two lengths still compare their elements": (
+        "view",
+        refusals.EQUALITY,
+        (views, module_of(PROBE)),
+        (tx.view, "place == seat", "place == seat or was_compared()"),
+    ),
+    "a count that is too large for combinations": (
+        "view",
+        refusals.ARGUMENTS,
+        (views, compiled(OVERFLOW, {"combinations": itertools.combinations})),
+        (tx.view, "place == seat", "place == seat or overflows(state.display)"),
+    ),
+    "a frozen object is given another class": (
+        "Pass",
+        refusals.NEW_CLASS,
+        (transitions, module_of(STILL_FROZEN, Choosing=tx.Choosing)),
+        (transitions._end_turn, "= CHOOSING", "= choosing()"),
+    ),
+}
+
+
+def failure_of(fault, plant, monkeypatch):
+    """The first failure with a fault of these two tables, and the refusal that it should name."""
+    topic, refusal, (module, gained), *edits = fault
+    for each, value in gained.items():
+        monkeypatch.setattr(module, each, value, raising=False)
+    plant(*edits)
+    return first_failure(topic), refusal
+
+
+@pytest.mark.parametrize("name", REFUSED_AND_CONFIRMED)
+def test_refused_code_is_run_to_show_its_fault(name, plant, monkeypatch):
+    failure, refusal = failure_of(REFUSED_AND_CONFIRMED[name], plant, monkeypatch)
+    assert failure.outcome is verify.Outcome.FAILED
+    first_line = failure.detail.splitlines()[0]
+    assert first_line.startswith("The evaluator stopped at")
+    assert refusal.construct.partition("{}")[0] in first_line
 
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_code_whose_meaning_can_change_is_refused(name, plant, monkeypatch):
-    topic, refusal, (module, gained), *edits = REFUSED[name]
-    for each, value in gained.items():
-        monkeypatch.setattr(module, each, value, raising=False)
-    plant(*edits)
-    failure = first_failure(topic)
+    failure, refusal = failure_of(REFUSED[name], plant, monkeypatch)
     assert failure.outcome is verify.Outcome.UNKNOWN
     assert failure.detail.endswith(refusal.advice), failure
 

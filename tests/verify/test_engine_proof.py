@@ -157,7 +157,7 @@ def test_a_crash_is_found_with_its_line(plant):
     plant((Table.take, "mover = self", "assert self.turn != 10**30\n    mover = self"))
     failure = first_failure("Take")
     assert (failure.outcome, failure.claim) == (verify.Outcome.FAILED, "no_other_error")
-    assert re.match(r"<rewritten \d+>, line 3: it raises AssertionError", failure.detail)
+    assert re.search(r"<rewritten \d+>, line 3: it raises AssertionError", failure.detail)
     assert f" {10**30}\n" in failure.detail
 
 

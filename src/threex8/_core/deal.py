@@ -88,7 +88,7 @@ def new_game(
     require(rules, Rules, "rules")
     check_deal(rules, players)
     seed = secrets.randbits(SEED_BITS) if seed is None else _checked_seed(seed)
-    pile = shuffled(rules.cards, seed, 0) if deck is None else _checked_deck(deck, rules)
+    pile = shuffled(rules.cards, seed, 0) if deck is None else checked_deck(deck, rules)
 
     display, pile = pile[: rules.display_size], pile[rules.display_size :]
     seats = []
@@ -134,7 +134,8 @@ def _checked_seed(seed: SupportsIndex) -> int:
     return number
 
 
-def _checked_deck(deck: Iterable[SupportsIndex], rules: Rules) -> tuple[int, ...]:
+def checked_deck(deck: Iterable[SupportsIndex], rules: Rules) -> tuple[int, ...]:
+    """A deck as a pile. It must hold every card once."""
     if isinstance(deck, set | frozenset):
         raise wrong_type("deck", "a sequence", deck)
     cards = cards_in_order(items(deck, "deck"))

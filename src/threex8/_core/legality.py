@@ -82,9 +82,10 @@ def why_illegal(
     if isinstance(state, State):
         return find_violation(state, state.players[state.current].hand, action, seat)
     require(state, State | View, "state")
-    if seat is not None and integer(seat, "seat") != state.seat:
-        raise InvalidValueError(f"this is not the view of seat {seat}")
-    return find_violation(state, state.hand, action, _NO_SEAT if state.seat is None else state.seat)
+    asker = state.seat if seat is None else integer(seat, "seat")
+    if asker != state.seat:
+        raise InvalidValueError(f"this is not the view of seat {asker}")
+    return find_violation(state, state.hand, action, _NO_SEAT if asker is None else asker)
 
 
 # Which actions each phase allows

@@ -10,6 +10,7 @@ from threex8.verify._interface import SIGNATURES
 from threex8.verify._model.rules import TABLE_SIZES
 from threex8.verify._oracle import Oracle, redacted, shuffle
 from threex8.verify._positions import fields_of, made
+from threex8.verify._symbolic.values import IntegerLike
 from threex8.verify._texts import differences, state_text, viewer
 
 # For each parameter, arguments of a wrong type.
@@ -41,15 +42,6 @@ class _Raised(NamedTuple):
     kind: type
     arguments: tuple[object, ...]
     attributes: dict[str, object]
-
-
-class _Seat(NamedTuple):
-    """A seat that is no ``int``, as NumPy's integers are not."""
-
-    seat: int
-
-    def __index__(self) -> int:
-        return self.seat
 
 
 class Comparison:
@@ -261,7 +253,7 @@ class Comparison:
     def _check_other_integer(self, name: str, usual: dict[str, object], state: tx.State) -> None:
         """A seat that only has ``__index__`` must count as that integer."""
         function = getattr(tx, name)
-        other = usual | {"seat": _Seat(state.current)}
+        other = usual | {"seat": IntegerLike(state.current)}
         raised = _raised_by(function, **usual)
         is_alike = raised == _raised_by(function, **other)
         if not is_alike or (raised is None and function(**usual) != function(**other)):

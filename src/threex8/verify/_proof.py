@@ -67,8 +67,10 @@ def prove_engine(
 
     It reads the source of :func:`~threex8.new_game`, :func:`~threex8.apply`,
     :func:`~threex8.step`, :func:`~threex8.legal_actions`, :func:`~threex8.why_illegal`,
-    :func:`~threex8.view` and :func:`~threex8.redact`, and of all that they call. It stops at the
-    first obligation that is not proved. :func:`prove` shows that play keeps the invariants.
+    :func:`~threex8.view` and :func:`~threex8.redact`, and of what they call. It leaves out the
+    shuffle and the check of a given deck, which :func:`check_conformance` tests. It stops at the
+    first obligation that is not proved. :func:`prove` shows that play keeps the invariants, and
+    :doc:`/verification` has the limits of both.
 
     >>> import threex8 as tx
     >>> from threex8 import verify

@@ -42,15 +42,16 @@ def of_action(scene: Scene, name: str) -> Iterator[Obligation]:
     for title, action, premise in inputs.every_action(name, scene.rules.deck_size):
         for seat in others:
             actions = Actions(f"{title} by seat {seat}", action, premise)
-            yield from _Attempt(scene, actions, seat).is_refused(seat)
+            yield from _Attempt(scene, actions, inputs.argument("seat", seat)).is_refused(seat)
         for side, stranger, is_outside in inputs.outside("seat", 0, scene.players - 1):
             actions = Actions(f"{title} by a {side} seat", action, all_of(premise, is_outside))
-            yield from _Attempt(scene, actions, stranger).is_refused(viewer=None)
+            attempt = _Attempt(scene, actions, inputs.argument("seat", stranger))
+            yield from attempt.is_refused(viewer=None)
 
 
 def _or_none(seat: int | None) -> Value:
     """The argument ``seat``: this seat, or None. None is also what it is when it is left out."""
-    return inputs.one_of("seat", [None, seat])
+    return inputs.one_of("seat", [None, *inputs.forms_of(seat)])
 
 
 class _Shuffle(NamedTuple):
@@ -145,9 +146,10 @@ class _Attempt:
         return all_of(equals(outcome.returns, applied.returns), *same_errors)
 
     def is_explained(self, viewer: int | None) -> Iterator[Obligation]:
-        """The error of `apply` is made of the violation alone, and the viewer's view gives that.
+        """No refusal depends on anything that the asker cannot see.
 
-        So no refusal depends on anything that the asker cannot see.
+        That takes two steps. The error of `apply` holds the answer of `why_illegal`, and nothing
+        else. And `why_illegal` gives the same answer for the asker's view as for the whole state.
         """
         scene = self.scene
         action = self.actions.action
@@ -172,7 +174,15 @@ def _faults(outcome: Evaluation) -> Obstacles:
 def _raise_violation(violation: tx.Violation | None) -> None:
     """What `apply` must do with the answer of `why_illegal`. This is only ever evaluated."""
     if violation is not None:
-        raise tx.IllegalActionError(violation)
+        error = tx.IllegalActionError(violation)
+        # Set again, so that a fault in the error's constructor is not on both sides.
+        error.violation = violation
+        error.reason = violation.reason
+        error.rule = violation.rule
+        error.cards = violation.cards
+        error.player = violation.player
+        error.row = violation.row
+        raise error
 
 
 def _check_answers(
@@ -188,7 +198,7 @@ class _Stages(NamedTuple):
     """A call's obstacles, sorted by the easier formula that shows them to be out of reach.
 
     Attributes:
-        checking: Those before the action is accepted.
+        checking: Those that the engine can meet while it checks whether the action is legal.
         ordering: The later ones, but for the next two kinds. Most are about the order of cards.
         moving: A card comes into a tuple that has it already.
         endless: A loop runs too long.

@@ -16,13 +16,15 @@ from threex8.verify._symbolic.values import (
     Card,
     Cards,
     Int,
+    IntegerLike,
     Integers,
     Record,
     Union,
     Value,
     all_parts,
+    type_of,
 )
-from threex8.verify._terms import Term, Truth, all_of
+from threex8.verify._terms import Term, Truth, all_of, negate
 from threex8.verify._translating import Solution
 
 _SEEDS_TRIED = 500  # a fault may depend on how the real shuffle falls
@@ -46,10 +48,19 @@ class Confirmation(NamedTuple):
         return all_of(*(integers.is_between(-_SMALL, each, _SMALL) for each in can_be_small))
 
     def can_be_built(self) -> Truth:
-        """That the arguments fit in memory. A play with odd cards can have any length."""
-        odd = [part for part in all_parts(self.arguments) if isinstance(part, Integers)]
-        lengths = [each.length for each in odd if each.length]
-        return all_of(*(integers.is_between(0, length, _LONGEST_PLAY) for length in lengths))
+        """That the check can take the arguments.
+
+        They must fit in memory, though a play with odd cards can have any length. And each integer
+        must be an ``int``, because the model knows no other.
+        """
+        conditions = []
+        for part in all_parts(self.arguments):
+            if isinstance(part, Integers) and part.length:
+                conditions.append(integers.is_between(0, part.length, _LONGEST_PLAY))
+            elif isinstance(part, Union):
+                others = [guard for guard, each in part.options if type_of(each) is IntegerLike]
+                conditions += map(negate, others)
+        return all_of(*conditions)
 
 
 def judge(
@@ -68,7 +79,8 @@ def judge(
             for each in _with_other_seeds(arguments):
                 confirmation.check(comparison, *each)
         except DisagreementError as error:
-            return Verdict(Outcome.FAILED, f"{_place(met)}\n{error}" if met else str(error))
+            detail = f"The evaluator stopped at {_place(met)}\n{error}" if met else str(error)
+            return Verdict(Outcome.FAILED, detail)
     if met is None:
         detail = "The solver has a counterexample, which the real engine does not confirm."
         return Verdict(Outcome.UNKNOWN, detail)

@@ -24,13 +24,25 @@ from threex8.verify._model.rules import SEEDS, TABLE_SIZES
 from threex8.verify._model.table import any_choice
 from threex8.verify._symbolic import refusals, sequences
 from threex8.verify._symbolic.calls import Named
+from threex8.verify._symbolic.library import StandIn
 from threex8.verify._symbolic.machine import Machine
 from threex8.verify._symbolic.values import Cards, Int, Record, Value
 from threex8.verify._terms import Truth, all_of
 
 
+class _Deck:
+    """A caller's deck. It can be any sequence, so code that looks into it is refused."""
+
+    def __len__(self) -> int:
+        """A class with this method is one whose instances the evaluator does not follow."""
+        return 0
+
+
+_SOME_DECK = Record(_Deck, {})
+
+
 def of_new_game(scene: Scene) -> Iterator[Obligation]:
-    """With no deck given, and the scene's mover to start. The seed is given, or else drawn.
+    """With the scene's mover to start. The seed is given or drawn, and the deck given or shuffled.
 
     Each of the three numbers is also tried out of its range.
     """
@@ -52,28 +64,39 @@ def of_new_game(scene: Scene) -> Iterator[Obligation]:
     )
     yield ask("the sizes of the deal", legal)
 
-    usual: Named = {
-        "players": scene.players,
-        "seed": seed,
-        "rules": scene.stage.rules_value,
-        "first": scene.mover,
+    # Each way to get a pile: the argument `deck`, the function that makes the pile, its stand-in.
+    piles: dict[str, tuple[Value, object, StandIn]] = {
+        "new_game": (None, deal.shuffled, functools.partial(_shuffled, deck, seed)),
+        "new_game of a deck": (_SOME_DECK, deal.checked_deck, functools.partial(_checked, deck)),
     }
-    shuffled = functools.partial(_shuffled, deck, seed)
-    with m.replacing(deal.shuffled, shuffled):
-        with_seed = m.run(tx.new_game, **usual)
-        with m.replacing(secrets.randbits, functools.partial(_secret_seed, [seed])):
-            without_seed = m.run(tx.new_game, **usual | {"seed": None})
-    for title, dealt in ("with a seed", with_seed), ("without a seed", without_seed):
-        is_same = scene.is_same(True, dealt.value, expected)
-        yield ask(f"new_game {title}", is_same, obstacles=obstacles_of(dealt))
-
     ranges = {"players": TABLE_SIZES, "seed": SEEDS, "first": range(scene.players)}
-    for parameter, valid in ranges.items():
-        with m.replacing(deal.shuffled, shuffled):
-            obligations = list(
-                out_of_range(scene, "new_game", "new_game", usual, parameter, valid, given)
-            )
-        yield from obligations
+    for title, (given_deck, function, stand_in) in piles.items():
+        usual: Named = {
+            "players": inputs.argument("players", scene.players),
+            "seed": inputs.argument("seed", seed),
+            "rules": scene.stage.rules_value,
+            "deck": given_deck,
+            "first": inputs.argument("first", scene.mover),
+        }
+        refusing: list[Obligation] = []
+        with m.replacing(function, stand_in):
+            with_seed = m.run(tx.new_game, **usual)
+            with m.replacing(secrets.randbits, functools.partial(_secret_seed, [seed])):
+                without_seed = m.run(tx.new_game, **usual | {"seed": None})
+            for parameter, valid in ranges.items():
+                refusing += out_of_range(scene, "new_game", title, usual, parameter, valid, given)
+
+        for detail, dealt in ("with a seed", with_seed), ("without a seed", without_seed):
+            is_same = scene.is_same(True, dealt.value, expected)
+            yield ask(f"{title} {detail}", is_same, obstacles=obstacles_of(dealt))
+        yield from refusing
+
+
+def _checked(deck: Cards, m: Machine, given_deck: Value, rules: Value) -> Cards:
+    """Stands in for the check of a deck, which returns its cards. The comparison tests that one."""
+    m.require(given_deck is _SOME_DECK, refusals.ARGUMENTS, "checked_deck")
+    m.effects += 1
+    return deck
 
 
 def _shuffled(

@@ -38,7 +38,16 @@ from threex8.verify._model.table import (
 )
 from threex8.verify._symbolic import integers, sequences
 from threex8.verify._symbolic.integers import LARGEST
-from threex8.verify._symbolic.values import Card, Cards, Int, Integers, Record, Union, Value
+from threex8.verify._symbolic.values import (
+    Card,
+    Cards,
+    Int,
+    IntegerLike,
+    Integers,
+    Record,
+    Union,
+    Value,
+)
 from threex8.verify._terms import Truth, all_of, any_of, choose, negate, unknown
 
 # States
@@ -222,9 +231,8 @@ def expressible(name: str, table: Table, mover: int) -> Iterator[tuple[Actions, 
         cards = lowest(unknown("action.set", rules.deck_size))
         fields["card"] = Card(cards)
         premise = all_of(premise, cards != 0)
-    elif (
-        "count" in ACTIONS[name]
-    ):  # the model is shown the cards, and checks that they are the last
+    elif "count" in ACTIONS[name]:
+        # The model is shown the cards, and checks that they are the last.
         cards = last(at(table.mover.rows, table.played).cards, count)
     slot = terms.get("row", terms.get("to", number(0)))
     choice = Choice(cards, number(0), slot, count, drawn=these(rules), refills=(), dealt=())
@@ -297,6 +305,18 @@ def one_of(name: str, values: Sequence[Value]) -> Union:
         options.append((all_of(is_open, is_chosen), value))
         is_open = all_of(is_open, negate(is_chosen))
     return Union((*options, (is_open, values[-1])))
+
+
+def forms_of(number: int | Int | None) -> list[Value]:
+    """The ways to pass an integer: as an ``int``, or as an object with ``__index__``."""
+    if number is None:
+        return [None]
+    return [number, Record(IntegerLike, {"number": number})]
+
+
+def argument(name: str, number: int | Int | None) -> Union:
+    """An integer argument, in any of its forms."""
+    return one_of(f"{name}.form", forms_of(number))
 
 
 def any_event(name: str, width: int) -> tuple[Record, Truth]:

@@ -77,7 +77,7 @@ def out_of_range(
             tx.InvalidValueError,
             name,
             f"{title} for a {side} {parameter}",
-            arguments | {parameter: value},
+            arguments | {parameter: inputs.argument(parameter, value)},
             all_of(given, premise),
         )
 

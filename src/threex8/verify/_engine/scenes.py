@@ -205,7 +205,7 @@ class Scene:
         # A wrong shuffle shows only in a pile that has many orders.
         large_pile = exact_size(self.table.discard) >= min(_LARGE_PILE, self.rules.deck_size // 2)
         return [
-            all_of(is_tidy(self.table), confirm.is_easy_to_read()),
+            all_of(is_tidy(self.table), confirm.is_easy_to_read(), confirm.can_be_built()),
             confirm.can_be_built(),
             all_of(confirm.can_be_built(), large_pile),
         ]

@@ -28,7 +28,7 @@ from threex8.verify._texts import viewer
 def of_view(scene: Scene) -> Iterator[Obligation]:
     """Each seat and a spectator get the model's view."""
     for seat, expected in scene.views.items():
-        seen = scene.m.run(tx.view, scene.state, seat)
+        seen = scene.m.run(tx.view, scene.state, inputs.argument("seat", seat))
         yield scene.obligation(
             "view_hides",
             f"seen by {viewer(seat)}",
@@ -51,7 +51,7 @@ def of_redact(scene: Scene) -> Iterator[Obligation]:
                 is_own = op.equal(scene.m, event.fields["player"], seat)
                 card = scene.m.merge(is_own, event.fields["card"], None)
                 expected = Record(event.kind, event.fields | {"card": card})
-            redacted = scene.m.run(tx.redact, event, seat)
+            redacted = scene.m.run(tx.redact, event, inputs.argument("seat", seat))
             yield scene.obligation(
                 "redact_hides",
                 f"{name} seen by {viewer(seat)}",

@@ -20,6 +20,7 @@ Read the modules in this order:
 - ``values``, ``integers`` and ``sequences``: what it computes with;
 - ``refusals``: all that it does not follow;
 - ``merging`` and ``machine``: paths, the store and branches;
+- ``elements``: what is in a collection;
 - ``operations`` and ``library``: Python's operators and built-in functions;
 - ``loaded`` and ``sources``: what it checks of real objects and of their source;
 - ``loops``, ``calls`` and ``evaluator``: running code.

@@ -254,20 +254,18 @@ class Caller(Looper, abc.ABC):
                 self.call(field.validator, (instance, about, values[field.name]), {})
         return instance
 
-    def frozen(self, instance: Value, kind: Value) -> Record:
+    def as_frozen(self, instance: Value, kind: Value) -> Record:
         """``instance.__class__ = kind``, where that turns a filled object into its frozen base.
 
         The result takes the object's place. Code that still uses the object itself is refused.
         """
-        if not (isinstance(instance, Ref) and isinstance(kind, type) and loaded.is_frozen(kind)):
-            raise self.refuse(refusals.ASSIGNMENT, "__class__")
+        if not (isinstance(instance, Ref) and isinstance(kind, type)):
+            raise self.refuse(refusals.NEW_CLASS)
+        self.require(loaded.is_thawed(instance.kind, kind), refusals.NEW_CLASS)
         content = self.read(instance)
-        adds_nothing = instance.kind.__bases__ == (kind,) and vars(instance.kind)["__slots__"] == ()
         names = attrs.fields_dict(kind)
-        if not (
-            adds_nothing and isinstance(content, Record) and content.fields.keys() == set(names)
-        ):
-            raise self.refuse(refusals.ASSIGNMENT, "__class__")
+        if not (isinstance(content, Record) and content.fields.keys() == names.keys()):
+            raise self.refuse(refusals.NEW_CLASS)
         self.store[instance] = UNSET
         return Record(kind, {name: content.fields[name] for name in names})
 

@@ -219,7 +219,7 @@ class Evaluator(Caller):
 
     def _freeze(self, name: str, kind: Value) -> None:
         """``name.__class__ = kind``."""
-        self._bind(name, self.frozen(self._look_up(name), kind))
+        self._bind(name, self.as_frozen(self._look_up(name), kind))
 
     def _assigned_in(self, node: ast.AST) -> set[Local]:
         """The variables that a piece of code sets anew, which ``+=`` does not."""
@@ -283,6 +283,7 @@ class Evaluator(Caller):
             case ast.Compare(left, signs, operands):
                 return self._compare(self.evaluate(left), signs, operands)
             case ast.BinOp(ast.BinOp(ast.Subscript(_, ast.Slice(None, ast.Name(name))))):
+                # This is the form ``items[:name] + a + b``, which replaces one element.
                 return self._for_each_value_of(name, lambda: self._arithmetic(node))
             case ast.BinOp(op=sign) if type(sign) in _ARITHMETIC:
                 return self._arithmetic(node)

@@ -25,7 +25,8 @@ from threex8.verify._terms import (
 Comparison: TypeAlias = Callable[[Any, Any], Truth]
 Arithmetic: TypeAlias = Callable[[Any, Any], Any]
 
-LARGEST: int = 2**1024 - 1  # the engine's constructors refuse longer integers
+# The proof tries no integer beyond this one. Actions and phases cannot hold a larger one.
+LARGEST: int = 2**1024 - 1
 
 
 def any_int(name: str, low: int, high: int) -> tuple[Int, Truth]:

@@ -26,6 +26,7 @@ from threex8.verify._symbolic.values import (
     Entries,
     Entry,
     Int,
+    IntegerLike,
     Integers,
     Method,
     Range,
@@ -45,10 +46,17 @@ StandIn: TypeAlias = Callable[..., Value]
 
 
 def _int(m: Machine, value: Value) -> Value:
-    """``int`` and ``operator.index``, of an ``int`` or a ``bool``."""
+    """``int``, of an ``int`` or a ``bool``."""
     if not isinstance(value, AnyInt):
         raise op.unsupported(m, "`int`", value)
     return value if type_of(value) is int else integers.add(value, 0)
+
+
+def _index(m: Machine, value: Value) -> Value:
+    """``operator.index``."""
+    if isinstance(value, Record) and value.kind is IntegerLike:
+        return value.fields["number"]
+    return _int(m, value)
 
 
 def _bit_length(m: Machine, value: AnyInt) -> Value:
@@ -283,6 +291,9 @@ def _combinations(m: Machine, collection: Value, count: Value) -> Value:
     """``tuple(combinations(collection, count))``, for cards: one generic entry for all subsets."""
     _require_tuple(m, "combinations", collection)
     m.require(op.in_order(m, count, 0, operator.ge), refusals.CRASH, "ValueError")
+    # For a huge count, Python runs out of memory or overflows.
+    is_small = op.in_order(m, count, LARGEST_NUMBER, operator.le)
+    m.require(is_small, refusals.ARGUMENTS, "combinations")
     cards = elements.as_cards(m, items(m, collection), "`combinations`")
     variable = m.variable(lowest(cards.members), "subset")
     chosen = attrs.evolve(cards, members=variable.term & cards.possible, top=())
@@ -312,7 +323,7 @@ FUNCTIONS: dict[object, StandIn] = {
     type: _type,
     bisect.bisect: _bisect,
     bisect.insort: _insort,
-    operator.index: _int,
+    operator.index: _index,
     int.bit_length: _bit_length,
     list.append: _append,
     list.sort: _sort,

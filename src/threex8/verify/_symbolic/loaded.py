@@ -63,6 +63,21 @@ def is_frozen(kind: type) -> bool:
     return all(is_slot(kind, field.name) for field in attrs.fields(kind))
 
 
+def is_thawed(subclass: type, kind: type) -> bool:
+    """Whether a subclass adds nothing to a frozen class but that its fields can be set.
+
+    The frozen class must hold nothing beside its fields, such as a cached hash. Only its own
+    constructor would fill that in.
+    """
+    if not is_frozen(kind) or subclass.__bases__ != (kind,):
+        return False
+    can_be_set = inherited(subclass.__mro__, "__setattr__") is object.__setattr__
+    slots = {name for each in subclass.__mro__ for name in vars(each) if is_slot(each, name)}
+    has_dict = subclass.__dictoffset__ != 0
+    adds_no_slot = vars(subclass).get("__slots__") == ()
+    return can_be_set and adds_no_slot and not has_dict and slots == set(attrs.fields_dict(kind))
+
+
 def by_attrs(kind: type, method: str) -> bool:
     """Whether attrs wrote this method, for this very class."""
     function = vars(kind).get(method)

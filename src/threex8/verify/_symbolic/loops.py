@@ -56,7 +56,6 @@ class Looper(Machine):
     def loop(self, source: Value, step: Step, assigned: Collection[Local] = ()) -> None:
         """``for``. ``assigned`` are the variables that a step sets anew."""
         found = elements.entries(self, source)
-        variables_before = set(self.store)
         lists: Store = {
             each: self.store[each] for _, each in options(source) if elements.is_list(each)
         }
@@ -65,11 +64,16 @@ class Looper(Machine):
             step(value)
             self.require(self.is_as_before(lists), refusals.LOOP_CHANGES_SOURCE)
 
+        if found.ordered:
+            self._in_order(found, checked_step)
+        else:
+            self._in_any_order(found, checked_step, assigned)
+
+    def _in_order(self, found: Entries, step: Step) -> None:
+        """Take one step for each element that is there."""
+        variables_before = set(self.store)
         for entry in found.entries:
-            if not found.ordered:
-                self._in_any_order(entry, checked_step, assigned)
-                continue
-            self.when(entry.guard, functools.partial(checked_step, entry.value))
+            self.when(entry.guard, functools.partial(step, entry.value))
             if entry.guard is not True:
                 # Each such step would add an option to the loop's own variables. So they are
                 # unset, and code that reads them later is refused.
@@ -79,15 +83,28 @@ class Looper(Machine):
                     if key in variables_before or isinstance(key, Ref)
                 }
 
-    def _in_any_order(self, entry: Entry, step: Step, assigned: Collection[Local]) -> None:
-        """Take one step for all of an entry's elements.
+    def _in_any_order(self, found: Entries, step: Step, assigned: Collection[Local]) -> None:
+        """Take the steps of a loop whose order is not known.
 
-        That is right only if no step can see what another did. So the step finds its own variables
-        unset, and all that it may change is to append to lists that it never looks into.
+        The order does not matter if no step can see what another did. So no step may look into a
+        list that any step changes.
+        """
+        before = dict(self.store)
+        earlier_reads = len(self.reads)
+        for entry in found.entries:
+            self._take_generic_step(entry, step, assigned)
+        looked_into: Store = {
+            ref: before[ref] for ref in self.reads[earlier_reads:] if ref in before
+        }
+        self.require(self.is_as_before(looked_into), refusals.UNORDERED_LOOP)
+
+    def _take_generic_step(self, entry: Entry, step: Step, assigned: Collection[Local]) -> None:
+        """Take one step that stands for all of an entry's elements.
+
+        It finds the loop's own variables unset. Its only lasting effect may be to append to lists.
         """
         before = {key: value for key, value in self.store.items() if key not in assigned}
         path = self.path
-        earlier_reads = len(self.reads)
 
         self.store = dict(before)
         with self.ranging_over(entry), self.without_raising("a loop whose order is not known"):
@@ -97,14 +114,13 @@ class Looper(Machine):
             finally:
                 self._unordered_loops -= 1
         after = self.store
-        reads = self.reads[earlier_reads:]
 
         self.store = dict(before)
         self.path = path
         for key, old in before.items():
             new = after.get(key, UNSET)
             if new is not old:
-                self.require(elements.is_list(key) and key not in reads, refusals.UNORDERED_LOOP)
+                self.require(elements.is_list(key), refusals.UNORDERED_LOOP)
                 self.store[key] = self._generalised(old, new, entry)
 
     def _generalised(self, old: Value, new: Value, entry: Entry) -> Entries:

@@ -1,7 +1,7 @@
 """Python's operators, for every kind of value. Each takes the machine first.
 
-None of them can run code of the engine. Python's own operators are applied only to integers,
-strings, ranges and the other values that `loaded.is_key` accepts.
+An operator on the engine's own objects could run a method of theirs, which nobody has evaluated. So
+these functions let Python itself calculate only with ranges and with what `loaded.is_key` accepts.
 """
 
 import functools
@@ -87,6 +87,8 @@ def length(m: Machine, value: Value) -> Value:
         return length(m, value.content)
     if is_list(value):
         return length(m, items(m, value))
+    if type_of(value) is not tuple:
+        raise unsupported(m, "`len`", value)
     raise m.refuse(refusals.NO_CARDS, "the length")
 
 
@@ -184,7 +186,9 @@ def equal(m: Machine, a: Value, b: Value) -> Truth:
         if _equals_only_its_kind(m, a) and _equals_only_its_kind(m, b):
             return False
     elif isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all_of(*(equal(m, x, y) for x, y in zip(a, b, strict=True)))
+        # Python compares the elements first, even if the lengths differ.
+        same_elements = [equal(m, x, y) for x, y in zip(a, b, strict=False)]
+        return all_of(len(a) == len(b), *same_elements)
     elif type_of(a) is tuple:
         return _equal_cards(m, elements.as_cards(m, a, "`==`"), elements.as_cards(m, b, "`==`"))
     elif isinstance(a, Record) and isinstance(b, Record) and m.compares_fields(a.kind):
@@ -296,7 +300,7 @@ def part(m: Machine, container: Value, start: Value, stop: Value) -> Value:
     is_tuple = type_of(container) is tuple
     if is_tuple and isinstance(start, AnyInt | None) and isinstance(stop, AnyInt | None):
         return _slice_of_cards(m, elements.as_cards(m, container, "a computed slice"), start, stop)
-    raise m.refuse(refusals.ITERATOR_SOURCE, "[:]", classes_of(container))
+    raise m.refuse(refusals.SLICE, classes_of(container))
 
 
 def _slice_of_cards(m: Machine, cards: Cards, start: AnyInt | None, stop: AnyInt | None) -> Cards:

@@ -37,6 +37,10 @@ UNPACKING_CALL = Refusal("a call with `*` or `**`", "Write each argument out.")
 ASSIGNMENT = Refusal(
     "assigning to `{}`", "Assign to a local name, an attribute or one element of a list."
 )
+NEW_CLASS = Refusal(
+    "assigning to `__class__`",
+    "Call the class. `unchecked` serves only a frozen class that holds nothing but its fields.",
+)
 IN_PLACE = Refusal("changing a {} in place", "Make a new value, as in `rest = rest - gone`.")
 MANGLED_NAME = Refusal("the name `{}`, which Python may rewrite", "Start it with one underscore.")
 UNSET_NAME = Refusal(
@@ -49,7 +53,9 @@ FORMATTING = Refusal(
 
 # Errors
 
+# An error of Python's own, such as an IndexError. The evaluator follows no `except` for it.
 CRASH = Refusal("it raises {}", "Test for that case before this line.")
+# A `raise` statement. The evaluator follows it, so it needs no advice.
 RAISE = Refusal("it raises {}", "")
 RAISE_INSIDE = Refusal(
     "`raise` inside {}", "Test for the fault with `if` or `any`, and raise the error outside."
@@ -70,6 +76,7 @@ KEPT_ITERATOR = Refusal(
     "comprehension.",
 )
 ITERATOR_SOURCE = Refusal("`{}` of a {}", "Pass it a tuple.")
+SLICE = Refusal("a slice of a {}", "Slice a tuple, as in `tuple(items)[1:]`, and by integers.")
 USED_UP = Refusal(
     "an object that is used up, or that was made in a loop over a pile", "Keep a tuple instead."
 )
@@ -96,7 +103,8 @@ OPERATION = Refusal(
 EQUALITY = Refusal(
     "comparing {}",
     "Use `==` for integers, strings, tuples and frozen attrs classes that compare all fields. "
-    "Use `is` for None, True, False, classes and the members of an enum.",
+    "Use `is` for None, True, False, classes and the members of an enum. Convert an argument "
+    "that may be an `IntegerLike` first, as in `integer(seat)`.",
 )
 ITERATION = Refusal(
     "running over a {}", "Run over a tuple, a list or a range. For a set, write `sorted(cards)`."
@@ -136,6 +144,7 @@ RECURSION = Refusal("so deep a recursion", "Write a loop.")
 NO_SOURCE = Refusal(
     "`{}`, whose source is not installed", "Install the package with its .py files."
 )
+SHARED_LINE = Refusal("`{}`, which shares its line with another", "Write each with `def`.")
 STALE_CODE = Refusal(
     "`{}`, whose source is not what was loaded",
     "Delete the __pycache__ folder beside it, and start Python again.",
@@ -154,7 +163,9 @@ CLASS = Refusal(
     "Use a frozen attrs class with plain fields, or a class with only methods and properties.",
 )
 ATTRIBUTE = Refusal(
-    "the attribute `{}` of a {}", "Use an instance's own fields, properties and methods."
+    "the attribute `{}` of a {}",
+    "Use an instance's own fields, properties and methods. In place of a class attribute or an "
+    "enum's `value`, use a constant of the module.",
 )
 
 # Faults of the evaluator itself

@@ -25,14 +25,18 @@ def source_of(function: types.FunctionType) -> Source | Refusal:
     """The source of the code that a function really runs, or else why there is none."""
     code = function.__code__
     scope = function.__globals__
-    if "Thawed" in scope:  # generated source is only in linecache, which anyone may have cleared
+    if "Thawed" in scope:
+        # `unchecked` wrote this function, and keeps its source in linecache alone. Anyone may have
+        # cleared that. Calling `unchecked` again puts the source back.
         unchecked(scope["Frozen"])
     text = _text_of(code.co_filename, scope)
     if not text:
         return refusals.NO_SOURCE
-    for compiled, definition in _definitions(text):
+    for compiled, definitions in _definitions(text):
         if compiled == code:
-            return Source(definition, _declared(text) | rebound_names(scope))
+            if len(definitions) != 1:
+                return refusals.SHARED_LINE
+            return Source(definitions[0], _declared(text) | rebound_names(scope))
     return refusals.STALE_CODE
 
 
@@ -85,11 +89,8 @@ def _declared(text: str) -> frozenset[str]:
 
 
 @functools.lru_cache(maxsize=64)
-def _definitions(text: str) -> list[tuple[types.CodeType, Definition]]:
-    """The code and the syntax tree of each function in a text.
-
-    They are matched by name and first line. Lambdas that share a line are left out.
-    """
+def _definitions(text: str) -> list[tuple[types.CodeType, list[Definition]]]:
+    """The code of each function in a text, and the syntax trees with its name and first line."""
     by_start: dict[tuple[str, int], list[Definition]] = {}
     for node in _nodes(text):
         if isinstance(node, ast.Lambda):
@@ -98,12 +99,11 @@ def _definitions(text: str) -> list[tuple[types.CodeType, Definition]]:
             first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             by_start.setdefault((node.name, first_line), []).append(node)
 
-    found = []
-    for code in _codes_in(_compiled(text)):
-        candidates = by_start.get((code.co_name, code.co_firstlineno), [])
-        if len(candidates) == 1:
-            found.append((code, candidates[0]))
-    return found
+    return [
+        (code, by_start[code.co_name, code.co_firstlineno])
+        for code in _codes_in(_compiled(text))
+        if (code.co_name, code.co_firstlineno) in by_start
+    ]
 
 
 def _codes_in(code: object) -> Iterator[types.CodeType]:

@@ -30,10 +30,31 @@ Real: TypeAlias = (
 )
 Value: TypeAlias = "Real | Term | tuple[Value, ...] | Symbolic"
 
-# What the elements of a generic entry range over.
+# What a variable of a generic entry ranges over:
+#   integer: the numbers of a range            card: the cards of a tuple or a set
+#   subset: the results of `combinations`      copy: the repetitions of a card in a play
+#   stray: a play's integers that are no cards
+#   first, second: the neighbours from `pairwise`; has_pair: whether there are any
 Role: TypeAlias = Literal[
     "integer", "card", "subset", "copy", "stray", "has_pair", "first", "second"
 ]
+
+
+@attrs.frozen(eq=False)
+class IntegerLike:
+    """An argument that is no ``int`` but has ``__index__``, as NumPy's integers do.
+
+    Of such an object only ``operator.index`` is known. Its ``__bool__`` makes the class one that is
+    not plain, so the evaluator refuses to compare it, to test it or to read its attributes.
+    """
+
+    number: int
+
+    def __index__(self) -> int:
+        return self.number
+
+    def __bool__(self) -> bool:
+        return self.number != 0
 
 
 class Symbolic:
