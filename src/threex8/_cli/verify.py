@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _COUNTEREXAMPLES_SHOWN = 3
 _UNKNOWNS_SHOWN = 5
 _NOT_PROVED = """\
-Compared on samples, not proved: validate, the shuffle, dealing a given deck, the order of
-legal_actions, and the errors for arguments of a wrong type.
+Compared on samples, not proved: validate, the shuffle, the check of a given deck, the order
+of legal_actions, and the errors for arguments of a wrong type.
 Only tested, and not by this command: follow, advance, and all that is built on these
 functions, such as Game and the formats."""
 

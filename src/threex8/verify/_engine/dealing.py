@@ -27,18 +27,23 @@ from threex8.verify._symbolic.calls import Named
 from threex8.verify._symbolic.library import StandIn
 from threex8.verify._symbolic.machine import Machine
 from threex8.verify._symbolic.values import Cards, Int, Record, Value
-from threex8.verify._terms import Truth, all_of
+from threex8.verify._terms import Truth, all_of, substitute
 
 
+@attrs.frozen(eq=False)
 class _Deck:
-    """A caller's deck. It can be any sequence, so code that looks into it is refused."""
+    """A caller's deck, which can be any sequence.
+
+    Its ``__len__`` makes the class one that is not plain, so code that looks into it is refused.
+    """
+
+    cards: tuple[int, ...]
 
     def __len__(self) -> int:
-        """A class with this method is one whose instances the evaluator does not follow."""
-        return 0
+        return len(self.cards)
 
-
-_SOME_DECK = Record(_Deck, {})
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.cards)
 
 
 def of_new_game(scene: Scene) -> Iterator[Obligation]:
@@ -64,10 +69,12 @@ def of_new_game(scene: Scene) -> Iterator[Obligation]:
     )
     yield ask("the sizes of the deal", legal)
 
+    shuffled = functools.partial(_shuffled, deck, seed)
+    checked = functools.partial(_checked, scene.stage.rules_value)
     # Each way to get a pile: the argument `deck`, the function that makes the pile, its stand-in.
     piles: dict[str, tuple[Value, object, StandIn]] = {
-        "new_game": (None, deal.shuffled, functools.partial(_shuffled, deck, seed)),
-        "new_game of a deck": (_SOME_DECK, deal.checked_deck, functools.partial(_checked, deck)),
+        "new_game": (None, deal.shuffled, shuffled),
+        "new_game of a deck": (Record(_Deck, {"cards": deck}), deal.checked_deck, checked),
     }
     ranges = {"players": TABLE_SIZES, "seed": SEEDS, "first": range(scene.players)}
     for title, (given_deck, function, stand_in) in piles.items():
@@ -92,11 +99,13 @@ def of_new_game(scene: Scene) -> Iterator[Obligation]:
         yield from refusing
 
 
-def _checked(deck: Cards, m: Machine, given_deck: Value, rules: Value) -> Cards:
+def _checked(expected_rules: Value, m: Machine, deck: Value, rules: Value) -> Value:
     """Stands in for the check of a deck, which returns its cards. The comparison tests that one."""
-    m.require(given_deck is _SOME_DECK, refusals.ARGUMENTS, "checked_deck")
+    if not (isinstance(deck, Record) and deck.kind is _Deck):
+        raise m.refuse(refusals.ARGUMENTS, "checked_deck")
+    m.require(m.are_alike(rules, expected_rules), refusals.ARGUMENTS, "checked_deck")
     m.effects += 1
-    return deck
+    return deck.fields["cards"]
 
 
 def _shuffled(
@@ -131,8 +140,15 @@ def _model_deal(scene: Scene, deck: Cards, seed: Int) -> tuple[Truth, Record]:
     starts = [rules.display_size + seat * rules.hand_size for seat in range(scene.players)]
     hands = [taken(start, rules.hand_size) for start in starts]
     from_the_mover = hands[scene.mover :] + hands[: scene.mover]
-    choice = attrs.evolve(any_choice(rules, scene.players), dealt=(display, *from_the_mover))
+    wishes = (display, *from_the_mover)
+    choice = attrs.evolve(any_choice(rules, scene.players), dealt=wishes)
     legal, table = steps.deal(scene.table, choice)
+    # A solver counts a few named cards more easily than what the model makes of them. So it is
+    # asked whether the two are the same, and whether the deal is legal with the named cards.
+    dealt = (table.display, *(player.hand for player in table.players))
+    as_wished = dict(zip(dealt, wishes, strict=True))
+    is_granted = all_of(*(cards == wish for cards, wish in as_wished.items()))
+    legal = all_of(is_granted, substitute(legal, as_wished))
     extras = inputs.Extras(
         draw_pile=inputs.in_order(table.draw_pile, deck),
         display=inputs.in_order(table.display, deck),

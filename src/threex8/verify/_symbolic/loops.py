@@ -160,7 +160,7 @@ class Looper(Machine):
         if not isinstance(results, Entries) or len(results.entries) != 1:
             return None
         (kept,) = results.entries
-        if kept.value is not card.value or kept.variables != card.variables:
+        if not self.are_alike(kept.value, card.value) or kept.variables != card.variables:
             return None
         test = substitute(kept.guard, {} if isinstance(card.guard, bool) else {card.guard: True})
         return sequences.only(cards, sequences.where(card.terms[0], test))
