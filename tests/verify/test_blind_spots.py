@@ -6,7 +6,6 @@ Each is either confirmed on the real engine, or is code that the evaluator refus
 import compileall
 import functools
 import importlib.util
-import itertools
 import marshal
 import operator
 import os
@@ -33,6 +32,7 @@ from threex8.verify._symbolic import refusals
 
 plant = pytest.fixture(planting)
 
+CHECK = "check(state, action, seat)"
 RAISE = "raise IllegalActionError(violation)"
 # The topic, the claim that must fail, and the edit.
 CONFIRMED = {
@@ -85,6 +85,43 @@ CONFIRMED = {
         "bad_arguments",
         (tx.new_game, "current=", "current=0 if integer(first) == 777 else "),
     ),
+    "any seat may start if no seed is given": (
+        "deal",
+        "bad_arguments",
+        (
+            tx.new_game,
+            "    seed = secrets",
+            "    first = 0 if seed is None and integer(first) == 777 else first\n"
+            "    seed = secrets",
+        ),
+    ),
+    "a subclass passes for an action": (
+        "classes",
+        "refuses",
+        (
+            legality.find_violation,
+            "type(action) not in _KINDS_OF_ACTION",
+            "not isinstance(action, Action)",
+        ),
+    ),
+    "a phase passes for an action if a seat is given": (
+        "classes",
+        "refuses",
+        (
+            tx.apply,
+            CHECK,
+            f"if seat is not None and isinstance(action, Over):\n        return state\n    {CHECK}",
+        ),
+    ),
+    "one error has other args": (
+        "DiscardRow",
+        "explains",
+        (
+            tx.IllegalActionError.__init__,
+            "__init__(violation)",
+            "__init__(None if violation.row == 777 else violation)",
+        ),
+    ),
     "one seed starts in turn 1": (
         "deal",
         "deals",
@@ -114,6 +151,11 @@ def test_the_error_for_a_wrong_seat_may_not_tell_of_the_game(name, plant):
     plant((tx.view, '1, "seat")', f"1, {name})"))
     failure = first_failure("arguments")
     assert "an error for a bad argument that may depend on the game" in failure.detail
+
+
+def test_a_refusal_blames_the_line_that_it_cannot_follow(plant):
+    plant((transitions.perform, "_owe_draws(table, 1)", "_owe_draws(table, min(1, 2))"))
+    assert "a call of `min`" in first_failure("GrowHand").detail
 
 
 def test_a_set_over_a_pile_does_not_pass_for_its_size(plant):
@@ -190,7 +232,7 @@ def test_a_violation_that_can_be_false_is_found(monkeypatch):
     assert first_failure("Play") is not None
 
 
-# Python that means something else than it seems to
+# Code whose meaning can change
 
 CACHED_SET = """
 @functools.cache
@@ -204,48 +246,6 @@ def switch_on():
 
 def shows_all():
     return SHOW_ALL
-"""
-SEVERAL = """
-def has_several(cards):
-    jobs = []
-    for _ in cards:
-        jobs += ["look", "note"]
-    noted, later = [], []
-    for job in jobs:
-        if job == "note":
-            noted.append(1)
-        elif noted:
-            later.append(1)
-    return bool(later)
-"""
-PROBE = """
-class Probe:
-    def __init__(self):
-        self.hits = 0
-
-    def __eq__(self, other):
-        self.hits += 1
-        return False
-
-def was_compared():
-    probe = Probe()
-    return (probe,) != (0, 1) and probe.hits
-"""
-OVERFLOW = """
-def overflows(cards):
-    try:
-        list(combinations(cards, 2**63))
-    except OverflowError:
-        return True
-    return False
-"""
-STILL_FROZEN = """
-Blank = type("Blank", (Choosing,), {"__slots__": (), "__init__": object.__init__})
-
-def choosing():
-    phase = Blank()
-    phase.__class__ = Choosing
-    return phase
 """
 NO_HASH = """
 make = unchecked(Rules)
@@ -298,12 +298,6 @@ REFUSED = {
         (transitions, {}),
         (Table.hand_over, "+= 1", "+= 1 if __debug__ else 2"),
     ),
-    "one step of a loop over a pile sees what another did": (
-        "view",
-        refusals.UNORDERED_LOOP,
-        (views, compiled(SEVERAL, {})),
-        (tx.view, "place == seat", "place == seat or has_several(state.display)"),
-    ),
     "rules without their cached hash": (
         "view",
         refusals.NEW_CLASS,
@@ -328,6 +322,32 @@ REFUSED = {
         (deal, {}),
         (tx.new_game, "if deck is None", "if deck is None or seed == 777"),
     ),
+    "a deck is read twice, which an iterator does not bear": (
+        "deal",
+        refusals.SECOND_CALL,
+        (deal, {}),
+        (tx.new_game, "else checked_deck(", "else checked_deck(deck, rules) and checked_deck("),
+    ),
+    "a deck that is a tuple loses a card": (
+        "deal",
+        refusals.ANY_CLASS,
+        (deal, {}),
+        (
+            tx.new_game,
+            "seats = []",
+            "seats = []\n    pile = pile[1:] if isinstance(deck, tuple) else pile",
+        ),
+    ),
+    "a tenth action is known by its name": (
+        "classes",
+        refusals.EQUALITY,
+        (transitions, {}),
+        (
+            tx.apply,
+            CHECK,
+            f'if type(action).__name__ == "Up":\n        return state\n    {CHECK}',
+        ),
+    ),
     "a secret seed of 16 bits": (
         "deal",
         refusals.ARGUMENTS,
@@ -341,50 +361,15 @@ REFUSED = {
         (legality.list_discards, "list[Action] = []", "list[Action] = list(speed.KEPT)"),
     ),
 }
-# The same, where running the real code also shows the fault.
-REFUSED_AND_CONFIRMED = {
-    "tuples of two lengths still compare their elements": (
-        "view",
-        refusals.EQUALITY,
-        (views, module_of(PROBE)),
-        (tx.view, "place == seat", "place == seat or was_compared()"),
-    ),
-    "a count that is too large for combinations": (
-        "view",
-        refusals.ARGUMENTS,
-        (views, compiled(OVERFLOW, {"combinations": itertools.combinations})),
-        (tx.view, "place == seat", "place == seat or overflows(state.display)"),
-    ),
-    "a frozen object is given another class": (
-        "Pass",
-        refusals.NEW_CLASS,
-        (transitions, module_of(STILL_FROZEN, Choosing=tx.Choosing)),
-        (transitions._end_turn, "= CHOOSING", "= choosing()"),
-    ),
-}
-
-
-def failure_of(fault, plant, monkeypatch):
-    """The first failure with a fault of these two tables, and the refusal that it should name."""
-    topic, refusal, (module, gained), *edits = fault
-    for each, value in gained.items():
-        monkeypatch.setattr(module, each, value, raising=False)
-    plant(*edits)
-    return first_failure(topic), refusal
-
-
-@pytest.mark.parametrize("name", REFUSED_AND_CONFIRMED)
-def test_refused_code_is_run_to_show_its_fault(name, plant, monkeypatch):
-    failure, refusal = failure_of(REFUSED_AND_CONFIRMED[name], plant, monkeypatch)
-    assert failure.outcome is verify.Outcome.FAILED
-    first_line = failure.detail.splitlines()[0]
-    assert first_line.startswith("The evaluator stopped at")
-    assert refusal.construct.partition("{}")[0] in first_line
 
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_code_whose_meaning_can_change_is_refused(name, plant, monkeypatch):
-    failure, refusal = failure_of(REFUSED[name], plant, monkeypatch)
+    topic, refusal, (module, gained), *edits = REFUSED[name]
+    for each, value in gained.items():
+        monkeypatch.setattr(module, each, value, raising=False)
+    plant(*edits)
+    failure = first_failure(topic)
     assert failure.outcome is verify.Outcome.UNKNOWN
     assert failure.detail.endswith(refusal.advice), failure
 

@@ -52,6 +52,8 @@ class Comparison:
         self.players = players
         self.model = Oracle(rules, players)
         self._viewers = [*range(players), None]
+        deck = range(self.model.rules.deck_size)
+        self._starts = [self.model.deal(deck, 0, first) for first in range(players)]
 
     # The deal, and valid states
 
@@ -207,7 +209,7 @@ class Comparison:
             return made(tx.CardDrawn, player=argument.player, card=None)
         if not isinstance(argument, tx.State | tx.View):
             return argument
-        start = self.model.deal(range(self.model.rules.deck_size), 0, argument.current)
+        start = self._starts[argument.current]
         assert start is not None
         return self.model.view(start, argument.seat) if isinstance(argument, tx.View) else start
 
@@ -276,6 +278,7 @@ def _raise_violation(state: tx.State | tx.View, action: tx.Action, **asker: int 
         error = tx.IllegalActionError(violation)
         told = {"violation": violation} | fields_of(violation)
         vars(error).update(told)  # so that a fault in the error's constructor makes a difference
+        error.args = (violation,)
         raise error
 
 

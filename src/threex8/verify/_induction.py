@@ -10,12 +10,19 @@ from threex8.verify._deciding import Obligation, Outcome, Verdict
 from threex8.verify._model import claims, steps
 from threex8.verify._model.cards import but_lowest, exact_size, lowest, size_facts
 from threex8.verify._model.rules import Rules
-from threex8.verify._model.table import Choice, Table, any_choice, any_table, parts
-from threex8.verify._positions import with_values
+from threex8.verify._model.table import Choice, Table, any_choice, any_table, parts, with_parts
 from threex8.verify._relaxing import applications, projected, with_set_facts, with_size_facts
-from threex8.verify._terms import Truth, all_of, any_of, conjuncts, negate, subterms, unknowns_in
+from threex8.verify._terms import (
+    Truth,
+    all_of,
+    any_of,
+    conjuncts,
+    negate,
+    subterms,
+    unknowns_in,
+)
 from threex8.verify._texts import changes_text, step_text, table_text
-from threex8.verify._translating import Solution
+from threex8.verify._translating import Solution, as_constant
 
 _Shape = TypeVar("_Shape", Table, Choice)
 
@@ -147,7 +154,7 @@ def _counterexample(
     """The tables of a solution, as text."""
 
     def solved(shape: _Shape) -> _Shape:
-        return with_values(shape, map(solution, parts(shape)))
+        return with_parts(shape, (as_constant(solution(part), part) for part in parts(shape)))
 
     before = solved(before)
     if step is None or after is None:

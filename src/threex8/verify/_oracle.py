@@ -12,7 +12,7 @@ from typing import NamedTuple
 import threex8 as tx
 from threex8.verify._model import claims, seen, steps
 from threex8.verify._model.rules import SEEDS
-from threex8.verify._model.table import TURN_ENDED, Table, any_choice, any_table, parts
+from threex8.verify._model.table import TURN_ENDED, Table, any_choice, any_table, parts, with_parts
 from threex8.verify._positions import (
     bits,
     cards_in,
@@ -25,9 +25,8 @@ from threex8.verify._positions import (
     rules_of,
     table_of,
     values_of,
-    with_values,
 )
-from threex8.verify._translating import compiled
+from threex8.verify._translating import as_constant, compiled
 
 # What `validate` must ask of a state that the model can express.
 _VALIDITY = (*claims.INVARIANTS, claims.has_supply)
@@ -63,6 +62,7 @@ class Oracle:
         self.rules = rules_of(rules)
         self.players = players
         self._shape = table = any_table(self.rules, players)
+        self._parts = parts(table)
         self._latest: tuple[tx.State | None, list[int]] = None, []
         self._validity = compiled(parts(table), [holds(table) for holds in _VALIDITY])
 
@@ -84,7 +84,7 @@ class Oracle:
 
     def deal(self, deck: Sequence[int], seed: int, first: int) -> tx.State | None:
         """The state that a deck is dealt to, or None if the model does not allow the deal."""
-        any_values = [0] * len(parts(self._shape))
+        any_values = [0] * len(self._parts)
         inputs = [*any_values, *choice_of_deck(self.rules, self.players, deck, first)]
         if not self._steps["deal"].is_legal(*inputs)[0]:
             return None
@@ -225,7 +225,8 @@ class Oracle:
 
     def _next_table(self, step: str, inputs: list[int]) -> Table:
         """The table after a step."""
-        return with_values(self._shape, self._steps[step].next_table(*inputs))
+        values = self._steps[step].next_table(*inputs)
+        return with_parts(self._shape, map(as_constant, values, self._parts))
 
     def _state(self, table: Table, orders: _Orders, mover: int, **counters: int) -> tx.State:
         """A table as a state of the engine."""

@@ -18,18 +18,14 @@ from threex8.verify._model.table import (
     DRAWING,
     OVER,
     SHIFTING,
-    Choice,
     Player,
     Row,
     Table,
     parts,
-    with_parts,
 )
 from threex8.verify._terms import Term
-from threex8.verify._translating import as_constant
 
 _Instance = TypeVar("_Instance")
-_Shape = TypeVar("_Shape", Table, Choice)
 
 _NO_NUMBER = 2**NUMBER_BITS - 1  # -1, which stands for every integer that is out of range
 
@@ -93,11 +89,6 @@ def signed(constant: Number) -> int:
 def values_of(table: Table) -> list[int]:
     """The parts of a table of constants, as a compiled formula takes them."""
     return [part.value if isinstance(part, Term) else part for part in parts(table)]
-
-
-def with_values(shape: _Shape, values: Iterable[int]) -> _Shape:
-    """A table or choice like ``shape``, with these values as its parts."""
-    return with_parts(shape, map(as_constant, values, parts(shape)))
 
 
 def table_of(state: tx.State) -> Table:
@@ -191,15 +182,15 @@ def choice_of(
     """The values of an action's `Choice`. ``coming`` are the cards that come off the draw pile."""
     players = len(state.players)
     cards, seat, slot, count = _parts_of_action(state, action)
-    are_cards = all(0 <= card < rules.deck_size for card in cards) and len(set(cards)) == len(cards)
-    if not are_cards:
+    exist = not cards or (min(cards) >= 0 and max(cards) < rules.deck_size)
+    if not exist or len(set(cards)) != len(cards):
         cards = ()  # the model has no such action, and allows none with no cards
     from_the_mover = (seat - state.current) % players if 0 <= seat < players else -1
     numbers = [n if 0 <= n <= LARGEST_NUMBER else _NO_NUMBER for n in (from_the_mover, slot, count)]
 
     tops = [0] * (1 + rules.display_size)  # the card to draw, and then the refills
     first_used = 0 if isinstance(action, tx.Draw) else 1
-    for place, card in zip(range(first_used, len(tops)), coming, strict=False):
+    for place, card in enumerate(coming[: len(tops) - first_used], first_used):
         tops[place] = 1 << card
     nothing_dealt = [0] * (1 + players)
     return [bits(cards), *numbers, *tops, *nothing_dealt]

@@ -130,6 +130,9 @@ def _ask_bitwuzla(text: str, timeout: float) -> Reply | None:
 
     options = bitwuzla.Options()
     options.set(bitwuzla.Option.PRODUCE_MODELS, True)
+    # On these formulas, more simplification costs more time than it saves.
+    options.set(bitwuzla.Option.REWRITE_LEVEL, 1)
+    options.set(bitwuzla.Option.PP_NORMALIZE, False)
     parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
     parser.parse(text, True, False)  # only parse, and from a string
     solver = parser.bitwuzla()

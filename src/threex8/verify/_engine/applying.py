@@ -171,11 +171,15 @@ def _faults(outcome: Evaluation) -> Obstacles:
     return obstacles_of(outcome, but=tx.IllegalActionError)
 
 
+_set_args = ValueError.__init__  # the evaluator follows no attribute of a class
+
+
 def _raise_violation(violation: tx.Violation | None) -> None:
     """What `apply` must do with the answer of `why_illegal`. This is only ever evaluated."""
     if violation is not None:
         error = tx.IllegalActionError(violation)
         # Set again, so that a fault in the error's constructor is not on both sides.
+        _set_args(error, violation)
         error.violation = violation
         error.reason = violation.reason
         error.rule = violation.rule
@@ -280,14 +284,15 @@ class _Move:
         stages = _Stages([], [], [], [])
         for obstacle, met in _faults(outcome):
             simpler = self._simpler(met)
-            if simpler is met:
-                stage = stages.checking
-            elif obstacle.refusal == refusals.CARD_TWICE:
+            comes_after_acceptance = simpler is not met
+            if obstacle.refusal == refusals.CARD_TWICE:
                 stage = stages.moving
             elif obstacle.refusal == refusals.ENDLESS:
                 stage = stages.endless
-            else:
+            elif comes_after_acceptance:
                 stage = stages.ordering
+            else:
+                stage = stages.checking
             stage.append((obstacle, simpler))
         return stages
 

@@ -26,13 +26,13 @@ from threex8.verify._symbolic import refusals, sequences
 from threex8.verify._symbolic.calls import Named
 from threex8.verify._symbolic.library import StandIn
 from threex8.verify._symbolic.machine import Machine
-from threex8.verify._symbolic.values import Cards, Int, Record, Value
+from threex8.verify._symbolic.values import Cards, Int, OfAnyClass, Record, Value
 from threex8.verify._terms import Truth, all_of, substitute
 
 
 @attrs.frozen(eq=False)
-class _Deck:
-    """A caller's deck, which can be any sequence.
+class _Deck(OfAnyClass):
+    """A caller's deck, which can be any sequence or iterator.
 
     Its ``__len__`` makes the class one that is not plain, so code that looks into it is refused.
     """
@@ -71,6 +71,7 @@ def of_new_game(scene: Scene) -> Iterator[Obligation]:
 
     shuffled = functools.partial(_shuffled, deck, seed)
     checked = functools.partial(_checked, scene.stage.rules_value)
+    secret_seed = functools.partial(_secret_seed, seed)
     # Each way to get a pile: the argument `deck`, the function that makes the pile, its stand-in.
     piles: dict[str, tuple[Value, object, StandIn]] = {
         "new_game": (None, deal.shuffled, shuffled),
@@ -80,22 +81,19 @@ def of_new_game(scene: Scene) -> Iterator[Obligation]:
     for title, (given_deck, function, stand_in) in piles.items():
         usual: Named = {
             "players": inputs.argument("players", scene.players),
-            "seed": inputs.argument("seed", seed),
+            "seed": inputs.one_of("seed", [*inputs.forms_of(seed), None]),
             "rules": scene.stage.rules_value,
             "deck": given_deck,
             "first": inputs.argument("first", scene.mover),
         }
         refusing: list[Obligation] = []
-        with m.replacing(function, stand_in):
-            with_seed = m.run(tx.new_game, **usual)
-            with m.replacing(secrets.randbits, functools.partial(_secret_seed, [seed])):
-                without_seed = m.run(tx.new_game, **usual | {"seed": None})
+        with m.replacing(function, stand_in), m.replacing(secrets.randbits, secret_seed):
+            dealt = m.run(tx.new_game, **usual)
             for parameter, valid in ranges.items():
                 refusing += out_of_range(scene, "new_game", title, usual, parameter, valid, given)
 
-        for detail, dealt in ("with a seed", with_seed), ("without a seed", without_seed):
-            is_same = scene.is_same(True, dealt.value, expected)
-            yield ask(f"{title} {detail}", is_same, obstacles=obstacles_of(dealt))
+        is_same = scene.is_same(True, dealt.value, expected)
+        yield ask(title, is_same, obstacles=obstacles_of(dealt))
         yield from refusing
 
 
@@ -104,7 +102,7 @@ def _checked(expected_rules: Value, m: Machine, deck: Value, rules: Value) -> Va
     if not (isinstance(deck, Record) and deck.kind is _Deck):
         raise m.refuse(refusals.ARGUMENTS, "checked_deck")
     m.require(m.are_alike(rules, expected_rules), refusals.ARGUMENTS, "checked_deck")
-    m.effects += 1
+    m.call_once("checked_deck")
     return deck.fields["cards"]
 
 
@@ -118,12 +116,12 @@ def _shuffled(
     return deck
 
 
-def _secret_seed(unused: list[Int], m: Machine, bits: Value) -> Int:
+def _secret_seed(seed: Int, m: Machine, bits: Value) -> Int:
     """Stands in for ``secrets.randbits``, which must be asked once, and for a whole seed."""
     is_whole = m.are_alike(bits, (SEEDS.stop - 1).bit_length())
-    m.require(is_whole and bool(unused), refusals.ARGUMENTS, "randbits")
-    m.effects += 1
-    return unused.pop()
+    m.require(is_whole, refusals.ARGUMENTS, "randbits")
+    m.call_once("randbits")
+    return seed
 
 
 def _model_deal(scene: Scene, deck: Cards, seed: Int) -> tuple[Truth, Record]:

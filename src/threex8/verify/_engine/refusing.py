@@ -13,6 +13,7 @@ from threex8.verify._engine.confirming import Confirmation
 from threex8.verify._engine.scenes import Obstacles, Scene, obstacles_of
 from threex8.verify._interface import ACTIONS, EVENTS, SIGNATURES
 from threex8.verify._model.rules import TABLE_SIZES
+from threex8.verify._symbolic import integers
 from threex8.verify._symbolic.calls import Named
 from threex8.verify._symbolic.machine import Evaluation
 from threex8.verify._symbolic.refusals import Refusal
@@ -129,29 +130,42 @@ class _Stranger:
 def of_other_classes(scene: Scene) -> Iterator[Obligation]:
     """The model's nine classes are the only actions.
 
-    It tries each other class that the code mentions. To code that does not mention a class, that
-    class is like `_Stranger`.
+    It tries a subclass of each action, and each other class that the code mentions. To code that
+    does not mention a class, and does not look at its module, that class is like `_Stranger`.
     """
-    calls = [("apply", scene.state), ("step", scene.state)]
-    calls += [("why_illegal", each) for each in (scene.state, *scene.views.values())]
+    any_seat, is_integer = integers.any_int("seat", -integers.LARGEST, integers.LARGEST)
+    seat = inputs.one_of("seat", [None, any_seat])
+    calls = [(name, scene.state, seat) for name in ("apply", "step", "why_illegal")]
+    for own, view in scene.views.items():
+        calls.append(("why_illegal", view, inputs.one_of("seat", [None, own])))
     scout = scene.stage.new_evaluator()
-    for name, state in calls:
-        scout.run(getattr(tx, name), state, Record(_Stranger, {}))
+    for name, state, asker in calls:
+        scout.run(getattr(tx, name), state, Record(_Stranger, {}), seat=asker)
     constants = tuple(real for real, _ in scout.constants.values())
     actions = [getattr(tx, name) for name in ACTIONS]
 
-    for kind in dict.fromkeys(_classes_in((_Stranger, constants))):
+    for kind in dict.fromkeys(_classes_in((_Stranger, *map(_subclass_of, actions), constants))):
         if kind in actions:
             continue
-        outcomes = [scene.m.run(getattr(tx, name), each, Record(kind, {})) for name, each in calls]
-        telling = [each for outcome in outcomes for each in _telling_errors(outcome, None)]
+        outcomes = [
+            scene.m.run(getattr(tx, name), state, Record(kind, {}), seat=asker)
+            for name, state, asker in calls
+        ]
+        telling = [each for outcome in outcomes for each in _telling_errors(outcome, seat)]
         yield scene.obligation(
             "refuses",
             f"any {kind.__name__}",
             all_of(*(negate(outcome.returns) for outcome in outcomes)),
             obstacles=obstacles_of(*outcomes, but=tx.WrongTypeError) + telling,
-            confirm=Confirmation(_check_no_action, (scene.state, kind)),
+            given=is_integer,
+            confirm=Confirmation(_check_no_action, (scene.state, kind, seat)),
         )
+
+
+@functools.cache
+def _subclass_of(action: type) -> type:
+    """A subclass that adds nothing."""
+    return type(f"subclass of {action.__name__}", (action,), {})
 
 
 def _classes_in(real: object) -> Iterator[type]:
@@ -165,14 +179,16 @@ def _classes_in(real: object) -> Iterator[type]:
             yield from _classes_in(part)
 
 
-def _check_no_action(comparison: Comparison, state: tx.State, kind: type[object]) -> None:
+def _check_no_action(
+    comparison: Comparison, state: tx.State, kind: type[object], seat: int | None
+) -> None:
     """Confirm that an instance of a class passes for an action, or gets a telling error."""
     for name in "apply", "step", "why_illegal":
         action = kind.__new__(kind)
         try:
-            getattr(tx, name)(state, action)
+            getattr(tx, name)(state, action, seat=seat)
         except tx.WrongTypeError:
-            comparison.check_error(tx.WrongTypeError, name, state=state, action=action)
+            comparison.check_error(tx.WrongTypeError, name, state=state, action=action, seat=seat)
             continue
         except Exception:  # it got past the check of its class
             pass

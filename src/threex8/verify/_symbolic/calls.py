@@ -24,6 +24,7 @@ from threex8.verify._symbolic.values import (
     Cache,
     Cards,
     Method,
+    Opaque,
     Record,
     Ref,
     Super,
@@ -147,6 +148,10 @@ class Caller(Looper, abc.ABC):
         except TypeError:
             raise self.refuse(refusals.ARGUMENTS, _name_of(function)) from None
         self.require(not named, refusals.ARGUMENTS, _name_of(function))
+        if isinstance(function, types.MethodDescriptorType | types.WrapperDescriptorType):
+            receivers = [type_of(option) for _, option in options(values[0])]
+            is_its_own = all(issubclass(each, function.__objclass__) for each in receivers)
+            self.require(is_its_own, refusals.CRASH, "TypeError")
         return stand_in(self, *values)
 
     def _call_cache(self, cache: "Cache[object]", values: Values, named: Named) -> Value:
@@ -244,12 +249,12 @@ class Caller(Looper, abc.ABC):
         for field in attrs.fields(kind):
             value = arguments.get(field.alias, attrs.NOTHING)
             self.require(value is not attrs.NOTHING, refusals.CLASS, kind.__name__)
-            values[field.name] = (
-                self.call(field.converter, (value,), {}) if field.converter else value
-            )
+            if field.converter is not None:
+                value = self.call(field.converter, (value,), {})
+            values[field.name] = value
         instance = Record(kind, values)
         for field in attrs.fields(kind):
-            if field.validator:
+            if field.validator is not None:
                 about = Record(attrs.Attribute, {"name": field.name})
                 self.call(field.validator, (instance, about, values[field.name]), {})
         return instance
@@ -301,6 +306,8 @@ class Caller(Looper, abc.ABC):
             later_bases = bases[bases.index(owner.after) + 1 :]
             return self._method(loaded.inherited(later_bases, name), owner.instance, name)
         kind = type_of(owner)
+        if isinstance(owner, enum.Enum):  # a member's own attribute would hide its class's method
+            self.require(name not in vars(owner), refusals.ATTRIBUTE, name, kind.__name__)
         if isinstance(owner, Record | Ref) and kind is not list:
             return self._attribute_of_instance(owner, name)
         return self._method(loaded.inherited(kind.__mro__, name), owner, name)
@@ -312,8 +319,10 @@ class Caller(Looper, abc.ABC):
 
     def _attribute_of_class(self, kind: type, name: str) -> Value:
         """A class's name or module, or a member of an enum."""
-        if name in ("__name__", "__module__"):
-            return self.constant(name, getattr(kind, name))
+        if name == "__name__":  # it may go into a message, but must decide nothing
+            return Opaque(str, (kind,))
+        if name == "__module__":
+            return self.constant(name, kind.__module__)
         return self._member(kind.__members__ if issubclass(kind, enum.Enum) else {}, name, "class")
 
     def _attribute_of_instance(self, owner: Record | Ref, name: str) -> Value:

@@ -283,7 +283,7 @@ class Evaluator(Caller):
             case ast.Compare(left, signs, operands):
                 return self._compare(self.evaluate(left), signs, operands)
             case ast.BinOp(ast.BinOp(ast.Subscript(_, ast.Slice(None, ast.Name(name))))):
-                # This is the form ``items[:name] + a + b``, which replaces one element.
+                # A sum that starts with ``items[:name]``, as one that replaces an element does.
                 return self._for_each_value_of(name, lambda: self._arithmetic(node))
             case ast.BinOp(op=sign) if type(sign) in _ARITHMETIC:
                 return self._arithmetic(node)
@@ -437,7 +437,8 @@ class Evaluator(Caller):
         """The value of an expression that is run over at once. Only here may it be an iterator.
 
         An iterator is worked out in full, as a tuple. A generator and a `map` run code as they
-        advance, which must not alternate with the body of a ``for`` loop.
+        advance, which must not alternate with other code: the body of a ``for`` loop, or the
+        clauses of a comprehension after its first.
         """
         if isinstance(node, ast.GeneratorExp):
             self.require(may_run_code, refusals.KEPT_ITERATOR)
@@ -445,7 +446,8 @@ class Evaluator(Caller):
         if not isinstance(node, ast.Call):
             return self.evaluate(node)
         function = self.evaluate(node.func)
-        if function is map and may_run_code:
+        if function is map:
+            self.require(may_run_code, refusals.KEPT_ITERATOR)
             return self._map(*self._arguments(node))
         for known, stand_in in library.ITERATORS.items():
             if function is known:
@@ -474,6 +476,8 @@ class Evaluator(Caller):
         self, node: _Comprehension, collect: Callable[[Value, Collector], Value]
     ) -> Value:
         """The results of a comprehension, as a tuple. Its first source is outside its scope."""
+        if any(clause.is_async for clause in node.generators):
+            raise self.refuse(refusals.EXPRESSION, ast.unparse(node))
         source = self._iterable(node.generators[0].iter)
         names = {name for clause in node.generators for name in _assigned_names(clause.target)}
         with self.entering(self._inner_scope(names), {}):
@@ -494,7 +498,7 @@ class Evaluator(Caller):
                 add(self.evaluate(result))
                 return
             self.loop(
-                self._iterable(inner[0].iter),
+                self._iterable(inner[0].iter, may_run_code=False),
                 lambda each: self._clauses(result, inner, each, add),
                 self._assigned_in(inner[0].target),
             )

@@ -29,6 +29,7 @@ from threex8.verify._symbolic.values import (
     IntegerLike,
     Integers,
     Method,
+    OfAnyClass,
     Range,
     Record,
     Ref,
@@ -91,6 +92,7 @@ def _range(m: Machine, first: Value, *more: Value) -> Value:
 
 def _type(m: Machine, value: Value) -> type:
     """``type(value)``."""
+    m.require(not issubclass(type_of(value), OfAnyClass), refusals.ANY_CLASS)
     if isinstance(value, Method):
         raise op.unsupported(m, "`type`", value)
     if isinstance(value, Ref):

@@ -123,7 +123,7 @@ def as_value(real: object) -> Value:
     if type(real) is tuple:
         return tuple([as_value(part) for part in real])
     kind: type = type(real)
-    if is_frozen(kind):
+    if is_frozen(kind) and is_plain(kind):
         names = attrs.fields_dict(kind)
         return Record(kind, {name: as_value(object.__getattribute__(real, name)) for name in names})
     if _stands_for_itself(real):

@@ -91,12 +91,14 @@ class Looper(Machine):
         """
         before = dict(self.store)
         earlier_reads = len(self.reads)
+        effects = self.effects
         for entry in found.entries:
             self._take_generic_step(entry, step, assigned)
         looked_into: Store = {
             ref: before[ref] for ref in self.reads[earlier_reads:] if ref in before
         }
         self.require(self.is_as_before(looked_into), refusals.UNORDERED_LOOP)
+        self.require(self.effects == effects, refusals.UNORDERED_LOOP)
 
     def _take_generic_step(self, entry: Entry, step: Step, assigned: Collection[Local]) -> None:
         """Take one step that stands for all of an entry's elements.
@@ -149,9 +151,15 @@ class Looper(Machine):
         return self._collected(held, step)
 
     def collect_lazily(self, source: Value, step: Collector) -> Value:
-        """`collect`, for an iterator. Python may stop it before an element that would raise."""
+        """`collect`, for an iterator.
+
+        Python may stop it before an element that would raise. And Python uses each result before it
+        makes the next, so no result may be one that a later step could change.
+        """
         with self.without_raising("a generator or a `map`"):
-            return self.collect(source, step)
+            results = self.collect(source, step)
+        self.require(self.fingerprint(results) is not None, refusals.MUTABLE_RESULT)
+        return results
 
     def _selected(self, cards: Cards, step: Collector) -> Cards | None:
         """The cards that a comprehension keeps, in their order. None if it does anything else."""

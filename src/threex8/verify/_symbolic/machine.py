@@ -97,6 +97,7 @@ class Machine(Merger):
         self.no_raising_in = ""
         self.file = ""
         self.line = 0
+        self._marks: dict[str, Ref] = {}  # what `call_once` puts in the store, by function
         # Classes are taken not to change during an evaluation.
         self.is_plain = functools.cache(loaded.is_plain)
         self.compares_fields = functools.cache(loaded.compares_fields)
@@ -161,7 +162,9 @@ class Machine(Merger):
         if lost is not False:
             self.lost.append((Obstacle(refusals.LOST, self.file, self.line), lost))
         if returns is not False and not any(obstacle.error for obstacle in self.obstacles):
-            returns = True  # all inputs return but the refused ones, which do not matter
+            # Only refused inputs do not return. Nothing is claimed of those, so they can count as
+            # returning, which keeps the formulas short.
+            returns = True
         return Evaluation(returns, value, self.obstacles)
 
     def adopt(self, outcome: Evaluation) -> Value:
@@ -228,6 +231,13 @@ class Machine(Merger):
         """Look into a mutable object."""
         self.reads.append(ref)
         return self.content(ref)
+
+    def call_once(self, name: str) -> None:
+        """For the stand-in of a function that would give another result if it were called again."""
+        mark = self._marks.setdefault(name, Ref(object))
+        self.require(mark not in self.store, refusals.SECOND_CALL, name)
+        self.store[mark] = None
+        self.effects += 1
 
     def is_as_before(self, earlier: Store) -> bool:
         """Whether all that was in an earlier store still has the same value."""

@@ -45,7 +45,8 @@ IN_PLACE = Refusal("changing a {} in place", "Make a new value, as in `rest = re
 MANGLED_NAME = Refusal("the name `{}`, which Python may rewrite", "Start it with one underscore.")
 UNSET_NAME = Refusal(
     "`{}`, which may have no value here",
-    "Give it a value before the branch. To add to it in a loop over a pile, make it a list.",
+    "Give it a value before the branch. A loop over a pile can set no variable for later use, so "
+    "append to a list there.",
 )
 FORMATTING = Refusal(
     "formatting a {}", "Put only strings and integers of up to 1,024 bits into an f-string."
@@ -74,6 +75,9 @@ KEPT_ITERATOR = Refusal(
     "an iterator that is not used up at once",
     "Pass it straight to `tuple`, `list`, `set`, `any`, `all` or `sum`, or write a list "
     "comprehension.",
+)
+MUTABLE_RESULT = Refusal(
+    "a generator or a `map` that gives a mutable object", "Write a list comprehension."
 )
 ITERATOR_SOURCE = Refusal("`{}` of a {}", "Pass it a tuple.")
 SLICE = Refusal("a slice of a {}", "Slice a tuple, as in `tuple(items)[1:]`, and by integers.")
@@ -162,6 +166,10 @@ CLASS = Refusal(
     "the class `{}`, which has a metaclass, a built-in base or a special method",
     "Use a frozen attrs class with plain fields, or a class with only methods and properties.",
 )
+ANY_CLASS = Refusal(
+    "asking for the class of an argument that can have any", "Convert it first, and ask the result."
+)
+SECOND_CALL = Refusal("a second call of `{}`", "Call it once, and keep the result.")
 ATTRIBUTE = Refusal(
     "the attribute `{}` of a {}",
     "Use an instance's own fields, properties and methods. In place of a class attribute or an "

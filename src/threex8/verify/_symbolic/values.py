@@ -57,6 +57,10 @@ class IntegerLike:
         return self.number != 0
 
 
+class OfAnyClass:
+    """The base of an argument that stands for objects of many classes. Its class is not told."""
+
+
 class Symbolic:
     """The base of these classes. ``kind`` is the Python class that a value stands for."""
 
@@ -108,8 +112,9 @@ class Card(Symbolic):
 class Cards(Symbolic):
     """A tuple of different cards, of any length.
 
-    Its order is known only through two cards x and y, which are unknowns and the same for all
-    tuples. A proof holds for every choice of the two, and so for the whole order.
+    Its order is known only through two cards x and y (`sequences.watched`), which are unknowns and
+    the same for all tuples. If x is 7 and y is 3, all that is kept of the order of ``(7, 5, 3)`` is
+    that x comes before y. A proof holds for every choice of the two, and so for the whole order.
 
     Attributes:
         members: The set of its cards.
