@@ -19,7 +19,7 @@ import threex8 as tx
 from threex8 import codec
 from threex8._util import files
 from threex8._util.values import constants_of
-from threex8.arena._game import Entrant
+from threex8.arena._entrants import Entrant
 from threex8.arena._results import Failure
 from threex8.arena._schedule import Match
 from threex8.arena._tally import Tally

@@ -12,11 +12,13 @@ from typing import SupportsIndex
 
 import threex8 as tx
 from threex8 import records
+from threex8._core.deal import MAX_SEED
 from threex8._util import files
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8._util.text import error_text
 from threex8.arena._checkpoint import Checkpoint
-from threex8.arena._game import MAX_COUNT, MAX_SEED, Entrant, name_entrants, turn_cap
+from threex8.arena._entrants import Entrant, name_entrants
+from threex8.arena._game import MAX_COUNT, turn_cap
 from threex8.arena._pool import play_by, play_here, play_in_workers, try_bots
 from threex8.arena._results import Result
 from threex8.arena._schedule import Match, record_name
@@ -101,11 +103,18 @@ def run(
     """
     names, entrants = name_entrants(bots)
     players = len(names)
-    deals = -(-integer_in(games, 1, MAX_COUNT, "games") // players)
+    deals = math.ceil(integer_in(games, 1, MAX_COUNT, "games") / players)
     seed = integer_in(seed, 0, MAX_SEED, "seed")
     tx.new_game(players, seed=seed, rules=rules)  # refuses rules that cannot serve this table
-    limits = turn_cap(max_turns, players), _seconds(time_limit)
-    match = Match(names, entrants, seed, rules, *limits, wants_records=save is not None)
+    match = Match(
+        names=names,
+        entrants=entrants,
+        seed=seed,
+        rules=rules,
+        max_turns=turn_cap(max_turns, players),
+        time_limit=_seconds(time_limit),
+        wants_records=save is not None,
+    )
     workers = None if workers is None else integer_in(workers, 1, _MAX_WORKERS, "workers")
     require(executor, Executor | None, "executor")
     if progress is not None and not callable(progress):
@@ -189,7 +198,9 @@ def _prepare_folder(folder: Path, resumed: Match | None) -> None:
 
 def _is_record_of(match: Match, path: Path) -> bool:
     try:
-        game, expected = records.load(path), match.start(int(path.stem.removeprefix("game-")))
+        game = records.load(path)
+        number = int(path.stem.removeprefix("game-"))
+        expected = match.start(number)
     except ValueError:
         return False
     return (game.start, game.names) == (expected.start, expected.names)

@@ -15,7 +15,9 @@ import attrs
 import threex8 as tx
 from threex8 import records
 from threex8._util.text import one_line
-from threex8.arena._game import BotFactory, Entrant, Journal, Playout, derived_seed, play_out
+from threex8.arena._entrants import BotFactory, Entrant
+from threex8.arena._game import Playout, derived_seed, play_out
+from threex8.arena._journal import Journal
 from threex8.arena._results import Failure
 
 
@@ -68,19 +70,30 @@ class Match:
 
     def result(self, number: int, played: Playout, setup: Mapping[int, int]) -> GameResult:
         """What to keep of a game that has ended."""
-        state, failure = played.game.state, _failure(number, played) if played.fault else None
+        state = played.game.state
+        failure = _failure(number, played) if played.fault else None
         record = None
         if self.wants_records:
             record = failure.record if failure else records.dumps(played.game)
-        counts = (state.turn + state.is_over, played.decisions, played.nanoseconds, Counter(setup))
-        return GameResult(number, self.seating(number), state.winner, *counts, failure, record)
+        return GameResult(
+            number=number,
+            seating=self.seating(number),
+            winner=state.winner,
+            turns=state.turn + 1 if state.is_over else state.turn,
+            decisions=played.decisions,
+            nanoseconds=played.nanoseconds,
+            setup_nanoseconds=Counter(setup),
+            failure=failure,
+            record=record,
+        )
 
 
 class Referee:
     """Plays games of a match in this process, one after the other."""
 
     def __init__(self, match: Match, journal: Journal | None = None) -> None:
-        self._match, self._journal = match, journal
+        self._match = match
+        self._journal = journal
         self._factories = [BotFactory(entrant) for entrant in match.entrants]
 
     def try_bots(self) -> None:
@@ -90,14 +103,17 @@ class Referee:
                 factory.make()
 
     def play(self, number: int) -> GameResult:
-        """One game."""
-        match, bots, setup = self._match, [], {}
+        """Play the game with this number."""
+        match = self._match
+        bots = []
+        setup_nanoseconds = {}
         for seat, bot in enumerate(match.seating(number)):
-            factory, began = self._factories[bot], time.process_time_ns()
+            factory = self._factories[bot]
+            began = time.process_time_ns()
             with self._making(bot):
                 bots.append(factory())
             if factory.stateless_bot is None:
-                setup[seat] = time.process_time_ns() - began
+                setup_nanoseconds[seat] = time.process_time_ns() - began
         game = match.start(number)
         played = play_out(
             game,
@@ -107,10 +123,10 @@ class Referee:
             time_limit=match.time_limit,
             journal=self._journal,
         )
-        return match.result(number, played, setup)
+        return match.result(number, played, setup_nanoseconds)
 
     def play_deal(self, deal: int) -> list[GameResult]:
-        """A deal, from every seat."""
+        """Play a deal once for each seating."""
         return [self.play(number) for number in self._match.games_of(deal)]
 
     def _making(self, bot: int) -> contextlib.AbstractContextManager[None]:
@@ -129,7 +145,8 @@ def seatings(players: int, deal: int) -> list[tuple[int, ...]]:
 
 
 def _failure(number: int, played: Playout) -> Failure:
-    game, fault = played.game, one_line(played.fault)[:500]
+    game = played.game
+    fault = one_line(played.fault)[:500]
     bot = game.names[game.state.current]
     return Failure(
         game=number,

@@ -18,7 +18,7 @@ _FAILURES_KEPT = 10  # for each bot
 
 
 def share(deals: Mapping[int, int], games_each: int) -> Estimate:
-    """A share of games, from how many deals brought 0, 1, 2... wins.
+    """The share of games that were won. ``deals`` counts the deals with 0, 1, 2... wins.
 
     The interval is the normal one for the mean of the deals, after adding one deal that was lost
     outright and one that was won outright. Without those two it would be too narrow for few deals,
@@ -30,15 +30,18 @@ def share(deals: Mapping[int, int], games_each: int) -> Estimate:
     if not count:
         return Estimate(0.0, 0.0, 1.0)
     value = wins / (count * games_each)
-    count, wins, squares = count + 2, wins + games_each, squares + games_each * games_each
+    count += 2
+    wins += games_each
+    squares += games_each * games_each
     centre = wins / (count * games_each)
     margin = _Z * math.sqrt((count * squares - wins * wins) / (count - 1)) / (count * games_each)
     return Estimate(value, max(0.0, centre - margin), min(1.0, centre + margin))
 
 
 def length(deals: Mapping[tuple[int, int], int], cap: int) -> Estimate | None:
-    """The mean turns of a won game, from how many deals had so many won games and turns in them.
+    """The mean turns of a won game.
 
+    ``deals`` counts the deals by a pair: their won games, and the turns of those games in all.
     The interval is Student's for a ratio of two means.
     """
     counted = sorted((games, turns, times) for (games, turns), times in deals.items() if games)
@@ -93,7 +96,8 @@ class Tally:
 
     def with_deal(self, results: list[GameResult]) -> "Tally":
         """The tally after one more deal."""
-        counts, won = self.counts.copy(), [game for game in results if game.winner is not None]
+        counts = self.counts.copy()
+        won = [game for game in results if game.winner is not None]
         counts["games",] += len(results)
         counts["length", (len(won), sum(game.turns for game in won))] += 1
         for index in range(len(results)):
@@ -113,12 +117,14 @@ class Tally:
         before = self.deals_before
         later = self.later_deals | {self.match.deal_of(results[0].number)}
         while before in later:
-            before, later = before + 1, later - {before}
+            later -= {before}
+            before += 1
         return Tally(self.match, counts, failures, before, later)
 
     def result(self, *, complete: bool) -> Result:
-        """What the deals so far say."""
-        match, players = self.match, len(self.match.names)
+        """The result of the deals so far."""
+        match = self.match
+        players = len(match.names)
         return Result(
             seed=match.seed,
             rules=match.rules,
@@ -134,7 +140,8 @@ class Tally:
         )
 
     def _standing(self, bot: int) -> Standing:
-        deals, decisions = self._histogram("bot", bot), self.counts["decisions", bot]
+        deals = self._histogram("bot", bot)
+        decisions = self.counts["decisions", bot]
         return Standing(
             name=self.match.names[bot],
             wins=sum(wins * times for wins, times in deals.items()),
@@ -150,7 +157,8 @@ class Tally:
 
 
 def _first_of_each_bot(failures: list[Failure]) -> tuple[Failure, ...]:
-    kept, seen = [], Counter[str]()
+    kept = []
+    seen = Counter[str]()
     for failure in sorted(failures, key=lambda failure: failure.game):
         seen[failure.bot] += 1
         if seen[failure.bot] <= _FAILURES_KEPT:

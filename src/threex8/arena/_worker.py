@@ -24,15 +24,8 @@ from typing import Any
 import attrs
 
 from threex8._util.text import error_text, one_line
-from threex8.arena._game import (
-    DECIDING,
-    JOURNAL_SIZE,
-    LOADING,
-    Journal,
-    Playout,
-    journal_entries,
-    timeout_fault,
-)
+from threex8.arena._game import Playout, timeout_fault
+from threex8.arena._journal import DECIDING, JOURNAL_SIZE, LOADING, Journal, journal_entries
 from threex8.arena._schedule import GameResult, Match, Referee
 
 _GREETING, _READY = "here", "ready"

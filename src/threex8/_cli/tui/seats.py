@@ -7,7 +7,6 @@ user's own bot. Nothing here imports those: the command line has loaded all that
 
 import asyncio
 import concurrent.futures
-import copy
 import random
 import re
 import threading
@@ -18,6 +17,7 @@ import threex8 as tx
 from threex8 import bots, messages
 from threex8._cli.tui.preferences import say
 from threex8._util.text import error_text
+from threex8.bots._seating import copy_for_game
 
 PERSON = "person"
 _LEVELS: dict[type, str] = {
@@ -74,11 +74,7 @@ def new_bot(kind: str, own_bots: Mapping[str, bots.Bot]) -> bots.Bot:
     """The bot for one seat of one game. As in the arena, one that keeps notes is not shared."""
     if kind not in own_bots:
         return BOTS.get(kind) or bots.named(kind)
-    bot = own_bots[kind]
-    try:
-        return bot if getattr(bot, "stateless", False) else copy.deepcopy(bot)
-    except Exception:  # it holds something like a lock or a connection
-        return bot
+    return copy_for_game(own_bots[kind], may_share=True)
 
 
 def label(language: str, prefix: str, kind: str) -> str:

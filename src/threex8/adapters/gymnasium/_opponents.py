@@ -1,6 +1,5 @@
 """The opponents of the vector environment: a batched policy, bots, or the compiled opponent."""
 
-import copy
 import random
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias, final
@@ -13,9 +12,9 @@ import threex8 as tx
 from threex8._encoding.layout import Mask, Observation
 from threex8._encoding.settings import Settings
 from threex8._util.arguments import wrong_type
-from threex8._util.text import error_text
 from threex8.adapters._episode import CompiledBot, check_bot, opposing_bot
 from threex8.bots import Bot, HeuristicBot, RandomBot, SearchBot
+from threex8.bots._seating import copy_for_game
 
 if TYPE_CHECKING:
     from threex8.batch import Batch
@@ -57,7 +56,8 @@ class Opponents:
         self._policy: Policy | None = None
         self._bots: list[Bot] = []
         if isinstance(opponent, BotOpponent):
-            self._bots = [_own_copy(opponent.bot) for _ in range(games)]
+            # The games take turns, so a bot that they shared would mix up its notes.
+            self._bots = [copy_for_game(opponent.bot, may_share=False) for _ in range(games)]
         elif isinstance(opponent, str | RandomBot | HeuristicBot | SearchBot):
             self._bots = [opposing_bot(settings, opponent, "opponent")] * games
         elif isinstance(opponent, type) or not (opponent is None or callable(opponent)):
@@ -100,17 +100,3 @@ class Opponents:
         except (AttributeError, TypeError) as error:
             error.add_note("The opponent got arrays. If it takes a view, pass BotOpponent(bot).")
             raise
-
-
-def _own_copy(bot: Bot) -> Bot:
-    """The games take turns, so a bot that they shared would mix up its notes."""
-    owner = getattr(bot, "__self__", bot)  # a bound method is copied with its object
-    if any(getattr(part, "stateless", False) is True for part in (bot, owner)):
-        return bot
-    try:
-        return copy.deepcopy(bot)
-    except Exception as error:
-        raise tx.InvalidValueError(
-            f"the bot cannot be copied for each game ({error_text(error)}): "
-            "if it keeps no notes, give it the attribute stateless = True"
-        ) from error
