@@ -65,6 +65,42 @@ def test_a_new_file_is_like_any_other_even_with_the_longest_name(old):
     assert (new.read_bytes(), new.stat().st_mode) == (b"\xc3\x9f\n", old.stat().st_mode)
 
 
+def refusals(monkeypatch, count, winerror):
+    """Have `os.replace` refused so many times, and return the list of the pauses that follow."""
+    replace = os.replace
+    pauses = []
+
+    def refuse(source, target):
+        if len(pauses) >= count:
+            return replace(source, target)
+        error = PermissionError(errno.EACCES, "Access is denied")
+        error.winerror = winerror
+        raise error
+
+    monkeypatch.setattr(os, "replace", refuse)
+    monkeypatch.setattr(files.time, "sleep", pauses.append)
+    return pauses
+
+
+@pytest.mark.parametrize("winerror", [5, 32, 33])
+def test_a_file_that_windows_finds_in_use_is_replaced_once_it_is_free(old, monkeypatch, winerror):
+    pauses = refusals(monkeypatch, 3, winerror)
+    files.write_text(old, "new")
+    assert (old.read_text(), len(pauses), list(old.parent.iterdir())) == ("new", 3, [old])
+
+
+@pytest.mark.parametrize(("winerror", "seconds"), [(32, 2), (None, 0)])
+def test_a_lasting_refusal_is_reported_and_loses_nothing(old, monkeypatch, winerror, seconds):
+    pauses = refusals(monkeypatch, 1000, winerror)
+    with pytest.raises(PermissionError, match=r"save\.3x8"):
+        files.write_text(old, "new")
+    assert (old.read_text(), round(sum(pauses)), list(old.parent.iterdir())) == (
+        "old",
+        seconds,
+        [old],
+    )
+
+
 @posix
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")

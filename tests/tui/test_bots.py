@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from support import contestants
 from support.pseudo_terminal import real_terminal
 from support.terminal import app, in_a_loop, playing
 
@@ -59,6 +60,14 @@ async def test_each_seat_gets_its_own_copy_of_the_users_bot():
         await player.sees("You are to move")
         assert player.actions == (tx.GrowHand(), tx.Draw()) * 2
         assert "ownbots:Notes (2) grows" in player.screen
+
+
+def test_stateless_means_what_it_does_in_the_arena():
+    method = contestants.HeavyAndStateless().play
+    assert seats.new_bot("own:bot", {"own:bot": method}) is method
+    vague = contestants.Heavy()
+    vague.stateless = "no"
+    assert seats.new_bot("own:bot", {"own:bot": vague}) is not vague
 
 
 @pytest.mark.parametrize("argv", [[], ["--bot", "support.contestants:chatters"]])

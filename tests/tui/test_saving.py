@@ -1,5 +1,6 @@
 """The command, and its promise that no game is lost."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -155,6 +156,22 @@ def test_a_game_is_saved_where_no_lock_can_be_made(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(saved(tmp_path, "no folder", b"")))
     Save(tmp_path / "game.3x8").write(BEGUN)
     assert records.load(tmp_path / "game.3x8") == BEGUN
+
+
+@pytest.mark.filterwarnings("ignore:flock")
+@pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_game_is_saved_on_a_file_system_without_flock(tmp_path, monkeypatch, code):
+    """This fails with filelock before 3.24."""
+
+    def flock(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    save = Save(tmp_path / "game.3x8")
+    for game in BEGUN, BEGUN.play(tx.Draw()):
+        save.write(game)
+        assert records.load(tmp_path / "game.3x8") == game
 
 
 def test_a_record_from_elsewhere_keeps_its_notes_and_is_played_by_people(tmp_path):

@@ -8,6 +8,7 @@ import re
 import shutil
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, BinaryIO, TypeAlias
@@ -19,6 +20,8 @@ from threex8._util.errors import FormatError, InvalidValueError
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 _WIDEST_CHARACTER = 4  # bytes
+_RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)  # about 2 in all
+_IN_USE = (5, 32, 33)  # Windows's errors: access denied, sharing violation, lock violation
 _MAX_LINKS = 40  # as Linux follows
 _DESCRIPTOR = re.compile(r"/(dev|proc/(?P<process>[0-9]+)(/task/[0-9]+)?)/fd/[0-9]{1,9}")
 
@@ -113,11 +116,24 @@ def _replace(target: Path, data: IO[bytes], mode: int | None) -> None:
             _copy(data, file)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        _rename(temporary, target)
     except BaseException:
         with contextlib.suppress(OSError):
             temporary.unlink()
         raise
+
+
+def _rename(source: Path, target: Path) -> None:
+    """Windows refuses this while a virus scanner or a reader has either file open, so try again."""
+    for seconds in _RETRY_SECONDS:
+        try:
+            source.replace(target)
+            return
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(seconds)
+    source.replace(target)
 
 
 @contextlib.contextmanager
