@@ -69,7 +69,7 @@ def test_few_deals_are_handed_out_at_a_time():
         submitted = 0
 
         def submit(self, task, *arguments):
-            self.submitted += 1
+            self.submitted += task is _pool._play_deal
             future = Future()
             future.set_result(task(*arguments))
             return future
@@ -215,11 +215,11 @@ def hold(lock, is_held):
     lock.acquire(), is_held.set(), threading.Event().wait(1), lock.release()
     threading.Event().wait()
 
-contestants.lock, is_held = threading.Lock(), threading.Event()
+is_held = threading.Event()
 threading.Thread(target=hold, args=(contestants.lock, is_held), daemon=True).start()
 is_held.wait()
 """
-TAKES_THE_LOCK = "with getattr(contestants, 'lock', None) or threading.Lock(): pass"
+TAKES_THE_LOCK = "with contestants.lock: pass"
 TRAINS = """
 import torch
 torch.set_num_threads(2)

@@ -15,6 +15,7 @@ SHORT = tx.Rules(row_length=3, rows_to_win=1)
 NOT_A_BOT = 7
 ENVIRONMENT = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
 plain = RandomBot()
+lock = threading.Lock()
 anonymous = lambda view, rng: plain(view, rng)  # noqa: E731
 
 
@@ -178,3 +179,42 @@ class Locked:
 
     def __call__(self, view, rng):
         return plain(view, rng)
+
+
+DEPTH = 1
+SEEN = {}
+
+
+def holding(held, *, default=0):
+    """A closure that reads what it has captured."""
+
+    def bot(view, rng, *, keyword=default):
+        return first(view, (held, keyword))
+
+    return bot
+
+
+def remembering():
+    """A closure with a cache of its own, which also fills one of its module."""
+    cache = {}
+
+    def bot(view, rng):
+        SEEN[len(SEEN)] = cache[view.ply] = first(view, DEPTH)
+        return cache[view.ply]
+
+    return bot
+
+
+class Renaming:
+    """Keeps its setting under another name than its parameter's."""
+
+    bias = 0
+
+    def __init__(self, weight):
+        self.doubled = 2 * weight
+
+    def __call__(self, view, rng):
+        return first(view, self.doubled + self.bias)
+
+
+NAMED = holding({"gap": 1})

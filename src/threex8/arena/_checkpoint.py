@@ -3,27 +3,31 @@
 import contextlib
 import functools
 import hashlib
+import importlib
 import inspect
 import json
 import math
+import operator
 import time
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from enum import Enum
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeAlias
 
 import attrs
 
 import threex8 as tx
 from threex8 import codec
 from threex8._util import files
+from threex8._util.text import quoted
 from threex8._util.values import constants_of
-from threex8.arena._entrants import Entrant
+from threex8.arena._entrants import Entrant, built_in
 from threex8.arena._results import Failure
 from threex8.arena._schedule import Match
 from threex8.arena._tally import Tally
-from threex8.bots import named
+from threex8.arena._variables import Fingerprint, fingerprint
 
 _FORMAT, _VERSION = "threex8 arena checkpoint", 1
 _MAX_CHARACTERS = 200_000_000
@@ -31,20 +35,34 @@ _SAVE_SECONDS = 1.0
 _DEEPEST = 5  # levels of a bot's settings
 _SHORT = 12  # digits of a setting's digest
 
+# For "settings" and for "state": each name of a bot's fingerprint, with the digests it has had.
+_History: TypeAlias = dict[str, dict[str, list[str]]]
+
 
 class Checkpoint:
     """Keeps a match's tally in a file, which a finished deal rewrites at most once a second."""
 
     def __init__(self, path: Path, match: Match) -> None:
         """Read the file if there is one. Nothing is written unless it is of this match."""
-        self._path, self._settings = path, _settings(match)
+        self._path = path
+        self._match = match
+        self._settings = _settings(match)
+        self._histories: list[_History] = [{"settings": {}, "state": {}} for _ in match.entrants]
+        self._saved_at = -math.inf
+        self.tally = Tally(match)
         try:
             text = files.read_bytes(path, limit=_MAX_CHARACTERS).decode(errors="replace")
         except FileNotFoundError:
             text = ""
         self.is_new = not text
-        self.tally = _loads(text, match, self._settings, path) if text else Tally(match)
-        self._saved_at = -math.inf
+        if text:
+            data = _parsed(text, path)
+            self._check_settings(data["match"])
+            self._histories = data.get("fingerprints", self._histories)  # 1.1 and 1.2 kept none
+            self.tally = _tally(data, match)
+        fingerprints = [fingerprint(entrant) for entrant in match.entrants]
+        self._check_fingerprints(fingerprints)
+        self._remember(fingerprints)
 
     def update(self, tally: Tally) -> None:
         """Take the tally after another deal, and save it if that is due."""
@@ -54,8 +72,66 @@ class Checkpoint:
 
     def save(self) -> None:
         """Write the file now."""
-        files.write_text(self._path, _dumps(self.tally, self._settings))
+        files.write_text(self._path, _dumps(self.tally, self._settings, self._histories))
         self._saved_at = time.monotonic()
+
+    def close(self) -> None:
+        """Write the file for the last time. A bot is still itself as its games have left it."""
+        try:
+            self._remember([fingerprint(entrant) for entrant in self._match.entrants])
+        finally:
+            self.save()
+
+    def _remember(self, fingerprints: list[Fingerprint]) -> None:
+        for history, present in zip(self._histories, fingerprints, strict=True):
+            for part, digests in present.items():
+                for name, digest in digests.items():
+                    known = history[part].setdefault(name, [])
+                    if digest not in known:
+                        known.append(digest)
+
+    def _check_settings(self, stored: dict[str, Any]) -> None:
+        """Refuse the file of another match."""
+        stored = {**stored, "rules": codec.to_data(codec.from_data(stored["rules"]))}
+        stored.setdefault("entrants", self._settings["entrants"])  # threex8 1.1 kept only the names
+        entrants = self._match.entrants
+        identities = stored["entrants"]
+        if len(identities) == len(entrants) and all(map(_has_identity, entrants, identities)):
+            self._settings["entrants"] = identities
+        details = [
+            name if name == "rules" else f"{name} {json.dumps(stored[name])}"
+            for name, value in self._settings.items()
+            if stored[name] != value
+        ]
+        if details:
+            raise tx.InvalidValueError(
+                f"{self._path} is of another match, which had its own {', '.join(details)}: "
+                "give the same, or name another file"
+            )
+
+    def _check_fingerprints(self, fingerprints: list[Fingerprint]) -> None:
+        """Refuse a bot with other settings, and warn of one with another state."""
+        bots = zip(self._match.names, self._histories, fingerprints, strict=True)
+        for bot, history, present in bots:
+            if changed := _changed(history["settings"], present["settings"]):
+                raise tx.InvalidValueError(
+                    f"{self._path} is of another match, which had its own entrants: "
+                    f"{quoted(bot)} differs in {changed}. Give the same bot, or name another file. "
+                    "If it is the same bot, keep it in a module's variable and enter it as "
+                    f'{{{quoted(bot)}: "module:name"}}, which is known by that name alone'
+                )
+            if changed := _changed(history["state"], present["state"]):
+                message = (
+                    f"{self._path} is resumed, although {quoted(bot)} differs in {changed}. That "
+                    "may be a cache or a counter. If it changes how the bot plays, use a new file"
+                )
+                warnings.warn(message, RuntimeWarning, stacklevel=4)
+
+
+def _changed(history: dict[str, list[str]], digests: dict[str, str]) -> str:
+    """The names whose digest is new, as text. A name that is new has nothing to differ from."""
+    names = [name for name in digests if name in history and digests[name] not in history[name]]
+    return " and in ".join(names)
 
 
 def _settings(match: Match) -> dict[str, Any]:
@@ -70,11 +146,12 @@ def _settings(match: Match) -> dict[str, Any]:
     }
 
 
-def _dumps(tally: Tally, settings: dict[str, Any]) -> str:
+def _dumps(tally: Tally, settings: dict[str, Any], histories: list[_History]) -> str:
     data = {
         "format": _FORMAT,
         "version": _VERSION,
         "match": settings,
+        "fingerprints": histories,
         "deals_before": tally.deals_before,
         "later_deals": sorted(tally.later_deals),
         "counts": list(tally.counts.items()),
@@ -83,7 +160,8 @@ def _dumps(tally: Tally, settings: dict[str, Any]) -> str:
     return json.dumps({**data, "sha256": _digest(data)}) + "\n"
 
 
-def _loads(text: str, match: Match, settings: dict[str, Any], path: Path) -> Tally:
+def _parsed(text: str, path: Path) -> dict[str, Any]:
+    """The data of a checkpoint. Any other text is refused."""
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
@@ -94,16 +172,10 @@ def _loads(text: str, match: Match, settings: dict[str, Any], path: Path) -> Tal
         raise tx.FormatError(f"{path} is of a newer version than {_VERSION}: update threex8")
     if data.pop("sha256", None) != _digest(data):
         raise tx.FormatError(f"{path} is damaged or was edited: its checksum does not fit")
-    stored = {**data["match"], "rules": codec.to_data(codec.from_data(data["match"]["rules"]))}
-    stored.setdefault("entrants", settings["entrants"])  # threex8 1.1 kept only the names
-    if differing := [name for name, value in settings.items() if stored[name] != value]:
-        details = [
-            name if name == "rules" else f"{name} {json.dumps(stored[name])}" for name in differing
-        ]
-        raise tx.InvalidValueError(
-            f"{path} is of another match, which had its own {', '.join(details)}: "
-            "give the same, or name another file"
-        )
+    return data
+
+
+def _tally(data: dict[str, Any], match: Match) -> Tally:
     counts = Counter({_as_tuple(key): count for key, count in data["counts"]})
     failures = tuple(
         Failure(**{**each, "names": tuple(each["names"]), "seed": int(each["seed"])})
@@ -121,12 +193,24 @@ def _as_tuple(key: Any) -> Any:
 
 
 def _identity(entrant: Entrant) -> str:
-    """Which bot this is, in words that are the same in every run, as ``SearchBot(samples=4)``."""
-    if isinstance(entrant, str):
-        with contextlib.suppress(tx.InvalidValueError):  # only a built-in bot has several names
-            return _described(named(entrant))
-        return entrant
-    return _described(entrant)
+    """Which bot this is, in words such as ``SearchBot(samples=4)``.
+
+    Stored files are compared by this text, so it must never change. A fingerprint has the rest.
+    """
+    if not isinstance(entrant, str):
+        return _described(entrant)
+    bot = built_in(entrant)  # which has several names
+    return _described(bot) if bot else entrant
+
+
+def _has_identity(entrant: Entrant, identity: str) -> bool:
+    """Whether this is the entrant's identity, or that of the bot which it names."""
+    if _identity(entrant) == identity:
+        return True
+    if not isinstance(entrant, str) or built_in(entrant):
+        return False
+    module, _, path = entrant.partition(":")
+    return _described(operator.attrgetter(path)(importlib.import_module(module))) == identity
 
 
 def _described(value: Any, depth: int = 0) -> str:

@@ -142,7 +142,7 @@ def run(
     try:
         with contextlib.ExitStack() as cleanup:
             if checkpoint:
-                cleanup.callback(checkpoint.save)
+                cleanup.callback(checkpoint.close)
             cleanup.callback(played.close)
             if progress:
                 progress(tally.games, deals * players)

@@ -13,22 +13,26 @@ import sys
 import time
 import warnings
 from collections import defaultdict, deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from multiprocessing import connection
 from types import ModuleType
 from typing import Self, TypeAlias
 
+import attrs
 import cloudpickle
 
 from threex8._util.errors import InvalidValueError
 from threex8._util.text import error_text
 from threex8.arena._schedule import GameResult, Match, Referee
+from threex8.arena._variables import Snapshot, Variables, take_snapshot
 from threex8.arena._worker import (
     NoWorkersError,
+    Setup,
     UnloadableError,
     Worker,
     WorkerError,
+    imports_main,
     would_fork_threads,
 )
 
@@ -38,6 +42,8 @@ _EXIT_SECONDS = 2.0  # for idle workers to flush what their bots wrote
 _MAX_ON_WINDOWS = 61  # it cannot wait for more handles at once
 _SUBMITTED_PER_WORKER = 4  # deals; with no more, memory stays flat
 _PRESUMED_WORKERS = 64  # an executor does not say how many it has
+_WAIT_SECONDS = 0.5  # for an executor; with no timeout, Ctrl-C would not get through on Windows
+_VARIABLES_NAMED = 5  # in a message
 
 Deals: TypeAlias = Generator[list[GameResult], None, None]
 """The games of each deal, in the order in which the deals finish. Closing it stops the work."""
@@ -46,11 +52,13 @@ Deals: TypeAlias = Generator[list[GameResult], None, None]
 class Pool:
     """Plays a match's games in worker processes. Leaving its ``with`` leaves none behind."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, *, compares_variables: bool = True) -> None:
         self._match = match
+        self._compares_variables = compares_variables
         self._workers: list[Worker] = []
-        self._pickled = b""
-        self._with_stdin = self._avoids_fork = False
+        self._setup: Setup | None = None
+        self._with_stdin = False
+        self._avoids_fork = False
 
     def __enter__(self) -> Self:
         return self
@@ -109,33 +117,63 @@ class Pool:
         return any(worker.games for worker in self._workers)
 
     def _start_first(self) -> None:
-        """Find a way in which a worker gets the bots."""
+        """Start one worker, and find the `Setup` with which it has the same bots as we do."""
         self._avoids_fork = would_fork_threads()
+        is_fork = not (self._avoids_fork or imports_main())
+        if is_fork or not self._compares_variables:
+            self._load_match(snapshot=None)
+            return
+        # A new interpreter imports each module afresh, and misses what the program has changed.
+        variables = Variables(self._match.entrants)
+        differences = self._load_match(take_snapshot(variables))
+        if differences:
+            self._drop_last_worker()
+            self._load_values(variables, differences)
+
+    def _load_match(self, snapshot: Snapshot | None) -> set[str]:
+        """Start a worker, and return the variables that differ there."""
         try:
-            self._start_with(pickle)
+            return self._load_match_by(pickle, snapshot)
         except UnloadableError:
             # pickle refers to a function or class by its module, which a worker may not have, as
             # for a notebook, a script or a lambda. cloudpickle sends the code itself. It comes
             # second, since it also sends the globals that the code uses, and fails on a lock there.
-            self._start_with(cloudpickle)
+            return self._load_match_by(cloudpickle, snapshot)
 
-    def _start_with(self, pickler: ModuleType) -> None:
+    def _load_match_by(self, pickler: ModuleType, snapshot: Snapshot | None) -> set[str]:
+        return self._try_setup(Setup(_pickled(self._match, pickler), dict(os.environ), snapshot))
+
+    def _load_values(self, variables: Variables, differences: set[str]) -> None:
+        """Start a worker that gets our values of these variables, and check that it has them."""
+        assert self._setup is not None
+        values = {name: found[0] for name, found in variables.values().items()}
+        changed = {name: values[name] for name in differences}
+        with contextlib.suppress(UnloadableError):  # the differences remain
+            setup = attrs.evolve(self._setup, pickled_values=_pickled(changed, pickle))
+            differences = self._try_setup(setup)
+        if differences:
+            raise NoWorkersError(
+                f"a worker would play other bots, which differ in {_listed(differences)}. "
+                "Set that when its module is imported, or pass workers=1"
+            )
+
+    def _try_setup(self, setup: Setup) -> set[str]:
+        self._setup = setup
         try:
-            self._pickled = pickler.dumps(self._match)
-        except Exception as error:
-            raise UnloadableError(error_text(error)) from error
-        try:
-            self._add_worker().wait_until_ready()
+            return self._add_worker().wait_until_ready()
         except UnloadableError:
-            self._workers[-1].kill()
-            self._workers.pop().close()
+            self._drop_last_worker()
             raise
+
+    def _drop_last_worker(self) -> None:
+        self._workers[-1].kill()
+        self._workers.pop().close()
 
     def _add_worker(self) -> Worker:
         worker = Worker(self._match)
         self._workers.append(worker)  # before it starts, so that Ctrl-C cannot lose track of it
         worker.start(with_stdin=self._with_stdin, avoids_fork=self._avoids_fork)
-        worker.send(self._pickled)
+        worker.send(self._setup)
         return worker
 
     def _kill_all(self) -> None:
@@ -143,6 +181,19 @@ class Pool:
             worker.kill()
         while self._workers:
             self._workers.pop().close()
+
+
+def _pickled(value: object, pickler: ModuleType) -> bytes:
+    try:
+        return bytes(pickler.dumps(value))
+    except Exception as error:
+        raise UnloadableError(error_text(error)) from error
+
+
+def _listed(variables: Iterable[str]) -> str:
+    names = sorted(variables)
+    more = len(names) - _VARIABLES_NAMED
+    return ", ".join(names[:_VARIABLES_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def cores() -> int:
@@ -158,8 +209,9 @@ def try_bots(match: Match, *, has_pool: bool) -> None:
         isinstance(each, type) or (isinstance(each, str) and ":" in each) for each in match.entrants
     )
     if has_pool and runs_code and math.isfinite(match.time_limit):
+        pool = Pool(match, compares_variables=False)  # comparing would import the bots here
         try:
-            with contextlib.suppress(NoWorkersError), Pool(match) as pool:
+            with contextlib.suppress(NoWorkersError), pool:
                 pool.start(1, with_stdin=False)
                 return
         except WorkerError as error:
@@ -179,7 +231,8 @@ def play_in_workers(match: Match, deals: Iterator[int], workers: int | None) -> 
     first = list(itertools.islice(deals, size))  # to start no more workers than there is work for
     if not first:
         return
-    size, deals = min(size, len(first) * len(match.names)), itertools.chain(first, deals)
+    size = min(size, len(first) * len(match.names))
+    deals = itertools.chain(first, deals)
     with Pool(match) as pool:
         try:
             pool.start(size, with_stdin=workers == 1)
@@ -198,20 +251,39 @@ def play_by(executor: Executor, match: Match, deals: Iterator[int], workers: int
     """Have an executor play the deals, as one task each."""
     most_running = _SUBMITTED_PER_WORKER * (workers or _PRESUMED_WORKERS)
     running: set[Future[list[GameResult]]] = set()
+    _warn_of_differences(executor, match)
     try:
         while True:
             for deal in itertools.islice(deals, most_running - len(running)):
                 running.add(executor.submit(_play_deal, match, deal))
             if not running:
                 return
-            # With a timeout, Ctrl-C gets through on Windows too.
-            done = wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done
+            done = wait(running, timeout=_WAIT_SECONDS, return_when=FIRST_COMPLETED).done
             for future in sorted(done, key=lambda one: one.cancelled() or bool(one.exception())):
                 running.remove(future)
                 yield future.result()
     finally:
         for future in running:
             future.cancel()
+
+
+def _warn_of_differences(executor: Executor, match: Match) -> None:
+    """Compare variables with one worker. It keeps its own, since its owner may have set them."""
+    snapshot = take_snapshot(Variables(match.entrants))
+    if not snapshot.digests:
+        return
+    answer = executor.submit(snapshot.differences, match.entrants)
+    try:
+        while not answer.done():
+            wait([answer], timeout=_WAIT_SECONDS)
+    finally:
+        answer.cancel()
+    if differences := answer.result():
+        message = (
+            f"the executor's workers may play other bots, which differ in {_listed(differences)}. "
+            "Set that alike here and in the executor's initializer, or pass no executor"
+        )
+        warnings.warn(message, RuntimeWarning, stacklevel=4)
 
 
 def _play_deal(match: Match, deal: int) -> list[GameResult]:

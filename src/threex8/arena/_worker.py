@@ -1,7 +1,7 @@
 """A worker process: how the arena starts and watches it, and what runs inside it.
 
-The worker greets, and gets the pickled match. It answers that it is ready, and then answers each
-game's number with the game's result, until it gets None.
+The worker greets, and gets a `Setup`. It answers that it is ready, and then answers each game's
+number with the game's result, until it gets None.
 """
 
 import contextlib
@@ -27,8 +27,9 @@ from threex8._util.text import error_text, one_line
 from threex8.arena._game import Playout, timeout_fault
 from threex8.arena._journal import DECIDING, JOURNAL_SIZE, LOADING, Journal, journal_entries
 from threex8.arena._schedule import GameResult, Match, Referee
+from threex8.arena._variables import Snapshot
 
-_GREETING, _READY = "here", "ready"
+_GREETING = "here"
 _POLL_SECONDS = 0.1
 _SETUP_SECONDS = 30.0  # beyond the time limit, for loading, making or copying a bot
 _GUARD = (
@@ -53,6 +54,23 @@ class UnloadableError(NoWorkersError):
 
 class WorkerError(Exception):
     """A worker failed while no bot was deciding, so the match stops."""
+
+
+@attrs.frozen
+class Setup:
+    """What a worker needs before its first game."""
+
+    pickled_match: bytes
+    environment: dict[str, str]  # a fork server's own is from the time when it started
+    snapshot: Snapshot | None  # of the parent's variables, if the worker is to compare its own
+    pickled_values: bytes = b""  # the parent's values of the variables that differ in a worker
+
+
+@attrs.frozen
+class _Ready:
+    """A worker's answer to its `Setup`."""
+
+    differences: set[str]  # the variables that are not as in the snapshot
 
 
 @attrs.frozen
@@ -81,7 +99,7 @@ class Worker:
         # means that the script has no guard, which the parent will say in one line.
         if getattr(multiprocessing.current_process(), "_inheriting", False):
             os._exit(1)
-        if _imports_main() and getattr(sys.modules["__main__"], "__file__", "") == "<stdin>":
+        if imports_main() and getattr(sys.modules["__main__"], "__file__", "") == "<stdin>":
             raise NoWorkersError("workers cannot import a script from standard input. Use a file")
         context: Any = multiprocessing.get_context("spawn" if avoids_fork else None)
         try:
@@ -96,8 +114,8 @@ class Worker:
         except Exception as error:
             raise NoWorkersError(f"no worker can be started ({error_text(error)})") from error
 
-    def wait_until_ready(self) -> None:
-        """Wait for the answer to the pickled match."""
+    def wait_until_ready(self) -> set[str]:
+        """Wait for the answer to the `Setup`, and return the variables that differ there."""
         assert self._process is not None
         is_alive = True
         while is_alive:
@@ -106,14 +124,15 @@ class Worker:
             for message in self._messages():
                 if isinstance(message, _Stopped):
                     raise UnloadableError(message.reason)
-                return
+                assert isinstance(message, _Ready)
+                return message.differences
             if self._overdue_step():
                 raise self._setup_error()
-        is_unguarded = _imports_main() and self._unsent is not None
+        is_unguarded = imports_main() and self._unsent is not None
         raise NoWorkersError(_GUARD if is_unguarded else "a worker died loading the bots")
 
     def send(self, message: object) -> None:
-        """The pickled match, a game's number, or None to exit.
+        """Send the `Setup`, a game's number, or None to exit.
 
         Nothing is written before the greeting: on Windows, a large write to a worker that died as
         it started would block for ever.
@@ -132,14 +151,16 @@ class Worker:
     def poll(self) -> Iterator[GameResult]:
         """The games that have ended. If a bot has crashed or is overdue, its game is the last."""
         assert self._process is not None
-        overdue, has_died = self._overdue_step(), not self._process.is_alive()
+        overdue = self._overdue_step()
+        has_died = not self._process.is_alive()
         if has_died or overdue:
             self.kill()
             self._process.join()
         yield from self._results()
         if not (has_died or overdue):
             return
-        status, self.is_dead = self._process.exitcode or 0, True
+        status = self._process.exitcode or 0
+        self.is_dead = True
         self.close()
         # A job scheduler sends SIGTERM to all processes, in any order. On Windows our own kill
         # has that status too.
@@ -228,7 +249,7 @@ def would_fork_threads() -> bool:
 
     A fork copies the threads' locks but not the threads, so the worker could wait for ever.
     """
-    if _imports_main():
+    if imports_main():
         return False
     if threading.active_count() > 1:
         return True
@@ -263,7 +284,8 @@ def _main_script_hidden() -> Iterator[None]:
             sys.modules["__main__"] = main
 
 
-def _imports_main() -> bool:
+def imports_main() -> bool:
+    """Whether `multiprocessing` starts processes that import the main script, and not forks."""
     return multiprocessing.get_start_method() != "fork"
 
 
@@ -281,17 +303,39 @@ def _serve(pipe: "connection.Connection", memory: Any, with_stdin: bool) -> None
     try:
         journal = Journal(memory, overflow=pipe.send)
         pipe.send(_GREETING)
-        pickled = pipe.recv()
-        with journal.doing(LOADING):
-            referee = Referee(pickle.loads(pickled), journal)
-        referee.try_bots()
-        pipe.send(_READY)
+        referee, differences = _set_up(pipe.recv(), journal)
+        pipe.send(_Ready(differences))
         for number in iter(pipe.recv, None):
             journal.clear()
             pipe.send(referee.play(number))
     except BaseException as error:
         with contextlib.suppress(OSError):  # the parent has gone
             pipe.send(_Stopped(error_text(error), isinstance(error, KeyboardInterrupt)))
+
+
+def _set_up(setup: Setup, journal: Journal) -> tuple[Referee, set[str]]:
+    """Load the match, and find the variables that are still not the parent's."""
+    snapshot = setup.snapshot
+    with journal.doing(LOADING):
+        _take_environment(setup.environment)
+        match = pickle.loads(setup.pickled_match)
+        if snapshot and setup.pickled_values:
+            snapshot.variables_here(match.entrants).assign(pickle.loads(setup.pickled_values))
+        differences = snapshot.differences(match.entrants) if snapshot else set()
+    referee = Referee(match, journal)
+    referee.try_bots()
+    if snapshot and differences:  # making a bot may load what the parent has loaded in that way
+        with journal.doing(LOADING):
+            differences &= snapshot.differences(match.entrants)
+    return referee, differences
+
+
+def _take_environment(environment: dict[str, str]) -> None:
+    for name in os.environ.keys() - environment.keys():
+        del os.environ[name]
+    for name, value in environment.items():
+        if os.environ.get(name) != value:
+            os.environ[name] = value
 
 
 def _detach(*, with_stdin: bool) -> None:

@@ -1,0 +1,198 @@
+"""The variables that bots read, and whether another process or a later run has the same.
+
+The search starts at the bots, and follows the names in the user's code through functions, classes
+and modules. It runs no bot, and does not enter the functions of libraries.
+"""
+
+import contextlib
+import importlib
+import inspect
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from types import FunctionType, ModuleType
+from typing import Any, TypeAlias
+
+import attrs
+
+from threex8.arena._code import Names, is_users, module_of, names_in
+from threex8.arena._digests import Digester, SettingsDigester, has_identity, has_library_base
+from threex8.arena._entrants import Entrant, built_in
+
+Fingerprint: TypeAlias = dict[str, dict[str, str]]
+
+
+@attrs.frozen
+class _Place:
+    """Where a variable is kept: in a class, or among the globals of a module."""
+
+    owner: type | dict[str, Any]
+    name: str
+    value: object
+
+    def assign(self, value: object) -> None:
+        if isinstance(self.owner, dict):
+            self.owner[self.name] = value
+        else:
+            setattr(self.owner, self.name, value)
+
+
+class Variables:
+    """The variables that some entrants can reach, by full names such as ``mybot.Bot.greed``.
+
+    A full name can have several places, as for two classes that one function has made.
+    """
+
+    def __init__(self, entrants: Iterable[Entrant]) -> None:
+        self.names = Names()
+        self.modules: set[str] = set()
+        self._places: defaultdict[str, list[_Place]] = defaultdict(list)
+        self._namespaces: list[Any] = []  # modules and classes
+        self._finder = Digester({})
+        for entrant in entrants:
+            self._add_entrant(entrant)
+        while self._finder.code:
+            while self._finder.code:
+                self._add_code(self._finder.code.pop())
+            for namespace in self._namespaces:  # new code may read more of their attributes
+                self._add_attributes(namespace)
+
+    def values(self) -> dict[str, list[object]]:
+        """The distinct values of each variable."""
+        values = {}
+        for variable, places in sorted(self._places.items()):
+            by_id = {id(place.value): place.value for place in places}
+            values[variable] = list(by_id.values())
+        return values
+
+    def digests(self) -> dict[str, frozenset[str]]:
+        """The digests of each variable's values."""
+        values = self.values()
+        variables_by_id: dict[int, str] = {}
+        for variable, found in values.items():
+            for value in filter(has_identity, found):
+                variables_by_id.setdefault(id(value), variable)
+        digester = Digester(variables_by_id)
+        return {name: frozenset(map(digester.digest, found)) for name, found in values.items()}
+
+    def assign(self, values: Mapping[str, object]) -> None:
+        """Give these variables new values. One that does not exist here is not made."""
+        for variable, value in values.items():
+            for place in self._places.get(variable, []):
+                place.assign(value)
+
+    def _add_entrant(self, entrant: Entrant) -> None:
+        if not isinstance(entrant, str):
+            self._finder.digest(entrant)
+        elif bot := built_in(entrant):
+            self._finder.digest(bot)
+        else:
+            module, _, path = entrant.partition(":")
+            self.names.attributes.update(path.split("."))
+            self._finder.digest(importlib.import_module(module))
+
+    def _add(self, prefix: str, place: _Place) -> None:
+        places = self._places[f"{prefix}.{place.name}"]
+        if not any(each.owner is place.owner for each in places):
+            places.append(place)
+            self._finder.digest(place.value)
+
+    def _add_code(self, code: Any) -> None:
+        if isinstance(code, FunctionType):
+            if is_users(code):
+                self._add_function(code)
+            return
+        self._namespaces.append(code)
+        if isinstance(code, type):
+            self._finder.digest(code.__bases__)
+        elif is_users(code):
+            self.modules.add(module_of(code))
+
+    def _add_function(self, function: FunctionType) -> None:
+        module = module_of(function)
+        namespace = function.__globals__
+        names = names_in(function.__code__)
+        self.names.update(names)
+        if "globals" in names.globals:  # it may read any constant
+            names.globals.update(filter(str.isupper, namespace))
+        for name in names.globals & namespace.keys():
+            self._add(module, _Place(namespace, name, namespace[name]))
+        if "<" not in function.__qualname__:  # pickle sends only its name, and not what it holds
+            self._add(module, _Place({}, function.__qualname__, function))
+        for name in names.imports:
+            self._finder.digest(_imported_modules(name, namespace.get("__package__") or ""))
+
+    def _add_attributes(self, namespace: Any) -> None:
+        is_class = isinstance(namespace, type)
+        owner = namespace if is_class else vars(namespace)
+        prefix = module_of(namespace) + (f".{namespace.__qualname__}" if is_class else "")
+        is_own = is_users(namespace)
+        for name, value in list(vars(namespace).items()):
+            if is_own:
+                if self._may_be_read(namespace, name, value):
+                    self._add(prefix, _Place(owner, name, value))
+            elif name in self.names.attributes or name == "__call__":
+                if type(value) is FunctionType and is_users(value):  # a patch in a library
+                    self._add(prefix, _Place(owner, name, value))
+                elif issubclass(type(value), type | ModuleType):
+                    self._finder.digest(value)
+
+    def _may_be_read(self, namespace: Any, name: str, value: object) -> bool:
+        is_function = inspect.isfunction(value)
+        if name.startswith("__") or name == "_abc_impl":  # Python's own, or a special method
+            return is_function and not name.startswith("__annotate")
+        if name in self.names.attributes or self.names.are_computed:
+            return True
+        return is_function and isinstance(namespace, type) and has_library_base(namespace)
+
+
+def _imported_modules(name: str, package: str) -> list[ModuleType]:
+    """Each loaded module that an import of this name may mean inside this package."""
+    candidates = [name, name.partition(".")[0]]
+    while package:
+        candidates.append(f"{package}.{name}" if name else package)
+        package = package.rpartition(".")[0]
+    return [sys.modules[each] for each in candidates if each in sys.modules]
+
+
+@attrs.frozen
+class Snapshot:
+    """The variables of one process, for another one to compare with its own."""
+
+    modules: frozenset[str]
+    digests: Mapping[str, frozenset[str]]
+
+    def variables_here(self, entrants: Iterable[Entrant]) -> Variables:
+        """This process's variables, also in the modules that the bots import only as they play."""
+        for module in sorted(self.modules):
+            with contextlib.suppress(ImportError):  # its variables will be found to differ
+                importlib.import_module(module)
+        return Variables(entrants)
+
+    def differences(self, entrants: Iterable[Entrant]) -> set[str]:
+        """The variables that this process lacks, or that have another value here."""
+        here = self.variables_here(entrants).digests()
+        return {name for name, digests in self.digests.items() if here.get(name) != digests}
+
+
+def take_snapshot(variables: Variables) -> Snapshot:
+    """The snapshot of this process's variables."""
+    return Snapshot(frozenset(variables.modules), variables.digests())
+
+
+def fingerprint(entrant: Entrant) -> Fingerprint:
+    """The digests of an entrant's ``"settings"`` and of its ``"state"``, each by name.
+
+    An entrant that is given by a name has none, since it is known by that name alone.
+    """
+    if isinstance(entrant, str):
+        return {"settings": {}, "state": {}}
+    variables = Variables([entrant])
+    digester = SettingsDigester(variables.names)
+    settings = {"a value that it holds": digester.digest(entrant)}
+    for variable, values in variables.values().items():
+        name = variable.rpartition(".")[2]
+        digests = [digester.digest({name: value}) for value in values]  # the name may be a note's
+        settings[variable] = digester.digest(sorted(digests))
+    state = {name: digester.digest(sorted(digests)) for name, digests in digester.state.items()}
+    return {"settings": settings, "state": state}
