@@ -12,6 +12,7 @@ from support.contestants import SHORT, Tunable, fails_by, first, fussy
 
 import threex8 as tx
 from threex8 import arena
+from threex8.arena import _pool
 from threex8.bots import HeuristicBot, SearchBot
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "arena-checkpoint-v1.json"
@@ -39,7 +40,7 @@ class LosesTheSecondDeal(Executor):
     submitted = 0
 
     def submit(self, task, *arguments):
-        self.submitted += 1
+        self.submitted += task is _pool._play_deal
         future = Future()
         if self.submitted != 2:
             future.set_result(task(*arguments))

@@ -14,6 +14,7 @@ from support.contestants import ENVIRONMENT, first
 
 from threex8 import arena
 from threex8.arena import _pool
+from threex8.arena._variables import Variables, take_snapshot
 from threex8.bots import RandomBot
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -126,6 +127,7 @@ def reading(bot, **options):
     return result.failures[0].fault.removeprefix("raised LookupError: ")
 
 
+EDITED = "a file that was edited after its import"
 # Each case is a module's source, and a change to it after which `read()` returns 2.
 CHANGES = {
     "another module's variable": ("import its_config as c; read = lambda: c.X", "m.c.X = 2"),
@@ -179,22 +181,37 @@ CHANGES = {
         " ALL['db'] = DB\n return DB.execute('select 2').fetchone()[0]",
         "m.read()",
     ),
-    "a file that was edited after its import": (
+    EDITED: (
         "def read(): return 2",
         "open(m.__file__, 'a').write('\\ndef read(): return 1')",
     ),
 }
 
 
+@pytest.mark.parametrize("case", [case for case in CHANGES if case != EDITED])
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_a_change_is_noticed(module, case):
+    source, change = CHANGES[case]
+    loaded = module(source)
+    snapshot = take_snapshot(Variables([loaded.bot]))
+    assert not snapshot.differences([loaded.bot])
+    exec(change, {"m": loaded})
+    assert take_snapshot(Variables([loaded.bot])) != snapshot
+
+
 @pytest.mark.parametrize("case", CHANGES)
+@pytest.mark.long
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 def test_a_change_is_played(module, case, recwarn):
     source, change = CHANGES[case]
     loaded = module(source)
     exec(change, {"m": loaded})
-    assert reading(loaded.bot).startswith("2 in")
+    answer = reading(loaded.bot)
+    is_warned = any("one core" in str(warning.message) for warning in recwarn)
+    assert answer == ("2 in here" if is_warned else "2 in a worker")
 
 
+@pytest.mark.long
 def test_a_patched_built_in_bot_is_played_here(module, monkeypatch):
     loaded = module("read = lambda: 2")
     monkeypatch.setattr(RandomBot, "__call__", lambda self, view, rng: loaded.bot(view, rng))
@@ -202,6 +219,7 @@ def test_a_patched_built_in_bot_is_played_here(module, monkeypatch):
         assert reading("random") == "2 in here"
 
 
+@pytest.mark.long
 def test_an_installed_bot_is_treated_like_any_other(module, tmp_path, monkeypatch):
     folder = tmp_path / "site-packages"
     folder.mkdir()
@@ -210,6 +228,7 @@ def test_an_installed_bot_is_treated_like_any_other(module, tmp_path, monkeypatc
     assert reading("its_bot:bot") == "2 in a worker"
 
 
+@pytest.mark.long
 def test_a_named_bot_that_is_not_imported_yet_sees_a_change_in_another_module(module):
     module("from its_config import X; read = lambda: X")
     del sys.modules["its_bot"]

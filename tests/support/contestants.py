@@ -217,4 +217,14 @@ class Renaming:
         return first(view, self.doubled + self.bias)
 
 
+class Keeping:
+    """Keeps any value, under another name than its parameter's."""
+
+    def __init__(self, value):
+        self.kept = value
+
+    def __call__(self, view, rng):
+        return first(view, self.kept)
+
+
 NAMED = holding({"gap": 1})

@@ -9,7 +9,6 @@ import json
 import math
 import operator
 import time
-import warnings
 from collections import Counter
 from collections.abc import Mapping
 from enum import Enum
@@ -24,10 +23,10 @@ from threex8._util import files
 from threex8._util.text import quoted
 from threex8._util.values import constants_of
 from threex8.arena._entrants import Entrant, built_in
+from threex8.arena._fingerprints import fingerprint
 from threex8.arena._results import Failure
 from threex8.arena._schedule import Match
 from threex8.arena._tally import Tally
-from threex8.arena._variables import Fingerprint, fingerprint
 
 _FORMAT, _VERSION = "threex8 arena checkpoint", 1
 _MAX_CHARACTERS = 200_000_000
@@ -35,8 +34,8 @@ _SAVE_SECONDS = 1.0
 _DEEPEST = 5  # levels of a bot's settings
 _SHORT = 12  # digits of a setting's digest
 
-# For "settings" and for "state": each name of a bot's fingerprint, with the digests it has had.
-_History: TypeAlias = dict[str, dict[str, list[str]]]
+# Each part of a bot's fingerprint, with the digests that it has had as a run began or ended.
+_History: TypeAlias = dict[str, list[str]]
 
 
 class Checkpoint:
@@ -47,7 +46,7 @@ class Checkpoint:
         self._path = path
         self._match = match
         self._settings = _settings(match)
-        self._histories: list[_History] = [{"settings": {}, "state": {}} for _ in match.entrants]
+        self._histories: list[_History] = [{} for _ in match.entrants]
         self._saved_at = -math.inf
         self.tally = Tally(match)
         try:
@@ -76,19 +75,18 @@ class Checkpoint:
         self._saved_at = time.monotonic()
 
     def close(self) -> None:
-        """Write the file for the last time. A bot is still itself as its games have left it."""
+        """Write the file for the last time. A bot whose games have filled a cache is the same."""
         try:
             self._remember([fingerprint(entrant) for entrant in self._match.entrants])
         finally:
             self.save()
 
-    def _remember(self, fingerprints: list[Fingerprint]) -> None:
+    def _remember(self, fingerprints: list[dict[str, str]]) -> None:
         for history, present in zip(self._histories, fingerprints, strict=True):
-            for part, digests in present.items():
-                for name, digest in digests.items():
-                    known = history[part].setdefault(name, [])
-                    if digest not in known:
-                        known.append(digest)
+            for part, digest in present.items():
+                known = history.setdefault(part, [])
+                if digest not in known:
+                    known.append(digest)
 
     def _check_settings(self, stored: dict[str, Any]) -> None:
         """Refuse the file of another match."""
@@ -97,7 +95,7 @@ class Checkpoint:
         entrants = self._match.entrants
         identities = stored["entrants"]
         if len(identities) == len(entrants) and all(map(_has_identity, entrants, identities)):
-            self._settings["entrants"] = identities
+            self._settings["entrants"] = identities  # a bot may now be given by its name
         details = [
             name if name == "rules" else f"{name} {json.dumps(stored[name])}"
             for name, value in self._settings.items()
@@ -109,29 +107,21 @@ class Checkpoint:
                 "give the same, or name another file"
             )
 
-    def _check_fingerprints(self, fingerprints: list[Fingerprint]) -> None:
-        """Refuse a bot with other settings, and warn of one with another state."""
+    def _check_fingerprints(self, fingerprints: list[dict[str, str]]) -> None:
+        """Refuse another bot. A part that the file does not know has nothing to differ from."""
         bots = zip(self._match.names, self._histories, fingerprints, strict=True)
         for bot, history, present in bots:
-            if changed := _changed(history["settings"], present["settings"]):
+            changed = [
+                part for part in present if part in history and present[part] not in history[part]
+            ]
+            if changed:
                 raise tx.InvalidValueError(
                     f"{self._path} is of another match, which had its own entrants: "
-                    f"{quoted(bot)} differs in {changed}. Give the same bot, or name another file. "
-                    "If it is the same bot, keep it in a module's variable and enter it as "
-                    f'{{{quoted(bot)}: "module:name"}}, which is known by that name alone'
+                    f"{quoted(bot)} differs, or cannot be compared, in {' and in '.join(changed)}. "
+                    "Give the same bot, or name another file. If it is the same bot, keep it in a "
+                    f'module\'s variable and enter it as {{{quoted(bot)}: "module:name"}}, '
+                    "which is known by that name alone"
                 )
-            if changed := _changed(history["state"], present["state"]):
-                message = (
-                    f"{self._path} is resumed, although {quoted(bot)} differs in {changed}. That "
-                    "may be a cache or a counter. If it changes how the bot plays, use a new file"
-                )
-                warnings.warn(message, RuntimeWarning, stacklevel=4)
-
-
-def _changed(history: dict[str, list[str]], digests: dict[str, str]) -> str:
-    """The names whose digest is new, as text. A name that is new has nothing to differ from."""
-    names = [name for name in digests if name in history and digests[name] not in history[name]]
-    return " and in ".join(names)
 
 
 def _settings(match: Match) -> dict[str, Any]:

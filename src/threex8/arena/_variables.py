@@ -1,4 +1,4 @@
-"""The variables that bots read, and whether another process or a later run has the same.
+"""The variables that bots read, and whether another process has the same.
 
 The search starts at the bots, and follows the names in the user's code through functions, classes
 and modules. It runs no bot, and does not enter the functions of libraries.
@@ -11,15 +11,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from types import FunctionType, ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 
-from threex8.arena._code import Names, is_users, module_of, names_in
-from threex8.arena._digests import Digester, SettingsDigester, has_identity, has_library_base
+from threex8.arena._code import Names, has_library_base, is_users, module_of, names_in
+from threex8.arena._digests import Digester, has_identity
 from threex8.arena._entrants import Entrant, built_in
-
-Fingerprint: TypeAlias = dict[str, dict[str, str]]
 
 
 @attrs.frozen
@@ -51,9 +49,9 @@ class Variables:
         self._finder = Digester({})
         for entrant in entrants:
             self._add_entrant(entrant)
-        while self._finder.code:
-            while self._finder.code:
-                self._add_code(self._finder.code.pop())
+        while self._finder.definitions:
+            while self._finder.definitions:
+                self._add_definition(self._finder.definitions.pop())
             for namespace in self._namespaces:  # new code may read more of their attributes
                 self._add_attributes(namespace)
 
@@ -81,32 +79,36 @@ class Variables:
             for place in self._places.get(variable, []):
                 place.assign(value)
 
+    def _search(self, value: object) -> None:
+        """Find the definitions inside a value, which the digester does on its way."""
+        self._finder.digest(value)
+
     def _add_entrant(self, entrant: Entrant) -> None:
         if not isinstance(entrant, str):
-            self._finder.digest(entrant)
+            self._search(entrant)
         elif bot := built_in(entrant):
-            self._finder.digest(bot)
+            self._search(bot)
         else:
             module, _, path = entrant.partition(":")
             self.names.attributes.update(path.split("."))
-            self._finder.digest(importlib.import_module(module))
+            self._search(importlib.import_module(module))
 
     def _add(self, prefix: str, place: _Place) -> None:
         places = self._places[f"{prefix}.{place.name}"]
         if not any(each.owner is place.owner for each in places):
             places.append(place)
-            self._finder.digest(place.value)
+            self._search(place.value)
 
-    def _add_code(self, code: Any) -> None:
-        if isinstance(code, FunctionType):
-            if is_users(code):
-                self._add_function(code)
+    def _add_definition(self, definition: Any) -> None:
+        if isinstance(definition, FunctionType):
+            if is_users(definition):
+                self._add_function(definition)
             return
-        self._namespaces.append(code)
-        if isinstance(code, type):
-            self._finder.digest(code.__bases__)
-        elif is_users(code):
-            self.modules.add(module_of(code))
+        self._namespaces.append(definition)
+        if isinstance(definition, type):
+            self._search(definition.__bases__)
+        elif is_users(definition):
+            self.modules.add(module_of(definition))
 
     def _add_function(self, function: FunctionType) -> None:
         module = module_of(function)
@@ -120,22 +122,28 @@ class Variables:
         if "<" not in function.__qualname__:  # pickle sends only its name, and not what it holds
             self._add(module, _Place({}, function.__qualname__, function))
         for name in names.imports:
-            self._finder.digest(_imported_modules(name, namespace.get("__package__") or ""))
+            self._search(_imported_modules(name, namespace.get("__package__") or ""))
 
     def _add_attributes(self, namespace: Any) -> None:
-        is_class = isinstance(namespace, type)
-        owner = namespace if is_class else vars(namespace)
-        prefix = module_of(namespace) + (f".{namespace.__qualname__}" if is_class else "")
+        prefix = module_of(namespace)
+        owner = vars(namespace)
+        if isinstance(namespace, type):
+            prefix += f".{namespace.__qualname__}"
+            owner = namespace
         is_own = is_users(namespace)
         for name, value in list(vars(namespace).items()):
-            if is_own:
-                if self._may_be_read(namespace, name, value):
-                    self._add(prefix, _Place(owner, name, value))
-            elif name in self.names.attributes or name == "__call__":
-                if type(value) is FunctionType and is_users(value):  # a patch in a library
-                    self._add(prefix, _Place(owner, name, value))
-                elif issubclass(type(value), type | ModuleType):
-                    self._finder.digest(value)
+            if is_own and self._may_be_read(namespace, name, value):
+                self._add(prefix, _Place(owner, name, value))
+            elif not is_own and (name in self.names.attributes or name == "__call__"):
+                self._add_from_library(prefix, _Place(owner, name, value))
+
+    def _add_from_library(self, prefix: str, place: _Place) -> None:
+        """A library's variable counts only if the user has patched a function into it."""
+        kind = type(place.value)
+        if kind is FunctionType and is_users(place.value):
+            self._add(prefix, place)
+        elif issubclass(kind, type | ModuleType):
+            self._search(place.value)
 
     def _may_be_read(self, namespace: Any, name: str, value: object) -> bool:
         is_function = inspect.isfunction(value)
@@ -178,21 +186,3 @@ class Snapshot:
 def take_snapshot(variables: Variables) -> Snapshot:
     """The snapshot of this process's variables."""
     return Snapshot(frozenset(variables.modules), variables.digests())
-
-
-def fingerprint(entrant: Entrant) -> Fingerprint:
-    """The digests of an entrant's ``"settings"`` and of its ``"state"``, each by name.
-
-    An entrant that is given by a name has none, since it is known by that name alone.
-    """
-    if isinstance(entrant, str):
-        return {"settings": {}, "state": {}}
-    variables = Variables([entrant])
-    digester = SettingsDigester(variables.names)
-    settings = {"a value that it holds": digester.digest(entrant)}
-    for variable, values in variables.values().items():
-        name = variable.rpartition(".")[2]
-        digests = [digester.digest({name: value}) for value in values]  # the name may be a note's
-        settings[variable] = digester.digest(sorted(digests))
-    state = {name: digester.digest(sorted(digests)) for name, digests in digester.state.items()}
-    return {"settings": settings, "state": state}
