@@ -20,6 +20,7 @@ from threex8.bots import RandomBot
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 STRATEGY = """
+import attrs
 import threex8 as tx
 from threex8.bots import HeuristicBot, RandomBot
 
@@ -28,8 +29,12 @@ SMART = False
 def choose(is_smart, view, rng):
     return (HeuristicBot() if is_smart else RandomBot())(view, rng)
 
+@attrs.frozen
+class Style:  # attrs gives its `__hash__` another constant in each process
+    is_smart: bool
+
 def function(view, rng):
-    return choose(True, view, rng)
+    return choose(Style(True).is_smart, view, rng)
 
 def closure(settings):
     return lambda view, rng: choose(settings["smart"], view, rng)
@@ -47,17 +52,20 @@ def late(view, rng):
 """
 PROGRAM = """
 import json, multiprocessing, pathlib, sys, threading
-import strategy
+import attrs, strategy
 from threex8 import arena
 
 OWN = False
 
-def own(view, rng):
-    return strategy.choose(OWN, view, rng)
+@attrs.frozen
+class Own:
+    is_smart: bool = True
+    def __call__(self, view, rng):
+        return strategy.choose(self.is_smart and OWN, view, rng)
 
 def games(folder, **options):
     bots = [strategy.function, strategy.closure({"smart": True}), strategy.Tiring(), strategy.late]
-    for name, table in ("four", bots), ("own", [own, "strategy:late"]):
+    for name, table in ("four", bots), ("own", [Own(), "strategy:late"]):
         arena.run(table, games=2, max_turns=16, save=f"{folder}/{name}", **options)
     return [path.read_text() for path in sorted(pathlib.Path(folder).glob("*/*"))]
 

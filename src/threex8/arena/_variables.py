@@ -19,6 +19,9 @@ from threex8.arena._code import Names, has_library_base, is_users, module_of, na
 from threex8.arena._digests import Digester, has_identity
 from threex8.arena._entrants import Entrant, built_in
 
+# Members that Python or attrs make for a class, and that differ from one process to the next.
+_NO_SETTINGS = ("__annotate", "__hash__", "_abc_impl")
+
 
 @attrs.frozen
 class _Place:
@@ -147,8 +150,10 @@ class Variables:
 
     def _may_be_read(self, namespace: Any, name: str, value: object) -> bool:
         is_function = inspect.isfunction(value)
-        if name.startswith("__") or name == "_abc_impl":  # Python's own, or a special method
-            return is_function and not name.startswith("__annotate")
+        if name.startswith(_NO_SETTINGS) or inspect.ismemberdescriptor(value):  # that is, a slot
+            return False
+        if name.startswith("__"):  # Python itself calls a special method
+            return is_function
         if name in self.names.attributes or self.names.are_computed:
             return True
         return is_function and isinstance(namespace, type) and has_library_base(namespace)
