@@ -1,4 +1,4 @@
-"""Tidy the reference's entries, and warn of one that lacks its arguments, result or errors."""
+"""Tidy the reference's entries, and warn of one that lacks its arguments or its result."""
 
 import importlib
 import inspect
@@ -46,8 +46,6 @@ def gaps(kind, signature, content):
             yield "the type of its result"
         elif result.rawsource != "None" and "returns" not in kinds:
             yield ":returns:"
-        if names and "raises" not in kinds and "raises nothing" not in content.astext():
-            yield ':raises: (or the words "raises nothing")'
 
 
 def check(app, domain, kind, content):

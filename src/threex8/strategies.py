@@ -46,7 +46,6 @@ def games(
     :param max_actions: where a game stops if nobody has won.
     :returns: a strategy for games.
     :raises InvalidValueError: if an argument is out of range.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     if not isinstance(rules, st.SearchStrategy | None):
         require(rules, tx.Rules, "rules")
@@ -71,7 +70,6 @@ def states(
     :param max_actions: how far from the deal a state can be.
     :returns: a strategy for states.
     :raises InvalidValueError: if an argument is out of range.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     played = games(rules=rules, players=players, max_actions=max_actions)
     return played.map(lambda game: game.state)
@@ -84,7 +82,6 @@ def legal_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
 
     :param state: where the actions are to be tried: a state or a view.
     :returns: a strategy for actions that :func:`~threex8.apply` accepts there.
-    :raises WrongTypeError: if it is given neither a state nor a view.
     """
     kinds: dict[type, list[tx.Action]] = {}
     for action in tx.legal_actions(state):
@@ -97,7 +94,6 @@ def illegal_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
 
     :param state: where the actions are to be tried: a state or a view.
     :returns: a strategy for actions that :func:`~threex8.apply` refuses there.
-    :raises WrongTypeError: if it is given neither a state nor a view.
     """
     legal = frozenset(tx.legal_actions(state))
     return _candidate_actions(state).filter(lambda action: action not in legal)

@@ -89,8 +89,8 @@ def test_the_error_for_a_wrong_argument_is_listed(module):
         try:
             value(*[object()] * (len(given) - len(named)), **named)
         except Exception as error:
-            # The reference says once that constructors refuse wrong types in this way.
-            is_usual = inspect.isclass(value) and type(error) is tx.WrongTypeError
+            # The reference says once that everything refuses wrong types in this way.
+            is_usual = type(error) is tx.WrongTypeError
             assert is_usual or f":raises {type(error).__name__}:" in value.__doc__, value  # noqa: PT017
 
 

@@ -82,7 +82,6 @@ def new_game(
     :returns: the state before the first action.
     :raises InvalidValueError: if an argument is out of range, the deck is not complete, or the
         cards are too few for that many players.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     players = integer_in(players, MIN_PLAYERS, MAX_PLAYERS, "players")
     require(rules, Rules, "rules")

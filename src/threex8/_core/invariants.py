@@ -42,7 +42,6 @@ def validate(state: State) -> None:
     :param state: the state to check.
     :raises InvalidStateError: naming the first broken invariant. Unlike a refusal, its message can
         show hidden cards.
-    :raises WrongTypeError: if it is no ``State``.
     """
     require(state, State, "state")
     for name, faults in _INVARIANTS.items():

@@ -53,7 +53,6 @@ def legal_actions(state: State | View) -> tuple[Action, ...]:
 
     :param state: a state, or the view of any seat.
     :returns: the actions, in that order.
-    :raises WrongTypeError: if it is given neither a state nor a view.
     """
     if isinstance(state, State):
         return list_actions(state, state.players[state.current].hand)
@@ -76,7 +75,6 @@ def why_illegal(
     :param action: what the player would do.
     :param seat: who asks, as for :func:`apply`. A view implies its own seat.
     :returns: the first violation in the order of :class:`Reason`, or None.
-    :raises WrongTypeError: if an argument has the wrong type.
     :raises InvalidValueError: if ``seat`` is not the view's.
     """
     if isinstance(state, State):

@@ -37,7 +37,6 @@ def apply(state: State, action: Action, *, seat: SupportsIndex | None = None) ->
         not stand for a spectator. On a server, :meth:`Game.play_as` is safer.
     :returns: the next state.
     :raises IllegalActionError: if the rules refuse the action.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     check(state, action, seat)
     return perform(Table(state, shuffled), action)

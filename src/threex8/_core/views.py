@@ -121,7 +121,6 @@ def view(state: State, seat: SupportsIndex | None) -> View:
     :param seat: who looks.
     :returns: the view, which holds no hidden card and no seed.
     :raises InvalidValueError: if there is no such seat.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(state, State, "state")
     if seat is not None:

@@ -88,7 +88,6 @@ class Encoding:
     :param players: 2, 3 or 4.
     :param rules: the rules to play by.
     :raises InvalidValueError: if the rules cannot be played by that many players.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
 
     def __init__(self, players: SupportsIndex = 2, *, rules: tx.Rules = tx.STANDARD) -> None:
@@ -131,7 +130,6 @@ class Encoding:
         :returns: its numbers, in the order in which an agent chooses them.
         :raises IllegalActionError: if the rules refuse the action.
         :raises InvalidValueError: if the view does not fit.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         self._check(view)
         if violation := tx.why_illegal(view, action):
@@ -146,7 +144,6 @@ class Encoding:
         :returns: a legal action, or None.
         :raises InvalidValueError: if the view does not fit, or a number is not legal where it
             stands.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         reached = self._follow(view, numbers)
         return None if isinstance(reached, PartialAction) else reached
@@ -159,7 +156,6 @@ class Encoding:
         :returns: one entry for each of :attr:`names`.
         :raises InvalidValueError: if the view does not fit, or ``pending`` is illegal or a whole
             action.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         return as_mask(self._partial(view, pending).numbers(), len(self._names))
 
@@ -171,7 +167,6 @@ class Encoding:
         :returns: :attr:`observation_size` values.
         :raises InvalidValueError: if the view does not fit, or ``pending`` is illegal or a whole
             action.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         self._check(view)
         pending = items(pending, "pending")
@@ -183,7 +178,6 @@ class Encoding:
         :param observation: as :meth:`observe` gives it.
         :returns: an array for each section.
         :raises InvalidValueError: if the array is not of this encoding's size.
-        :raises WrongTypeError: if it is given no array.
         """
         if not hasattr(observation, "shape"):
             raise wrong_type("observation", "an array", observation)
@@ -211,7 +205,6 @@ class Encoding:
         :returns: a legal action.
         :raises InvalidValueError: if the view does not fit, its seat is not to move, or the policy
             returns an illegal number.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         if not callable(policy):
             raise wrong_type("policy", "a function", policy)

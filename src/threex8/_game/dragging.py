@@ -74,7 +74,6 @@ class Hints(JsonValue):
         :param place: any place.
         :returns: the action, or None if the drop means nothing, as for a card of the hand on the
             draw pile, or for several blockers on an opponent's row.
-        :raises WrongTypeError: if it is no ``Place``.
         """
         require(place, Place, "place")
         return self.targets.get(place) or self.refused.get(place)
@@ -115,7 +114,6 @@ def hints(
         row just played to, and only rows are offered.
     :returns: the hints.
     :raises InvalidValueError: if the table has no such place.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(view, View, "view")
     require(source, Place | None, "source")
@@ -152,7 +150,6 @@ def drag(view: View, action: Action) -> Move | None:
     :returns: the move, or None for :class:`SkipShift` and :class:`Pass`, which need a button.
     :raises IllegalActionError: if no hand that fits the view allows the action.
     :raises InvalidStateError: if no valid state gives the view.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     validate_view(view)
     _, events = preview(view, action)

@@ -50,7 +50,6 @@ def follow(
     :raises InvalidValueError: if ``shown`` has too many cards, too few, or one that cannot come
         from the draw pile.
     :raises InvalidStateError: if no valid state gives the view.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     after = follow_knowing(view, validate_view(view), action, shown)
     return after.view, after.events
@@ -70,7 +69,6 @@ def count_shown(view: View, action: Action) -> int:
         others go to the display.
     :raises IllegalActionError: if no hand that fits the view allows the action.
     :raises InvalidStateError: if no valid state gives the view.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     validate_view(view)
     return len(cards_shown(preview(view, action)[1]))
@@ -252,7 +250,6 @@ def advance(view: View, events: Iterable[ev.Event]) -> View:
     :raises InvalidValueError: if the events do not follow from the view. That does not catch every
         lost or repeated step, so number your messages too.
     :raises InvalidStateError: if no valid state gives the view.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     validate_view(view)
     events = instances(events, ev.Event, "events")

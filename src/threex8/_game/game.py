@@ -58,7 +58,6 @@ class Transcript(History[View]):
     :raises InvalidStateError: if no valid state gives ``start``.
     :raises IllegalActionError: if one of the actions cannot have been legal.
     :raises InvalidValueError: if shown cards, names, comments or the outcome do not fit the game.
-    :raises WrongTypeError: if an argument has the wrong type.
 
     Attributes:
         start (View): The view before the first action.
@@ -121,7 +120,6 @@ class Transcript(History[View]):
         :raises IllegalActionError: if the action cannot be legal, or the game has ended.
         :raises InvalidValueError: if ``shown`` has too many cards, too few, or one that cannot come
             from the draw pile.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         self._refuse_if_ended()
         assert isinstance(self._node, _ViewNode)
@@ -168,7 +166,6 @@ class Game(History[State]):
     :raises InvalidStateError: if ``start`` is not valid.
     :raises IllegalActionError: if the rules refuse one of the actions.
     :raises InvalidValueError: if names, comments or the outcome do not fit the game.
-    :raises WrongTypeError: if an argument has the wrong type.
 
     Attributes:
         start (State): The state before the first action.
@@ -230,7 +227,6 @@ class Game(History[State]):
         :param earlier: this game with fewer actions, as :meth:`undo` and :meth:`undo_turn` give it.
         :returns: True if a card was drawn or turned up since then.
         :raises InvalidValueError: if this game did not pass through ``earlier``.
-        :raises WrongTypeError: if ``earlier`` is no game.
         """
         require(earlier, Game, "earlier")
         count = earlier.action_count
@@ -245,7 +241,6 @@ class Game(History[State]):
         :param seat: who asks. None checks nothing, so it does not stand for a spectator here.
         :returns: this game with one more action.
         :raises IllegalActionError: if the rules refuse the action, or the game has ended.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         self._refuse_if_ended()
         node = self._node
@@ -276,7 +271,6 @@ class Game(History[State]):
             secret. The names and the outcome are always kept.
         :returns: the transcript, which holds no seed and no card that the seat did not see.
         :raises InvalidValueError: if there is no such seat.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         require(notes, bool, "notes")
         start = view(self.start, seat)

@@ -128,7 +128,6 @@ class History(_Fields[_Position]):
 
         :param count: how many actions to leave out. If negative, how many of the last to give.
         :returns: the actions, in order.
-        :raises WrongTypeError: if ``count`` is no integer.
         """
         return tuple([action for _, action, _ in self._steps_since(count)])
 
@@ -139,7 +138,6 @@ class History(_Fields[_Position]):
 
         :param count: as for :meth:`actions_since`.
         :returns: the events of all those actions, in order.
-        :raises WrongTypeError: if ``count`` is no integer.
         """
         return tuple([event for *_, node in self._steps_since(count) for event in node.events()])
 
@@ -193,7 +191,6 @@ class History(_Fields[_Position]):
         :returns: this history with an :attr:`outcome`. It refuses further play.
         :raises InvalidValueError: if the game has ended already, there is no such seat, or the
             reason is ``"rows"`` or not such a line.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         ending = Outcome(optional_integer(winner), reason, optional_integer(player))
         if self._ending is not None:
@@ -228,7 +225,6 @@ class History(_Fields[_Position]):
             any ending are taken back with it.
         :returns: the history as it was when that turn began.
         :raises InvalidValueError: if there is nothing to undo, or no such seat.
-        :raises WrongTypeError: if ``player`` is no integer.
         """
         if player is not None:
             seat = integer_in(player, 0, len(self.start.players) - 1, "player")
@@ -248,7 +244,6 @@ class History(_Fields[_Position]):
 
         :param text: the comment. An empty one removes it.
         :returns: this history with the comment.
-        :raises WrongTypeError: if it is no text.
         """
         require(text, str, "a comment")
         return self._changed(attrs.evolve(self._node, comment=text), self._ending)
@@ -259,7 +254,6 @@ class History(_Fields[_Position]):
         :param names: one for each seat, or none.
         :returns: this history with these names.
         :raises InvalidValueError: if there are too many or too few.
-        :raises WrongTypeError: if they are not texts.
         """
         return self._changed(self._node, self._ending, names=_checked_names(names, self.start))
 
@@ -268,7 +262,6 @@ class History(_Fields[_Position]):
 
         :param tags: free facts about the game.
         :returns: this history with these tags.
-        :raises WrongTypeError: if it is no mapping from texts to texts.
         """
         require(tags, Mapping, "tags")
         return self._changed(self._node, self._ending, tags=_checked_tags(tags))

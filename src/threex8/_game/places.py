@@ -151,7 +151,6 @@ def layout(view: View) -> Mapping[Place, tuple[int | None, ...]]:
 
     :param view: what a seat or a spectator sees.
     :returns: a read-only mapping with every place.
-    :raises WrongTypeError: if it is given no view.
     """
     require(view, View, "view")
     cards: dict[Place, tuple[int | None, ...]] = {
@@ -189,7 +188,6 @@ def moved(
     :returns: a read-only mapping with every place.
     :raises InvalidValueError: if the layout lacks a place of the move, or the cards cannot be at
         its source.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(layout, Mapping, "layout")
     require(move, Move, "move")

@@ -43,7 +43,6 @@ def legal_plans(state: State | View, *, discards: bool = False) -> Iterator[tupl
         of the shift (P4). A mover who can do nothing but discard has no other plan.
     :returns: an iterator of tuples of actions, each legal after the one before.
     :raises InvalidStateError: if no valid state gives the view.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(state, State | View, "state")
     require(discards, bool, "discards")

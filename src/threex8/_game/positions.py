@@ -44,7 +44,6 @@ def new_view(
     :returns: the view before the first action.
     :raises InvalidValueError: if an argument is out of range, a card does not exist or is named
         twice, or the hand or the display has not as many cards as the rules deal.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     model = view(new_game(players, seed=0, rules=rules, first=first), seat)
     own, face_up = _cards(hand, "hand"), _cards(display, "display")
@@ -96,7 +95,6 @@ def new_position(
     :raises InvalidValueError: if an argument is out of range, a card does not exist or is named
         twice, or too few cards are left to deal.
     :raises InvalidStateError: if :func:`validate` refuses the position.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     model = new_game(players, seed=seed, rules=rules)
     seats = len(model.players)

@@ -29,7 +29,6 @@ def sample_state(view: View | Transcript, rng: random.Random) -> State:
     :param rng: the source of randomness.
     :returns: the state.
     :raises InvalidStateError: if no valid state gives the view.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     seen, hidden = _knowledge(view)
     require(rng, random.Random, "rng")

@@ -27,7 +27,6 @@ def step(
     :param seat: who asks, as for :func:`apply`.
     :returns: the next state, and the events.
     :raises IllegalActionError: if the rules refuse the action.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     check(state, action, seat)
     table = ReportingTable(state, shuffled)

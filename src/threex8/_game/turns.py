@@ -57,7 +57,6 @@ class Outcome(JsonValue):
 
     :raises InvalidValueError: if no game has such a seat, or the reason is not one line of 1 to 100
         characters.
-    :raises WrongTypeError: if an argument has the wrong type.
 
     Attributes:
         winner: The winner's seat, or None if nobody won.

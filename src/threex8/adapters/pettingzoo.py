@@ -51,7 +51,6 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
         agents: they move within :meth:`reset` and :meth:`step`.
     :param render_mode: ``"ansi"`` returns text, and ``"human"`` prints it after each action.
     :raises InvalidValueError: if an argument is out of range, or bots take every seat.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -120,7 +119,6 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
             the reshuffles. Other keys are ignored.
         :raises InvalidValueError: if the seed is out of range, or if the state is invalid, has
             other rules or players, is over, or has reached ``max_turns``.
-        :raises WrongTypeError: if the seed or the state has the wrong type.
         """
         settings, given = self._settings, given_state(self._settings, options)
         if seed is None and self._episode is not None:
@@ -141,7 +139,6 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
 
         :param action: the number, or None once the agent is terminated or truncated.
         :raises InvalidValueError: if the mask does not allow the number. Nothing changes then.
-        :raises WrongTypeError: if it is no integer.
         """
         episode, agent = self._require_game(), self.agent_selection
         if not self.agents:

@@ -44,7 +44,6 @@ def review(
         each turn.
     :returns: each turn's chances, loss, luck and better choice.
     :raises InvalidValueError: if the language is unknown.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(game, tx.Game | tx.Transcript, "game")
     if progress is not None and not callable(progress):

@@ -130,7 +130,6 @@ class Review(JsonValue):
         :param count: the most turns to give.
         :returns: those turns.
         :raises InvalidValueError: if the count is negative or above a million.
-        :raises WrongTypeError: if it is no integer.
         """
         count = integer_in(count, 0, _MOST, "count")
         found = sorted(filter(_is_mistake, self.turns), key=attrgetter("loss"), reverse=True)
@@ -143,7 +142,6 @@ class Review(JsonValue):
         :param count: the most mistakes to tell.
         :returns: the lines, without a final line break.
         :raises InvalidValueError: if the count is negative or above a million.
-        :raises WrongTypeError: if it is no integer.
         """
         locale = Localiser(self.language, names=self.names)
         lines = self._totals(locale)
@@ -167,7 +165,6 @@ class Review(JsonValue):
         :param count: the most mistakes to mark.
         :returns: the picture.
         :raises InvalidValueError: if the count is negative or above a million.
-        :raises WrongTypeError: if it is no integer.
         """
         locale = Localiser(self.language, names=self.names)
         first = self.turns[0].number if self.turns else 0
@@ -197,7 +194,6 @@ class Review(JsonValue):
         :param game: the game that was reviewed, or a transcript of it.
         :returns: that history with the review in its comments.
         :raises InvalidValueError: if it has other players or actions than the review.
-        :raises WrongTypeError: if it is no game or transcript.
         """
         require(game, tx.Game | tx.Transcript, "game")
         actions = tuple(action for turn in self.turns for action in turn.actions)

@@ -100,7 +100,6 @@ def play_game(
     :raises InvalidStateError: if ``start`` is not valid.
     :raises InvalidValueError: if a bot cannot be found, an argument is out of range, or the bots or
         the rules do not fit ``start``.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     names, entrants = name_entrants(bots)
     require(start, tx.State | None, "start")

@@ -97,7 +97,6 @@ def run(
     :raises InvalidValueError: if a bot cannot be found or made, an argument is out of range, or
         the folder or the file to resume is that of another match.
     :raises FormatError: if the file to resume is damaged, or is something else.
-    :raises WrongTypeError: if an argument has the wrong type.
     :raises OSError: if the folder or that file cannot be written to.
     :raises StoppedError: if something other than a bot's decision fails during the match.
     """

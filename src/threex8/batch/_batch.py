@@ -80,7 +80,6 @@ class Batch:
         and the results are the same with any number.
     :raises InvalidValueError: if an argument is out of range, the rules have too many cards or a
         setting that the batch does not know, or ``NUMBA_DISABLE_JIT`` is set.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
 
     def __init__(
@@ -149,7 +148,6 @@ class Batch:
         :returns: the rewards, with a column for each seat; whether the game was won
             (terminated); and whether it reached ``max_turns`` (truncated).
         :raises InvalidValueError: if a number is illegal, or an array has the wrong shape.
-        :raises WrongTypeError: if an array has the wrong type.
         """
         indices = selected(only, self._all)
         chosen = integers(numbers, indices, "numbers")
@@ -179,7 +177,6 @@ class Batch:
         :param out: a C-contiguous ``float32`` array to fill, in place of a new one.
         :returns: a row for each game.
         :raises InvalidValueError: if there is no such seat, or an array has the wrong shape.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         indices = selected(only, self._all)
         with self._lock:
@@ -194,7 +191,6 @@ class Batch:
             in a truncated game the seat that would move next.
         :returns: a row for each true value of the last step's ``terminated | truncated``.
         :raises InvalidValueError: if there is no such seat, or the seats have the wrong shape.
-        :raises WrongTypeError: if a seat is no integer.
         """
         with self._lock:
             final = self._final_games()
@@ -207,7 +203,6 @@ class Batch:
         :param index: the game, counted from 0.
         :returns: its state, whose ``seed`` deals the same game in :func:`~threex8.new_game`.
         :raises InvalidValueError: if there is no such game.
-        :raises WrongTypeError: if the index is no integer.
         """
         with self._lock:
             return unpack_state(self._settings, self._games[self._index(index)])
@@ -218,7 +213,6 @@ class Batch:
         :param index: the game, counted from 0.
         :returns: the state in which it was won or truncated.
         :raises InvalidValueError: if there is no such game, or the last step did not end it.
-        :raises WrongTypeError: if the index is no integer.
         """
         with self._lock:
             final = self._final_games()
@@ -234,7 +228,6 @@ class Batch:
         :param state: a state with the batch's rules and player count.
         :raises InvalidValueError: if there is no such game, or if the state is invalid, has other
             rules or players, is over, or has reached ``max_turns``.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         game = self._index(index)
         check_state(self._settings, state)
@@ -250,7 +243,6 @@ class Batch:
 
         :param only: a boolean for each game, to abandon just those that are true.
         :raises InvalidValueError: if the array has the wrong shape.
-        :raises WrongTypeError: if it has the wrong type.
         """
         indices = selected(only, self._all)
         with self._lock:

@@ -57,7 +57,6 @@ class RandomBot:
         :param rng: the source of all the bot's chance.
         :returns: a legal action.
         :raises InvalidValueError: if the view's seat is not to move.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
         actions = tx.legal_actions(view)
@@ -146,7 +145,6 @@ class HeuristicBot:
         :param rng: the source of all the bot's chance.
         :returns: a legal action.
         :raises InvalidValueError: if the view's seat is not to move.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
         ranked = options(Formula(SearchContext(view)))
@@ -177,7 +175,6 @@ class SearchBot:
     SearchBot(samples=4)
 
     :raises InvalidValueError: if ``samples`` is out of range.
-    :raises WrongTypeError: if it is no integer.
 
     Attributes:
         samples: 0 to 100,000. With 0, the bot trusts the network alone and does not look ahead.
@@ -193,7 +190,6 @@ class SearchBot:
         :param rng: the source of all the bot's chance.
         :returns: a legal action.
         :raises InvalidValueError: if the view's seat is not to move.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         check_call(view, rng)
         ranked = Lookahead.of(view).options() if self.samples else options(best_evaluator(view))

@@ -62,7 +62,6 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
     :raises FormatError: if the text is not such a value, is of a newer version, or is past a
         limit. The message names the field, or the line and column.
     :raises InvalidStateError: if a state or view breaks an invariant.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     accepted = _documents.classes_of(kind)
     return _documents.read(_text.parse(text, may_be_review="Review" in accepted), accepted)
@@ -96,7 +95,6 @@ def load(path: str | os.PathLike[str], kind: Any = None) -> Any:
     :raises OSError: if the file cannot be read.
     :raises FormatError: as :func:`loads` does. The message begins with the file's name.
     :raises InvalidStateError: if a state or view breaks an invariant.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     data = files.read_bytes(path, limit=_text.MAX_REVIEW_SIZE)
     try:

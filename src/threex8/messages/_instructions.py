@@ -19,7 +19,6 @@ def how_to_play(*, rules: tx.Rules = tx.STANDARD, language: str = "en") -> str:
     :returns: plain text that is not wrapped. A blank line stands between paragraphs, and each item
         of the list of actions is a line that begins with ``"- "``.
     :raises InvalidValueError: if the language is unknown.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale = Localiser(language, rules)
     say = locale.say

@@ -19,7 +19,6 @@ def card_name(card: SupportsIndex, *, rules: Rules = STANDARD) -> str:
     :param rules: the game's rules, which say which cards are blockers.
     :returns: the name, as the notation spells it too.
     :raises InvalidValueError: if the rules have no such card.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     return Localiser("en", rules).card(integer_in(card, 0, rules.cards[-1], "a card"))
 
@@ -36,7 +35,6 @@ def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = ST
     :param rules: the game's rules, which say which cards are blockers.
     :returns: its name, and what each half forbids.
     :raises InvalidValueError: if the card is no blocker, or the language is unknown.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, number = Localiser(language, rules), integer(card, "a card")
     return f"{locale.card(number)} {locale.halves(number)}"
@@ -54,7 +52,6 @@ def colour_name(colour: SupportsIndex, *, language: str = "en") -> str:
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :returns: the name in that language.
     :raises InvalidValueError: if no rules have such a colour, or the language is unknown.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     names: tuple[str, ...] = Localiser(language).catalogue.COLOURS
     return names[integer_in(colour, 0, len(names) - 1, "a colour")]
@@ -74,7 +71,6 @@ def colour_range(colours: Iterable[SupportsIndex], *, rules: Rules = STANDARD) -
     :param rules: the game's rules, which say how many cards a colour has.
     :returns: ranges with commas between them. It is empty for no colours.
     :raises InvalidValueError: if the rules have no such colour.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, given = Localiser("en", rules), items(colours, "colours")
     return locale.range([integer_in(colour, 0, rules.colours - 1, "a colour") for colour in given])
@@ -86,7 +82,6 @@ def row_name(slot: SupportsIndex) -> str:
     :param slot: counted from 0.
     :returns: one capital letter.
     :raises InvalidValueError: if no rules have such a slot.
-    :raises WrongTypeError: if it is given no integer.
     """
     return row_label(integer_in(slot, 0, len(ROW_LETTERS) - 1, "a slot"))
 
@@ -105,6 +100,5 @@ def player_name(seat: SupportsIndex, *, language: str = "en", names: Iterable[st
     :param names: the players' names by seat, if they have any.
     :returns: one line. Players who share a name also get their numbers.
     :raises InvalidValueError: if no game has such a seat, or the language is unknown.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     return Localiser(language, names=names).player(integer_in(seat, 0, MAX_PLAYERS - 1, "seat"))

@@ -45,7 +45,6 @@ def explain(violation: tx.Violation, *, language: str = "en", rules: tx.Rules = 
     :param rules: the game's rules, which say which cards are blockers.
     :returns: one sentence, with no full stop.
     :raises InvalidValueError: if the language is unknown.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(violation, tx.Violation, "violation")
     locale = Localiser(language, rules)
@@ -82,7 +81,6 @@ def describe(
     :param you: the seat to address as "you". It changes only the grammar, and redacts no card.
     :returns: one line, with no full stop.
     :raises InvalidValueError: if the language is unknown, or no game has such a seat.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale = Localiser(language, rules, names, you)
     if isinstance(what, tx.Event):
@@ -117,7 +115,6 @@ def status(
     :returns: the sentence.
     :raises InvalidValueError: if the language is unknown, the names are not one for each seat, or
         there is no such seat.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(view, tx.View | tx.State | tx.Game | tx.Transcript, "view")
     source = tx.view(view, None) if isinstance(view, tx.State) else view

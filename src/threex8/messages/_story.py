@@ -40,7 +40,6 @@ def summarise(
     :param you: the seat to address as "you". It changes only the grammar, and redacts no card.
     :returns: the lines, oldest first, joined by line breaks.
     :raises InvalidValueError: if the language is unknown, or no game has such a seat.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale = Localiser(language, rules, names, you)
     turns: list[list[tx.Event]] = [[]]
@@ -85,7 +84,6 @@ def narrate(
     :returns: the lines.
     :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
         transcript's.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(reveal, bool, "reveal")
     seen = seen_by(game, seat, notes=notes)

@@ -28,7 +28,6 @@ def dumps(action: tx.Action, *, rules: tx.Rules = tx.STANDARD) -> str:
     :returns: the words.
     :raises InvalidValueError: if there are no words for the action, as with a negative card or a
         play of no cards. Every action that can be legal has words.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     if not isinstance(action, tx.Action):
         raise wrong_type("action", "an action such as Play or Draw", action)
@@ -57,7 +56,6 @@ def loads(text: str, *, rules: tx.Rules = tx.STANDARD, view: tx.View | None = No
     :raises FormatError: if the text is not one action, or is longer than 200 characters. The
         message shows the right form, and is fit for the person who typed it.
     :raises InvalidValueError: if the view is not valid, or has other rules than ``rules``.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     rules = _check(text, rules, view)
     if view is None:
@@ -81,7 +79,6 @@ def loads_cards(text: str, *, rules: tx.Rules = tx.STANDARD) -> tuple[int, ...]:
     :param rules: the game's rules, which say which cards there are.
     :returns: the cards, in the order given.
     :raises FormatError: if a word is no card of these rules.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     _check(text, rules, None)
     cards = tuple([_spelling.card(word, rules) for word in _spelling.split(text)])
@@ -102,7 +99,6 @@ def dumps_turn(actions: Iterable[tx.Action], *, rules: tx.Rules = tx.STANDARD) -
     :param rules: the game's rules, which say which cards are blockers.
     :returns: the words.
     :raises InvalidValueError: if there is no action, or one has no words.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     words = [dumps(action, rules=rules) for action in items(actions, "actions")]
     if not words:
@@ -139,7 +135,6 @@ def loads_turn(
         is yet to be turned up cannot be taken.
     :raises InvalidValueError: if the view is not valid or has other rules than ``rules``, or there
         is a seat but no view.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     rules = _check(text, rules, view)
     if view is None:
@@ -179,7 +174,6 @@ def play_turn(history: _History, text: str, *, seat: SupportsIndex | None = None
         many or too few cards for a transcript.
     :raises IllegalActionError: if an action is not legal, or the game has ended.
     :raises InvalidValueError: if a card that is named cannot come from the draw pile.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     require(history, tx.Game | tx.Transcript, "history")
     require(text, str, "text")

@@ -43,7 +43,6 @@ def dumps(game: tx.Game | tx.Transcript) -> str:
     :param game: what to write.
     :returns: the record's text.
     :raises InvalidValueError: if the record would be past a limit of :func:`loads`.
-    :raises WrongTypeError: if it is given neither a ``Game`` nor a ``Transcript``.
     """
     require(game, tx.Game | tx.Transcript, "game")
     needs_version_2 = isinstance(game, tx.Transcript) or _start.was_ended(game)
@@ -81,7 +80,6 @@ def loads(text: str | bytes | bytearray, kind: Any = tx.Game) -> Any:
     :returns: a value of that kind.
     :raises RecordError: if the text is garbled, has an illegal action, holds another kind or
         several games, is of a newer version, or is past a limit.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     return Reader(kind).read(1, text)
 
@@ -93,7 +91,6 @@ def dump(game: tx.Game | tx.Transcript, path: str | os.PathLike[str]) -> None:
     :param path: the file.
     :raises OSError: if the file cannot be written.
     :raises InvalidValueError: as :func:`dumps` does.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     files.write_text(path, dumps(game))
 
@@ -110,7 +107,6 @@ def load(path: str | os.PathLike[str], kind: Any = tx.Game) -> Any:
     :returns: a value of that kind.
     :raises OSError: if the file cannot be read.
     :raises RecordError: as :func:`loads` does. The message begins with the file's name.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     data = files.read_bytes(path, limit=MAX_SIZE)
     return Reader(kind, path).read(1, data)
@@ -130,7 +126,6 @@ def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
         which gets each game at once: open it with ``"ab"`` to add to a collection.
     :raises OSError: if the file cannot be written.
     :raises InvalidValueError: as :func:`dumps` does.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     if isinstance(games, str | bytes | Mapping) or not isinstance(games, Iterable):
         raise wrong_type("games", "an iterable of games", games)
@@ -164,7 +159,6 @@ def load_all(file: _File, kind: Any = tx.Game, *, skip: SupportsIndex = 0) -> It
     :raises OSError: if the file cannot be read.
     :raises RecordError: as :func:`load` does. Lines are counted from the start of the file.
     :raises InvalidValueError: if ``skip`` is negative.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     skip = integer_in(skip, 0, 2**31 - 1, "skip")
     if isinstance(file, str | os.PathLike):

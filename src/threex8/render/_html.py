@@ -55,7 +55,6 @@ def html(
     :returns: the page.
     :raises InvalidValueError: if the language is unknown, there is no such seat, or it is not the
         transcript's.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     return _page_of(seen_by(game, seat, notes=notes), language)
 

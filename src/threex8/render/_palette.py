@@ -44,6 +44,5 @@ def paint(colour: SupportsIndex) -> tuple[str, str]:
     :param colour: as :meth:`Rules.colour <threex8.Rules.colour>` gives it.
     :returns: background and ink, each as ``"#rrggbb"``.
     :raises InvalidValueError: if no rules have such a colour.
-    :raises WrongTypeError: if it is given no integer.
     """
     return _FACES[integer_in(colour, 0, len(_FACES) - 1, "a colour")]

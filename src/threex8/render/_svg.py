@@ -102,7 +102,6 @@ def svg_rows(
     :returns: the picture.
     :raises InvalidValueError: if the rows are too many, a card does not exist, a blocker does not
         fit its row, the language is unknown, or the width is too small.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, rows = Localiser(language, rules), instances(rows, tx.Row, "rows")
     integer_in(len(rows), 1, len(ROW_LETTERS), "the number of rows")
@@ -137,7 +136,6 @@ def svg_cards(
     :param width: the most pixels across, from 360. A line has as many cards as fit.
     :returns: the picture.
     :raises InvalidValueError: if a card does not exist, or the width is too small.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     locale, chosen = Localiser("en", rules), cards_in_order(cards)
     drawn = _card_grid(locale, chosen, min(_CARDS_PER_LINE * (WIDTH + GAP), _room(width, _PADDING)))

@@ -73,7 +73,6 @@ def check_conformance(
     :param progress: called now and then with how many transitions are done, and of how many.
     :returns: what was compared, and the first disagreement.
     :raises InvalidValueError: if an argument is out of range.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     sizes = tables(rules, players)
     report = reporter(progress)

@@ -40,7 +40,6 @@ def prove(
     :returns: the outcome of each obligation.
     :raises InvalidValueError: if an argument is out of range, or the rules change a setting that
         the model does not know.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     sizes = tables(rules, players)
     report = reporter(progress)
@@ -86,7 +85,6 @@ def prove_engine(
     :returns: the outcome of each obligation.
     :raises InvalidValueError: if an argument is out of range, or the rules change a setting that
         the model does not know.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     sizes = tables(rules, players)
     report = reporter(progress)

@@ -77,7 +77,6 @@ def search(
     :param progress: called now and then with how many states are visited, and how many found.
     :returns: the counts, and any fault or dead end.
     :raises InvalidValueError: if the rules have too many cards, or an argument is out of range.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     (size,) = tables(rules, integer(players, "players"))
     report = reporter(progress)

@@ -37,7 +37,6 @@ class BotOpponent:
     >>> VectorEnvironment(8, opponent=opponent).reset()[0].shape
     (8, 1926)
 
-    :raises WrongTypeError: if it is not given a bot.
 
     Attributes:
         bot: Any function from a view and a generator to an action.

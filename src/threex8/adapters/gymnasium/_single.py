@@ -77,7 +77,6 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
         reward, because Gymnasium lets an agent choose any number. ``"raise"`` refuses it.
     :param render_mode: ``"ansi"`` returns text, and ``"human"`` prints it after each action.
     :raises InvalidValueError: if an argument is out of range.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
@@ -117,7 +116,6 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
         :raises InvalidValueError: if the seed is out of range, if the state is invalid, has other
             rules or players, is over, or has reached ``max_turns``, or if the learner never
             gets to move.
-        :raises WrongTypeError: if the seed or the state has the wrong type.
         """
         settings, given = self._settings, given_state(self._settings, options)
         deal = None if seed is None else settings.deal(seed)
@@ -144,7 +142,6 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
             number lost the game.
         :raises InvalidValueError: if no game is in progress, if there is no such number, or if it
             is illegal and ``on_illegal`` is ``"raise"``. Nothing changes then.
-        :raises WrongTypeError: if it is no integer.
         """
         if self._ended:
             raise no_game()

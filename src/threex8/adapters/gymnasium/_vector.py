@@ -62,7 +62,6 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         ``AutoresetMode``: ``SAME_STEP``, ``NEXT_STEP``, or ``DISABLED`` to wait for :meth:`reset`.
     :param render_mode: ``"ansi"`` returns text, and ``"human"`` prints it after each step.
     :raises InvalidValueError: if an argument is out of range.
-    :raises WrongTypeError: if an argument has the wrong type.
     :raises MissingExtraError: without the extra ``batch``.
     """
 
@@ -133,7 +132,6 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         :returns: the observations, and an info with ``action_mask`` and ``seat``.
         :raises InvalidValueError: if an argument is out of range, if the opponent chooses an
             illegal number, or if the learner never gets to move.
-        :raises WrongTypeError: if an argument has the wrong type.
         """
         only = options.get("reset_mask") if isinstance(options, Mapping) else None
         dealt = set(selected(only, self._all).tolist())
@@ -167,7 +165,6 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         :raises InvalidValueError: before :meth:`reset`, if the array has the wrong shape, if there
             is no such number, or if one is illegal and ``on_illegal`` is ``"raise"``. Nothing
             changes then. After an error of the opponent, call :meth:`reset`.
-        :raises WrongTypeError: if the array has the wrong type.
         """
         if not self._in_progress:
             raise no_game()

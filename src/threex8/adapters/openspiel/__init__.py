@@ -37,7 +37,6 @@ def load_game(
     :param row_reward: what a player also gets for each row that they complete.
     :returns: the OpenSpiel game.
     :raises InvalidValueError: if an argument is out of range.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     return Game(parameters_of(Settings(players, rules, max_turns, row_reward)))
 
@@ -48,7 +47,6 @@ def as_bot(bot: Bot, *, seed: SupportsIndex | None = None) -> pyspiel.Bot:
     :param bot: any function from a view and a generator to an action.
     :param seed: for the bot's random choices.
     :returns: a bot for OpenSpiel's algorithms and tools.
-    :raises WrongTypeError: if an argument has the wrong type.
     """
     return BotAdapter(bot, seed)
 
