@@ -4,17 +4,22 @@ Sphinx's own ``autodoc_type_aliases`` works only if every module postpones its a
 The directive ``members-of`` lists a union's members, as links.
 """
 
-from typing import get_args
+from typing import get_args, get_type_hints
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.docutils import SphinxDirective
 
 import threex8 as tx
-from threex8.codec._documents import Value
+from threex8 import codec
 
 # Value holds two of the others, so it must be tried first.
-UNIONS = {"codec.Value": Value, "Action": tx.Action, "Phase": tx.Phase, "Event": tx.Event}
+UNIONS = {
+    "codec.Value": get_type_hints(codec.dumps)["value"],
+    "Action": tx.Action,
+    "Phase": tx.Phase,
+    "Event": tx.Event,
+}
 # Names that only type checkers need, by where they stand, and the classes shown in their place.
 PLAINER = {
     ("threex8.codec.", "_T"): ["threex8.codec.Value"],

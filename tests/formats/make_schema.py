@@ -14,7 +14,7 @@ import threex8 as tx
 from threex8 import analysis, codec
 from threex8._core.rules import LIMITS, MAX_BLOCKERS, MAX_PLAYERS, MIN_PLAYERS
 from threex8._game.versions import JSON
-from threex8.codec._documents import CLASSES, first_version
+from threex8.codec._documents import TAGS, class_of, first_version
 from threex8.codec._fields import MAX_INTEGER, MAX_ITEMS, SEED_PATTERN, Drop
 
 UNIONS = {"Action": tx.Action, "Event": tx.Event, "Phase": tx.Phase}
@@ -118,7 +118,7 @@ def of_class(cls, *, tagged=False, whole=False):
 
 
 def build():
-    defs = {name: of_class(cls, tagged=True, whole=True) for name, cls in CLASSES.items()}
+    defs = {name: of_class(class_of(name), tagged=True, whole=True) for name in TAGS}
     defs["Rules"]["required"] = []  # a house-rules file names only what it changes
     defs |= {cls.__name__: of_class(cls, tagged=True) for cls in get_args(tx.Phase)}
     defs |= {cls.__name__: of_class(cls) for cls in PARTS}
@@ -129,7 +129,7 @@ def build():
     defs["Integer"] = {"type": "integer", "minimum": -MAX_INTEGER, "maximum": MAX_INTEGER}
     for name, description in DESCRIPTIONS.items():
         defs[name]["description"] = description
-    others = [name for name, cls in CLASSES.items() if not issubclass(cls, tx.Action | tx.Event)]
+    others = [name for name in TAGS if not issubclass(class_of(name), tx.Action | tx.Event)]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"threex8 JSON, version {JSON.newest}",

@@ -4,6 +4,8 @@ import json
 import random
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 from typing import get_args
 
@@ -179,3 +181,13 @@ def test_a_house_rules_file_names_only_what_it_changes(tmp_path, encoding):
     path = tmp_path / "house.json"
     path.write_bytes('{\r\n\t"row_length": 5,\r\n\t"blockers": []\r\n}\r\n'.encode(encoding))
     assert codec.load(path, tx.Rules) == tx.Rules(row_length=5, blockers=())
+
+
+def test_sending_a_view_loads_no_bot_and_no_picture():
+    program = """
+import sys, threex8 as tx
+from threex8 import codec
+codec.loads(codec.dumps(tx.view(tx.new_game(2), 0)))
+print(sorted(sys.modules.keys() & {"threex8.analysis", "threex8.bots", "threex8.render"}))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 
 import threex8 as tx
 from threex8 import analysis, codec
-from threex8.codec._documents import CLASSES
+from threex8.codec._documents import TAGS, class_of
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 LINES = [
@@ -30,7 +30,7 @@ class Request(pydantic.BaseModel):
     seen: tx.View | tx.Event | str | None = None
 
 
-@pytest.mark.parametrize("cls", CLASSES.values())
+@pytest.mark.parametrize("cls", [class_of(tag) for tag in TAGS])
 def test_a_field_has_the_codecs_json_and_a_schema_that_fits_it(cls):
     model, value = pydantic.create_model("Model", field=(cls, ...)), VALUES[cls]
     data = {"field": codec.to_data(value)}

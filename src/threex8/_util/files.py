@@ -43,12 +43,22 @@ def as_text(content: str | bytes | bytearray, *, limit: int) -> str:
     Bytes may be UTF-8, UTF-16 or UTF-32, with or without a mark, or else Windows-1252.
     """
     require(content, str | bytes | bytearray, "text")
-    if len(content) <= _most_bytes(limit):
-        file = io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)
-        text = repaired("".join(blocks(file))).lstrip("\ufeff")
-        if len(text) <= limit:
-            return text
-    raise FormatError(f"the text is past the size limit of {limit:,} characters")
+    if len(content) > _most_bytes(limit):
+        raise _past_size_limit(limit)
+    file = io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)
+    text = repaired("".join(blocks(file))).lstrip("\ufeff")
+    check_size(text, limit=limit)
+    return text
+
+
+def check_size(text: str, *, limit: int) -> None:
+    """Refuse a text of more than ``limit`` characters."""
+    if len(text) > limit:
+        raise _past_size_limit(limit)
+
+
+def _past_size_limit(limit: int) -> FormatError:
+    return FormatError(f"the text is past the size limit of {limit:,} characters")
 
 
 def write_text(path: AnyPath, text: str) -> None:

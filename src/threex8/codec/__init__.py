@@ -63,8 +63,11 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
         limit. The message names the field, or the line and column.
     :raises InvalidStateError: if a state or view breaks an invariant.
     """
-    accepted = _documents.classes_of(kind)
-    return _documents.read(_text.parse(text, may_be_review="Review" in accepted), accepted)
+    accepted = _documents.tags_of(kind)
+    decoded = files.as_text(text, limit=max(map(_text.size_limit, accepted)))
+    value = _documents.read(_text.parse(decoded), accepted)
+    files.check_size(decoded, limit=_text.size_limit(value.type))
+    return value
 
 
 def dump(value: Value, path: str | os.PathLike[str]) -> None:
@@ -139,7 +142,7 @@ def from_data(data: object, kind: Any = None) -> Any:
     :raises InvalidStateError: if a state or view breaks an invariant.
     :raises WrongTypeError: if ``kind`` is not one that JSON can hold.
     """
-    return _documents.read(data, _documents.classes_of(kind))
+    return _documents.read(data, _documents.tags_of(kind))
 
 
 def schema() -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """A JSON document: a value's fields, with its version and type tag."""
 
-import functools
-from collections.abc import Mapping
+from collections.abc import Collection
 from types import UnionType
 from typing import Any, TypeAlias, Union, get_args, get_origin
 
@@ -19,14 +18,15 @@ from threex8._game.turns import Outcome, Turn
 from threex8._game.versions import JSON
 from threex8._util.arguments import wrong_type
 from threex8._util.errors import FormatError, WrongTypeError
-from threex8.analysis import Advice, Review
-from threex8.analysis._review import validate_review
-from threex8.codec import _fields
+from threex8.codec import _analysis, _fields
 
 _SinceVersion1: TypeAlias = State | View | Action | Event | Violation | Rules
-_SinceVersion2: TypeAlias = Outcome | Turn | Hints | Move | Place | Advice | Review
-Value: TypeAlias = _SinceVersion1 | _SinceVersion2
-CLASSES = {cls.__name__: cls for cls in get_args(Value)}
+_OfTheGame: TypeAlias = _SinceVersion1 | Outcome | Turn | Hints | Move | Place
+Value: TypeAlias = Union[_OfTheGame, "_analysis.Advice", "_analysis.Review"]
+
+# A value's tag, which JSON has in the field "type", is the name of its class.
+_GAME_CLASSES = {cls.__name__: cls for cls in get_args(_OfTheGame)}
+TAGS = (*_GAME_CLASSES, "Advice", "Review")
 _KINDS = (
     "a State, View, Action, Event, Violation, Rules, Outcome, Turn, Hints, Move, Place, Advice "
     "or Review"
@@ -38,46 +38,64 @@ def first_version(cls: type) -> int:
     return 1 if issubclass(cls, _SinceVersion1) else 2
 
 
-def classes_of(kind: object) -> Mapping[str, type]:
-    """The classes that a caller accepts, by their tags."""
+def class_of(tag: str) -> type:
+    """The class that one of the `TAGS` names."""
+    cls: type = _GAME_CLASSES.get(tag) or getattr(_analysis, tag)
+    return cls
+
+
+def _has_tag(cls: object) -> bool:
+    """Whether it is one of the classes that the `TAGS` name."""
+    return isinstance(cls, type) and cls.__name__ in TAGS and class_of(cls.__name__) is cls
+
+
+def _tagged_class_of(value: object) -> type | None:
+    """The class that a value is written as, or None if it is no `Value`."""
+    return next(filter(_has_tag, type(value).__mro__), None)
+
+
+def tags_of(kind: object) -> tuple[str, ...]:
+    """The tags of a class or a union that a caller accepts. None accepts all."""
     if kind is None:
-        return CLASSES
-    classes = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
-    if not all(cls in CLASSES.values() for cls in classes):
+        return TAGS
+    classes: tuple[Any, ...] = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    if not all(map(_has_tag, classes)):
         raise WrongTypeError(f"kind must be the class of {_KINDS}, or a union of such classes")
-    return {cls.__name__: cls for cls in classes}
+    return tuple(cls.__name__ for cls in classes)
 
 
 def write(value: object) -> dict[str, Any]:
     """A value as dicts and lists, in the oldest version that holds it."""
-    for tag, cls in CLASSES.items():
-        if isinstance(value, cls):
-            fields, rules = _fields.write_fields(value, cls), getattr(value, "rules", value)
-            version = first_version(cls)
-            if isinstance(rules, Rules):
-                version = JSON.needed_for(rules)
-                for name in JSON.added_after(version):
-                    del fields.get("rules", fields)[name]
-            return {"version": version, "type": tag, **fields}
-    raise wrong_type("value", _KINDS, value)
+    cls = _tagged_class_of(value)
+    if cls is None:
+        raise wrong_type("value", _KINDS, value)
+    fields = _fields.write_fields(value, cls)
+    version = first_version(cls)
+    rules = getattr(value, "rules", value)
+    if isinstance(rules, Rules):  # the value has rules, or is rules
+        version = JSON.needed_for(rules)
+        settings = fields.get("rules", fields)
+        for name in JSON.added_after(version):
+            del settings[name]
+    return {"version": version, "type": cls.__name__, **fields}
 
 
 def write_field(value: object) -> dict[str, Any]:
     """Like `write`, for the field of a pydantic model. That may also be a part, such as a row."""
-    return write(value) if isinstance(value, Value) else _fields.write_part(value)
+    return write(value) if _tagged_class_of(value) else _fields.write_part(value)
 
 
 def read_field(data: object, cls: type) -> Any:
     """The reverse of `write_field`. The version may be left out."""
-    if issubclass(cls, Value):
-        return read(data, classes_of(cls), needs_version=False)
+    if _has_tag(cls):
+        return read(data, tags_of(cls), needs_version=False)
     return _fields.read_part(data, cls)
 
 
-def read(data: object, accepted: Mapping[str, type], *, needs_version: bool = True) -> Any:
+def read(data: object, accepted: Collection[str], *, needs_version: bool = True) -> Any:
     """The valid value that dicts and lists stand for."""
     fields = _fields.expect(data, dict)
-    if list(accepted.values()) == [Rules]:
+    if list(accepted) == ["Rules"]:
         fields = {"version": 1, "type": "Rules", **fields}
     if needs_version and "version" not in fields:
         raise FormatError('missing field "version", which is 1 for an action')
@@ -87,12 +105,12 @@ def read(data: object, accepted: Mapping[str, type], *, needs_version: bool = Tr
         validate(value)
     elif isinstance(value, View):
         validate_view(value)
-    elif isinstance(value, Review):
-        validate_review(value)
+    elif value.type == "Review":
+        _analysis.validate_review(value)
     return value
 
 
-def _read_value(data: object, accepted: Mapping[str, type]) -> object:
+def _read_value(data: object, accepted: Collection[str]) -> Any:
     """A value with no version is of the version that added its class."""
     fields = dict(_fields.expect(data, dict))
     _fields.read_as(fields.pop("$schema", ""), str, "$schema")  # editors add it to a file
@@ -100,7 +118,7 @@ def _read_value(data: object, accepted: Mapping[str, type]) -> object:
     if "version" in fields:  # it comes first, since a newer one may have other types and fields
         version = _fields.read_as(fields.pop("version"), int, "version")
         JSON.check(version)
-    cls = _fields.take_type(fields, accepted)
+    cls = class_of(_fields.take_tag(fields, accepted))
     if version is not None and version < first_version(cls):
         raise FormatError(f"version {version} has no {cls.__name__}")
     return _fields.read_fields(_upgraded(fields, cls, version or first_version(cls)), cls)
@@ -115,6 +133,15 @@ def _upgraded(fields: dict[str, Any], cls: type, version: int) -> dict[str, Any]
     return fields
 
 
-# Inside another value these keep their version and type, so that a client can send them back.
-for _kind in (Action, Event, Place, Advice):
-    _fields.register(_kind, functools.partial(_read_value, accepted=classes_of(_kind)), write)
+def _keeps_its_tag(kind: Any) -> bool:
+    """Whether such a field keeps its version and type, so that a client can send it back."""
+    is_advice = _has_tag(kind) and kind.__name__ == "Advice"
+    return is_advice or kind in (Action, Event, Place)
+
+
+def _read_tagged_field(data: object, kind: object) -> object:
+    """The value of a field that keeps its version and type."""
+    return _read_value(data, tags_of(kind))
+
+
+_fields.register(_keeps_its_tag, _read_tagged_field, write)

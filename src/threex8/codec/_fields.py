@@ -4,7 +4,7 @@ import contextlib
 import functools
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
@@ -75,7 +75,7 @@ def read_part(data: object, cls: type) -> object:
     """The reverse of `write_part`."""
     fields = dict(expect(data, dict))
     if issubclass(cls, Phase):
-        take_type(fields, {cls.__name__: cls})
+        take_tag(fields, [cls.__name__])
     with naming_the_field():
         return read_fields(fields, cls)
 
@@ -86,10 +86,14 @@ def read_as(data: object, cls: type[_T], name: str) -> _T:
         return _converter.structure(data, cls)
 
 
-def register(kind: Any, read: Callable[[object], object], write: Callable[[Any], object]) -> None:
-    """Say how a class or union is read and written where it is a field of another value."""
-    _converter.register_structure_hook(kind, lambda data, _: read(data))
-    _converter.register_unstructure_hook(kind, write)
+def register(
+    applies: Callable[[Any], bool],
+    read: Callable[[object, Any], object],
+    write: Callable[[Any], object],
+) -> None:
+    """Say how some classes or unions are read and written as fields of another value."""
+    _converter.register_structure_hook_func(applies, read)
+    _converter.register_unstructure_hook_func(applies, write)
 
 
 @contextlib.contextmanager
@@ -118,16 +122,16 @@ def expect(data: object, cls: type[_T]) -> _T:
     return data
 
 
-def take_type(fields: dict[str, Any], classes: Mapping[str, type]) -> type:
-    """Remove the tag from an object's fields, and give the class that it names."""
+def take_tag(fields: dict[str, Any], accepted: Collection[str]) -> str:
+    """Remove the tag from an object's fields, and return it if it is an accepted one."""
     if "type" not in fields:
         raise FormatError('missing field "type"')
     tag = fields.pop("type")
-    if not isinstance(tag, str) or tag not in classes:
+    if not isinstance(tag, str) or tag not in accepted:
         found = quoted(tag) if isinstance(tag, str) else _type_of(tag)
-        hint = suggestion(tag, classes) if isinstance(tag, str) else ""
-        raise FormatError(f'"type" is {found}, but must be {_one_of(list(classes))}{hint}')
-    return classes[tag]
+        hint = suggestion(tag, accepted) if isinstance(tag, str) else ""
+        raise FormatError(f'"type" is {found}, but must be {_one_of(list(accepted))}{hint}')
+    return tag
 
 
 def _type_of(data: object) -> str:
@@ -189,7 +193,8 @@ def _read_word(data: object, words: Any) -> str:
 
 def _read_drops(data: object, _: object) -> Mapping[Place, Action]:
     drops = _converter.structure(data, tuple[Drop, ...])
-    if len(actions := {drop.place: drop.action for drop in drops}) < len(drops):
+    actions = {drop.place: drop.action for drop in drops}
+    if len(actions) < len(drops):
         raise FormatError("a place appears twice")
     return actions
 
@@ -227,7 +232,7 @@ def _write_reason(reason: Reason) -> str:
 
 def _read_phase(data: object, _: object) -> Any:
     fields = dict(expect(data, dict))
-    return _converter.structure(fields, take_type(fields, _PHASES))
+    return _converter.structure(fields, _PHASES[take_tag(fields, _PHASES)])
 
 
 def _write_phase(phase: Phase) -> dict[str, Any]:

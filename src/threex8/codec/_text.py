@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from threex8._util.errors import FormatError
-from threex8._util.files import as_text
 from threex8._util.text import quoted
 from threex8.codec._fields import MAX_INTEGER
 
@@ -28,11 +27,13 @@ _HINTS = {
 }
 
 
-def parse(text: str | bytes | bytearray, *, may_be_review: bool) -> object:
+def size_limit(tag: str) -> int:
+    """How many characters the text of such a value may have."""
+    return MAX_REVIEW_SIZE if tag == "Review" else MAX_SIZE
+
+
+def parse(text: str) -> object:
     """Dicts and lists. NaN and the infinities come out as floats, which no field accepts."""
-    text = as_text(text, limit=MAX_REVIEW_SIZE if may_be_review else MAX_SIZE)
-    if '"Review"' not in text:
-        text = as_text(text, limit=MAX_SIZE)
     _check_depth(text)
     try:
         return json.loads(text, object_pairs_hook=_object, parse_int=_integer)
@@ -42,17 +43,24 @@ def parse(text: str | bytes | bytearray, *, may_be_review: bool) -> object:
 
 
 def pretty(data: Any, indent: str = "", lead: int = 0) -> str:
-    """Indented JSON, in which a list of cards, and whatever fits the width, stays on one line."""
-    flat, inner = json.dumps(data), indent + "  "
-    if indent and (lead + len(flat) < _WIDTH or "{" not in flat):
+    """Indented JSON. Inside it, a list of cards and whatever fits the width stay on one line.
+
+    ``indent`` is that of the line on which the data starts, and ``lead`` is its column.
+    """
+    flat = json.dumps(data)
+    fits = lead + len(flat) < _WIDTH
+    holds_an_object = "{" in flat
+    if indent and (fits or not holds_an_object):
         return flat
+    inner = indent + "  "
     if isinstance(data, list):
         lines = [inner + pretty(item, inner, len(inner)) for item in data]
     else:
         heads = [f"{inner}{json.dumps(name)}: " for name in data]
         pairs = zip(heads, data.values(), strict=True)
         lines = [head + pretty(item, inner, len(head)) for head, item in pairs]
-    return "\n".join([flat[0], ",\n".join(lines), indent + flat[-1]])
+    opening, closing = flat[0], flat[-1]
+    return "\n".join([opening, ",\n".join(lines), indent + closing])
 
 
 def _check_depth(text: str) -> None:
@@ -82,7 +90,9 @@ def _integer(digits: str) -> int:
 def _explanation(error: json.JSONDecodeError) -> str:
     # Python versions differ on whether they stop at a comma or after it.
     before = error.doc[: error.pos].rstrip(" \t\r\n")
-    rest = "," * before.endswith(",") + error.doc[error.pos :]
+    rest = error.doc[error.pos :]
+    if before.endswith(","):
+        rest = "," + rest
     for pattern, hint in _HINTS.items():
         if re.match(pattern, rest):
             return hint
