@@ -66,3 +66,11 @@ def test_the_tutorials_blocks_in_a_file_print_what_it_shows():
         [sys.executable, "tutorial.py"], capture_output=True, text=True, check=True
     )
     assert run.stdout == "".join(example.want for example in blocks).replace("<BLANKLINE>", "")
+
+
+@pytest.mark.parametrize("guide", [place for place in TEXTS if place.startswith("docs/guides/")])
+def test_a_guides_blocks_in_a_file_run_to_the_end(guide):
+    blocks = [example.source for example, _ in examples(TEXTS[guide])]
+    Path("guide.py").write_text("".join(blocks), "utf-8")
+    run = subprocess.run([sys.executable, "guide.py"], capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr
