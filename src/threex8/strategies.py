@@ -138,7 +138,8 @@ def _candidate_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action
         return st.sampled_from([*range(size), *range(size), -1, size])
 
     hand = state.hand if isinstance(state, tx.View) else state.players[state.current].hand
-    any_card, slot = index_near(len(state.rules.cards)), index_near(state.rules.row_slots)
+    any_card = index_near(len(state.rules.cards))
+    slot = index_near(state.rules.row_slots)
     held = st.sampled_from(hand) if hand else any_card
     neighbours = st.builds(
         lambda first, count: hand[first : first + count],

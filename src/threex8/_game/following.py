@@ -189,7 +189,8 @@ def _naming_the_card(view: View, hidden: HiddenCards, violation: Violation) -> s
     if not not_held and violation.reason is not Reason.NOT_ON_DISPLAY:
         return ""
     card = violation.cards[0]
-    name, why = card_name(card, view.rules), whereabouts(view, card)
+    name = card_name(card, view.rules)
+    why = whereabouts(view, card)
     if not not_held:
         claim = f"{name} is not on the display"
     elif view.seat == view.current:

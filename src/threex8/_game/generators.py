@@ -73,7 +73,8 @@ def steered_action(state: tx.State, rng: random.Random) -> tx.Action:
 
 
 def _score(state: tx.State, action: tx.Action) -> float:
-    rules, mover = state.rules, state.players[state.current]
+    rules = state.rules
+    mover = state.players[state.current]
 
     def gain(slot: int, cards: tuple[int, ...]) -> float:
         row = mover.rows[slot]
@@ -100,7 +101,8 @@ def _score(state: tx.State, action: tx.Action) -> float:
 
 def _double_completion_bonus(state: tx.State, play: tx.Play) -> float:
     """With short rows, half of all games put off a win until two rows can be completed at once."""
-    rules, mover = state.rules, state.players[state.current]
+    rules = state.rules
+    mover = state.players[state.current]
     rows = mover.rows
     others = [row for slot, row in enumerate(rows) if slot != play.row and not row.completed]
     spare = len(rows[play.row].cards + play.cards) - rules.row_length

@@ -42,7 +42,8 @@ class Pile(NamedTuple):
         rng.shuffle(rest)
         for seat, count in enumerate(self.held):
             if seat not in hands:
-                hands[seat], rest = rest[:count], rest[count:]
+                hands[seat] = rest[:count]
+                rest = rest[count:]
         return [*(hands[seat] for seat in range(len(self.held))), rest]
 
     def can_be_dealt(self) -> bool:
@@ -190,7 +191,8 @@ class _PassersHands:
 
 UNSEEN = -1  # a placeholder for a card that lies face down
 
-_player, _state = unchecked(Player), unchecked(State)
+_player = unchecked(Player)
+_state = unchecked(State)
 
 
 def determinize(
@@ -244,7 +246,8 @@ def _validated(view: View) -> HiddenCards:
             raise InvalidStateError("conservation", f"players[{seat}].hand_size is not its hand's")
     hidden = HiddenCards.of(view)
     [pile] = hidden.piles
-    sizes, cards = [*pile.held, view.draw_pile_size], pile.cards
+    sizes = [*pile.held, view.draw_pile_size]
+    cards = pile.cards
     if min(sizes) < 0 or sum(sizes) != len(cards):
         raise InvalidStateError(
             "conservation", f"hand_size and draw_pile_size do not fit {len(cards)} hidden cards"

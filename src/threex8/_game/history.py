@@ -284,7 +284,8 @@ class History(_Fields[_Position]):
         names: tuple[str, ...] | None = None,
         tags: Mapping[str, str] | None = None,
     ) -> Self:
-        names, tags = self.names if names is None else names, self.tags if tags is None else tags
+        names = self.names if names is None else names
+        tags = self.tags if tags is None else tags
         history = object.__new__(type(self))
         history.__attrs_init__(self.start, names, tags, node, ending, self._listing)
         return history

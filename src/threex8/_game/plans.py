@@ -76,7 +76,8 @@ def _plans(root: _Line, discards: bool) -> Iterator[tuple[Action, ...]]:
         yield from _distinct(_endings(starts, discards), state.current)
         return
     # The core lists all plays of a hand at once, so it is given one colour at a time.
-    rules, hand = state.rules, state.players[state.current].hand
+    rules = state.rules
+    hand = state.players[state.current].hand
     numbers = [card for card in hand if not rules.is_blocker(card)]
     for _, cards in groupby(numbers, rules.colour):
         yield from _distinct(_plays(starts, tuple(cards), discards), state.current)

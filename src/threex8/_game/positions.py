@@ -46,7 +46,8 @@ def new_view(
         twice, or the hand or the display has not as many cards as the rules deal.
     """
     model = view(new_game(players, seed=0, rules=rules, first=first), seat)
-    own, face_up = _cards(hand, "hand"), _cards(display, "display")
+    own = _cards(hand, "hand")
+    face_up = _cards(display, "display")
     for name, cards, dealt in ("hand", own, model.hand), ("display", face_up, model.display):
         if len(cards) != len(dealt):
             raise InvalidValueError(f"{name} must have {len(dealt)} cards, not {len(cards)}")
@@ -101,11 +102,9 @@ def new_position(
     held = {seat: _cards(cards, "a hand") for seat, cards in _by_seat(hands, seats, "hands")}
     slots = {seat: _slots(given, rules) for seat, given in _by_seat(rows, seats, "rows")}
     face_up = None if display is None else _cards(display, "display")
-    top, discard, removed = (
-        _cards(top, "top"),
-        _cards(discard, "discard"),
-        _cards(removed, "removed"),
-    )
+    top = _cards(top, "top")
+    discard = _cards(discard, "discard")
+    removed = _cards(removed, "removed")
 
     named = Counter([*(face_up or ()), *top, *discard, *removed])
     named.update(card for hand in held.values() for card in hand)

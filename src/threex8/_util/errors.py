@@ -40,7 +40,7 @@ class MissingExtraError(Threex8Error, ImportError):
 
 
 def install_command(extra: str) -> str:
-    """Double quotes are the ones that every shell removes. cmd.exe would pass single ones on."""
+    """The command that installs an extra. It has double quotes, as cmd.exe keeps single ones."""
     return f'pip install "threex8[{extra}]"'
 
 

@@ -10,7 +10,9 @@ _LETTERS_SHOWN = 40
 
 def quoted(words: str) -> str:
     """The words in quotes, made short and safe to print."""
-    short = words[:_LETTERS_SHOWN] + "..." * (len(words) > _LETTERS_SHOWN)
+    short = words[:_LETTERS_SHOWN]
+    if len(words) > _LETTERS_SHOWN:
+        short += "..."
     text = json.dumps(short, ensure_ascii=False)
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 

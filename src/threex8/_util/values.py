@@ -38,7 +38,7 @@ class FrozenDict(dict[_K, _T]):
 
 
 def constants_of(code: CodeType) -> tuple[object, ...]:
-    """Its constants. Since Python 3.14, small integers stand in the instructions instead."""
+    """The constants of some code. Python 3.14 keeps the small integers in the instructions."""
     small = [each.arg for each in dis.get_instructions(code) if each.opname == "LOAD_SMALL_INT"]
     return (*code.co_consts, *small)
 

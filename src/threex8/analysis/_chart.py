@@ -10,7 +10,9 @@ from threex8.messages._localiser import Localiser
 
 _WIDTH, _HEIGHT = 720, 380
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 696, 76, 326  # of the plot
-_PAPER, _INK, _GRID = "#fbf7ee", "#14202b", "#d9d3c3"
+_PAPER = "#fbf7ee"
+_INK = "#14202b"
+_GRID = "#d9d3c3"
 # Each seat has a colour that the colour-blind tell apart, and a dash pattern for print.
 _LINES = (("#0072b2", "none"), ("#d55e00", "8 4"), ("#007a5a", "2 5"), ("#a8457f", "10 4 2 4"))
 _LONGEST_NAME = 14

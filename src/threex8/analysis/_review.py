@@ -223,7 +223,8 @@ class Review(JsonValue):
         yield 0, "\n".join(line.strip() for line in self._totals(locale))
         end = 0
         for turn, chances in zip(self.turns, self.chances[1:], strict=True):
-            place, end = end, end + len(turn.actions)
+            place = end
+            end = end + len(turn.actions)
             for choice in turn.choices:
                 place = min(place + len(choice.played.actions), end)
                 if _is_blamed(turn, choice):
@@ -294,7 +295,8 @@ def _check_chances(chances: tuple[float, ...], players: int, path: str) -> None:
 
 
 def _headline(locale: Localiser, turn: TurnReview) -> str:
-    player, lost = locale.player(turn.player), points(locale, turn.loss or 0.0)
+    player = locale.player(turn.player)
+    lost = points(locale, turn.loss or 0.0)
     key = "review_missed_win" if _missed_a_win(turn) else "review_mistake"
     return locale.say(key, turn=turn.number + 1, player=player, lost=lost)
 

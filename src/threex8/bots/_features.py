@@ -28,7 +28,11 @@ from threex8.bots._bitboards import (
 Vector: TypeAlias = int
 """One weight for each hidden unit, in packed integer lanes, so that one addition adds them all."""
 
-COLOURS, COLOUR_SIZE, LENGTH, STAGES = 11, 10, 8, 3  # the game that the tables describe
+# The game that the tables describe.
+COLOURS = 11
+COLOUR_SIZE = 10
+LENGTH = 8
+STAGES = 3
 _COLOUR = (1 << COLOUR_SIZE) - 1  # the cards of the lowest colour
 _MOST_WORK = STAGES * LENGTH
 
@@ -365,7 +369,8 @@ class Features:
     @Memoised
     def of_hand(self, hand: Cards, unseen: int, stage: int) -> HandFeatures:
         """The sum for a hand on its own."""
-        vectors, around = self.vectors, self.around
+        vectors = self.vectors
+        around = self.around
         size = (hand & around.numbers).bit_count() + unseen
         coming = around.pool & ~hand
         total = self.of_table(min(size, 20), min(unseen, 12), stage)
@@ -390,7 +395,8 @@ class Features:
     @Memoised
     def of_table(self, size: int, unseen: int, stage: int) -> Vector:
         """The sum for the hand's size, the order of play and the draw pile."""
-        vectors, around = self.vectors, self.around
+        vectors = self.vectors
+        around = self.around
         return (
             vectors[SIZE[stage][size]]
             + vectors[UNSEEN[stage][unseen]]

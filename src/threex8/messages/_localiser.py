@@ -132,7 +132,8 @@ class Localiser:
 
     def range(self, colours: Iterable[int]) -> str:
         """The numbers that have these colours, with neighbouring colours as one range."""
-        size, chosen = self.rules.cards_per_colour, set(colours)
+        size = self.rules.cards_per_colour
+        chosen = set(colours)
         firsts = sorted(colour * size for colour in chosen if colour - 1 not in chosen)
         lasts = sorted((colour + 1) * size - 1 for colour in chosen if colour + 1 not in chosen)
         spans = zip(firsts, lasts, strict=True)

@@ -36,7 +36,8 @@ def blocker_text(card: SupportsIndex, *, language: str = "en", rules: Rules = ST
     :returns: its name, and what each half forbids.
     :raises InvalidValueError: if the card is no blocker, or the language is unknown.
     """
-    locale, number = Localiser(language, rules), integer(card, "a card")
+    locale = Localiser(language, rules)
+    number = integer(card, "a card")
     return f"{locale.card(number)} {locale.halves(number)}"
 
 
@@ -72,7 +73,8 @@ def colour_range(colours: Iterable[SupportsIndex], *, rules: Rules = STANDARD) -
     :returns: ranges with commas between them. It is empty for no colours.
     :raises InvalidValueError: if the rules have no such colour.
     """
-    locale, given = Localiser("en", rules), items(colours, "colours")
+    locale = Localiser("en", rules)
+    given = items(colours, "colours")
     return locale.range([integer_in(colour, 0, rules.colours - 1, "a colour") for colour in given])
 
 

@@ -142,12 +142,15 @@ def loads_turn(
             raise tx.InvalidValueError("seat needs a view, which tells whose turn it is")
         return tuple([_actions.read(_typed.joined(words), rules) for words in _typed.split(text)])
     _check_mover(view, view.is_over, seat)
-    actions, views = [], [view]
+    actions = []
+    latest = view
 
     def carry_out(words: str) -> tx.View:
-        actions.append(_actions.read(words, rules))
-        views.append(preview(views[-1], actions[-1])[0])
-        return views[-1]
+        nonlocal latest
+        action = _actions.read(words, rules)
+        actions.append(action)
+        latest, _ = preview(latest, action)
+        return latest
 
     _typed.read_turn(text, view, carry_out)
     return tuple(actions)
@@ -184,14 +187,15 @@ def play_turn(history: _History, text: str, *, seat: SupportsIndex | None = None
             history = history.play(action)
         return history
     _check_mover(history.view, history.outcome is not None, seat)
-    logs = [history]
+    transcript = history
 
     def carry_out(words: str) -> tx.View:
-        logs.append(_seen.play(logs[-1], words))
-        return logs[-1].view
+        nonlocal transcript
+        transcript = _seen.play(transcript, words)
+        return transcript.view
 
     _typed.read_turn(text, history.view, carry_out)
-    return logs[-1]
+    return transcript
 
 
 def _check(text: str, rules: tx.Rules, view: tx.View | None) -> tx.Rules:
@@ -207,7 +211,10 @@ def _check(text: str, rules: tx.Rules, view: tx.View | None) -> tx.Rules:
 
 
 def _check_mover(view: tx.View, ended: bool, seat: SupportsIndex | None) -> None:
-    """Refuse before reading, since an error about the text could tell of the mover's hand."""
+    """Refuse a seat that may not act.
+
+    This comes first, since an error about the text could tell of the mover's hand.
+    """
     out_of_turn = seat is not None and integer(seat, "seat") != view.current
     if ended or out_of_turn:
         reason = tx.Reason.GAME_OVER if ended else tx.Reason.NOT_YOUR_TURN

@@ -63,7 +63,8 @@ def read(text: str, rules: tx.Rules) -> tx.Action:
     """The action that words stand for. The error quotes them, and shows the right form."""
     check_size(text)
     first, *rest = spelling.split(text) or [""]
-    verb, cannot = first.lower(), f"cannot read {quoted(text.strip())}"
+    verb = first.lower()
+    cannot = f"cannot read {quoted(text.strip())}"
     if verb not in EXAMPLES:
         *most, last = EXAMPLES
         hint = suggestion(verb, EXAMPLES)
@@ -91,6 +92,7 @@ def _action(verb: str, rest: list[str], rules: tx.Rules) -> tx.Action:
             return tx.DiscardRow(spelling.slot(row))
         case _, [] if verb in _BARE:
             return _BARE[verb]
-    if surplus := rest[len(spelling.split(EXAMPLES[verb])) - 1 :]:
+    _, *expected = spelling.split(EXAMPLES[verb])
+    if surplus := rest[len(expected) :]:
         raise tx.FormatError(f"the action should end before {quoted(surplus[0])}")
     raise tx.FormatError("something is missing")
