@@ -126,6 +126,7 @@ def _games(
     while len(history) <= length and not game.state.is_over:
         game = game.play(steered_action(game.state, rng))
         history.append(game)
+    # If the game ended before that length, wrap round, so that not too many examples are endings.
     return game if whole else history[length % len(history)]
 
 
@@ -134,7 +135,10 @@ def _drawn(draw: st.DrawFn, value: _T | st.SearchStrategy[_T]) -> _T:
 
 
 def _candidate_actions(state: tx.State | tx.View) -> st.SearchStrategy[tx.Action]:
+    """Actions that are made of the position's own cards and rows, and so are nearly legal."""
+
     def index_near(size: int) -> st.SearchStrategy[int]:
+        """Mostly an index of so many items, and sometimes one just outside them."""
         return st.sampled_from([*range(size), *range(size), -1, size])
 
     hand = state.hand if isinstance(state, tx.View) else state.players[state.current].hand

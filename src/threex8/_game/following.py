@@ -151,6 +151,7 @@ class _FollowingTable(ReportingTable):
 
 
 def _face_down(cards: tuple[int, ...], seed: int, number: int) -> tuple[int, ...]:
+    """Takes the place of the shuffle, whose order a seat cannot know."""
     return (UNSEEN,) * len(cards)
 
 
@@ -183,15 +184,17 @@ def _cards_from_hand(action: Action) -> tuple[int, ...]:
     return (action.card,) if isinstance(action, Block) else ()
 
 
+_MISSING_CARD = (Reason.NOT_IN_HAND, Reason.BLOCKER_NOT_IN_HAND, Reason.NOT_ON_DISPLAY)
+
+
 def _naming_the_card(view: View, hidden: HiddenCards, violation: Violation) -> str:
     """The sentence for a card that is not where an action takes it from. Otherwise empty."""
-    not_held = violation.reason in (Reason.NOT_IN_HAND, Reason.BLOCKER_NOT_IN_HAND)
-    if not not_held and violation.reason is not Reason.NOT_ON_DISPLAY:
+    if violation.reason not in _MISSING_CARD:
         return ""
     card = violation.cards[0]
     name = card_name(card, view.rules)
     why = whereabouts(view, card)
-    if not not_held:
+    if violation.reason is Reason.NOT_ON_DISPLAY:
         claim = f"{name} is not on the display"
     elif view.seat == view.current:
         claim = f"You do not hold {name}"
@@ -258,7 +261,7 @@ def advance(view: View, events: Iterable[ev.Event]) -> View:
     try:
         while done < len(events):
             action = _action_behind(view, events[done])
-            expected = preview(view, action)[1]
+            _, expected = preview(view, action)
             view = _follow_step(view, action, events[done : done + len(expected)], expected)
             done += len(expected)
     except (IllegalActionError, InvalidValueError) as error:
@@ -300,16 +303,19 @@ def _follow_step(
         raise InvalidValueError("they were redacted for another seat")
     for found, wanted in zip_longest(seen, expected):
         # A preview cannot know the cards from the draw pile, so those are left to `follow`.
-        if found != wanted and not (cards_shown([wanted]) and _alike(found, wanted)):
-            name = type(wanted).__name__ if cards_shown([wanted]) else wanted
+        shows_a_card = bool(cards_shown([wanted]))
+        if found != wanted and not (shows_a_card and _alike(found, wanted)):
+            name = type(wanted).__name__ if shows_a_card else wanted
             raise InvalidValueError(f"expected {name}, found {found or 'no more events'}")
-    after = follow(view, action, shown=cards_shown(seen))[0]
-    for card in cards_shown(event for event in given if event not in seen):  # not redacted
+    after, _ = follow(view, action, shown=cards_shown(seen))
+    # Events that were not redacted name the cards that other seats drew. Those must be hidden ones.
+    for card in cards_shown(event for event in given if event not in seen):
         if where := whereabouts(after, card):
             raise InvalidValueError(f"{card_name(card, view.rules)} cannot be drawn: {where}")
     return after
 
 
 def _alike(one: ev.Event | None, other: ev.Event) -> bool:
+    """Whether two events are of one class and one player, whatever their cards."""
     same_player = getattr(one, "player", None) == getattr(other, "player", None)
     return type(one) is type(other) and same_player

@@ -142,7 +142,12 @@ class _StateNode(Node[State]):
     __slots__ = ()
 
     def events(self) -> tuple[Event, ...]:
-        return () if self.edge is None else step(self.edge[0].position, self.edge[1])[1]
+        """The action is carried out again for its events, which most callers never ask for."""
+        if self.edge is None:
+            return ()
+        parent, action = self.edge
+        _, events = step(parent.position, action)
+        return events
 
 
 @final

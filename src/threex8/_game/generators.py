@@ -73,19 +73,20 @@ def steered_action(state: tx.State, rng: random.Random) -> tx.Action:
 
 
 def _score(state: tx.State, action: tx.Action) -> float:
+    """A rough measure of how much an action helps to build rows."""
     rules = state.rules
     mover = state.players[state.current]
 
     def gain(slot: int, cards: tuple[int, ...]) -> float:
+        """How much better a slot is with these cards than with its present ones."""
         row = mover.rows[slot]
-        lifted = row.blocker is not None and bool(cards)
-        return _row_value(rules, cards) - _row_value(rules, row.cards) + lifted
+        bonus_for_lifting = 1 if row.blocker is not None and cards else 0
+        return _row_value(rules, cards) - _row_value(rules, row.cards) + bonus_for_lifting
 
     match action, state.phase:
         case tx.Play(cards, slot), _:
-            return gain(slot, mover.rows[slot].cards + cards) + _double_completion_bonus(
-                state, action
-            )
+            longer_row = mover.rows[slot].cards + cards
+            return gain(slot, longer_row) + _double_completion_bonus(state, action)
         case tx.Shift(count, to), tx.Shifting(slot):
             cards = mover.rows[slot].cards
             return gain(slot, cards[:-count]) + gain(to, mover.rows[to].cards + cards[-count:])
@@ -100,7 +101,11 @@ def _score(state: tx.State, action: tx.Action) -> float:
 
 
 def _double_completion_bonus(state: tx.State, play: tx.Play) -> float:
-    """With short rows, half of all games put off a win until two rows can be completed at once."""
+    """Steer towards the rare win that completes two rows at once, by a play and its shift.
+
+    This happens only with short rows, and in the games with an odd seed. A winning play then scores
+    very high if its spare cards can complete another row, and otherwise very low.
+    """
     rules = state.rules
     mover = state.players[state.current]
     rows = mover.rows

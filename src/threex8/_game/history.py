@@ -67,11 +67,10 @@ class _LastListing(Generic[_Position]):
 
         new = list(takewhile(is_new, end.ancestry()))[::-1]
         shared = end.depth - len(new)
-        self._last = listing = (
-            positions[: shared + 1] + tuple([node.position for node in new]),
-            actions[:shared] + tuple([node.edge[1] for node in new if node.edge]),
-        )
-        return listing
+        positions = positions[: shared + 1] + tuple([node.position for node in new])
+        actions = actions[:shared] + tuple([node.edge[1] for node in new if node.edge])
+        self._last = positions, actions
+        return positions, actions
 
 
 @attrs.frozen(init=False, eq=False, repr=False, getstate_setstate=False, match_args=False)
@@ -269,7 +268,9 @@ class History(_Fields[_Position]):
     def _steps_since(
         self, count: SupportsIndex
     ) -> list[tuple[Node[_Position], Action, Node[_Position]]]:
-        wanted = len(range(self._node.depth)[integer(count, "count") :])
+        """The steps of ``actions[count:]``, first to last. ``count`` works as in any slice."""
+        places = range(self._node.depth)
+        wanted = len(places[integer(count, "count") :])
         return list(islice(self._node.steps_back(), wanted))[::-1]
 
     def _refuse_if_ended(self) -> None:
@@ -284,6 +285,7 @@ class History(_Fields[_Position]):
         names: tuple[str, ...] | None = None,
         tags: Mapping[str, str] | None = None,
     ) -> Self:
+        """A history with the same start that ends at this node. No action is played again."""
         names = self.names if names is None else names
         tags = self.tags if tags is None else tags
         history = object.__new__(type(self))
@@ -291,6 +293,7 @@ class History(_Fields[_Position]):
         return history
 
     def _turns_back(self) -> Iterator[Turn]:
+        """Each turn that has an action, last first."""
         for number, group in groupby(self._node.steps_back(), lambda step: step[0].position.turn):
             before, actions, after = zip(*reversed(list(group)), strict=True)
             end = after[-1].position

@@ -61,6 +61,7 @@ class _Line(NamedTuple):
     state: State
 
     def options(self, hand: tuple[int, ...] = ()) -> tuple[Action, ...]:
+        """The legal actions, if the mover held only these cards."""
         return list_actions(self.state, hand)
 
     def then(self, action: Action) -> "_Line":
@@ -102,7 +103,7 @@ def _after_discards(root: _Line) -> list[_Line]:
 
 
 def _ends(line: _Line, discard: DiscardRow) -> bool:
-    """Whether a discard is the end of a plan."""
+    """Whether a discard ends the plan, as it does for the row that was just played to."""
     return line.then(discard).state.phase != line.state.phase
 
 
@@ -115,7 +116,10 @@ def _plays(starts: list[_Line], hand: tuple[int, ...], discards: bool) -> Iterat
 
 
 def _endings(lines: list[_Line], discards: bool) -> Iterator[_Line]:
-    """Each way to finish the shift step. Skips come first, to stand for the shifts they equal."""
+    """Each way to finish the shift step.
+
+    Skips come first. If a shift leaves the same table as a skip does, `_distinct` keeps the skip.
+    """
     yield from (line.then(SkipShift()) for line in lines)
     for line in lines:
         for action in line.options():

@@ -45,6 +45,7 @@ def new_view(
     :raises InvalidValueError: if an argument is out of range, a card does not exist or is named
         twice, or the hand or the display has not as many cards as the rules deal.
     """
+    # Any deal checks the other arguments, and tells how many cards the hand and the display have.
     model = view(new_game(players, seed=0, rules=rules, first=first), seat)
     own = _cards(hand, "hand")
     face_up = _cards(display, "display")
@@ -97,6 +98,7 @@ def new_position(
         twice, or too few cards are left to deal.
     :raises InvalidStateError: if :func:`validate` refuses the position.
     """
+    # An ordinary deal checks the arguments, and supplies all that the caller leaves out.
     model = new_game(players, seed=seed, rules=rules)
     seats = len(model.players)
     held = {seat: _cards(cards, "a hand") for seat, cards in _by_seat(hands, seats, "hands")}

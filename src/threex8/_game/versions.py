@@ -1,19 +1,28 @@
 """Which version of a stored format holds which settings of `Rules`."""
 
+from collections.abc import Sequence
+
 from threex8._core.rules import LIMITS, STANDARD, Rules, changes
 from threex8._util.errors import FormatError
 
 
 class Versions:
-    """Made from the numbers that each released version added. Any others make the next version."""
+    """Which settings each version of one format can hold.
 
-    def __init__(self, *released: str) -> None:
-        self._since = dict.fromkeys(LIMITS, len(released) + 1)
-        self._since |= {name: n for n, added in enumerate(released, 1) for name in added.split()}
+    A setting that no released version lists belongs to the next version.
+    """
+
+    def __init__(self, *released: Sequence[str]) -> None:
+        """Each argument has the settings that one released version added, from version 1 on."""
+        next_version = len(released) + 1
+        self._since = dict.fromkeys(LIMITS, next_version)
+        for version, added in enumerate(released, 1):
+            for name in added:
+                self._since[name] = version
         self.newest = max(len(released), *self._since.values())
 
     def needed_for(self, rules: Rules) -> int:
-        """The oldest version that holds these rules. It is written, so older clients read on."""
+        """The oldest version that holds these rules. Writing it lets older clients read a file."""
         return max([self._since.get(name, 1) for name in changes(rules)], default=1)
 
     def added_after(self, version: int) -> dict[str, int]:
@@ -32,7 +41,15 @@ class Versions:
 
 
 _FIRST = (
-    "colours cards_per_colour row_length rows_to_win row_slots hand_size display_size block_draws"
+    "colours",
+    "cards_per_colour",
+    "row_length",
+    "rows_to_win",
+    "row_slots",
+    "hand_size",
+    "display_size",
+    "block_draws",
 )
-JSON = Versions(_FIRST, "")
-RECORDS = Versions(_FIRST, "")
+# Version 2 of each format added no setting.
+JSON = Versions(_FIRST, ())
+RECORDS = Versions(_FIRST, ())

@@ -33,7 +33,7 @@ def how_to_play(*, rules: tx.Rules = tx.STANDARD, language: str = "en") -> str:
 
 
 def _actions(locale: Localiser) -> list[str]:
-    """The actions of which a turn has one."""
+    """A sentence or two for each action that can begin a turn."""
     rules = locale.rules
     say = locale.say
     shift = [say("how_shift")] if rules.row_slots > 1 else []

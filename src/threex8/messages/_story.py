@@ -95,7 +95,8 @@ def narrate(
 def _story(locale: Localiser, seen: tx.Transcript, turns: Sequence[tx.Turn]) -> str:
     """The turns, with the transcript's comments and outcome."""
     end, _, ending = snapshot(seen)
-    width = len(str((turns[-1].number if turns else end.turn) + 1))
+    last_turn = turns[-1].number if turns else end.turn
+    width = len(str(last_turn + 1))
     lines = list(_comment(seen.comments.get(0, ""), indent=0))
     for turn in turns:
         told = _turn(locale, [event for event in turn.events if not isinstance(event, tx.GameWon)])
@@ -119,7 +120,7 @@ def _comment(text: str, indent: int) -> Iterator[str]:
 
 
 def _turn(locale: Localiser, events: Sequence[tx.Event]) -> str:
-    """One sentence. A turn has several players only if the caller left out a `TurnEnded`."""
+    """A turn as one sentence. It is about several players if the caller left out a `TurnEnded`."""
     moves = [event for event in events if isinstance(event, PlayerEvent)]
     parts: list[str] = []
     for seat, own in groupby(moves, lambda move: move.player):
@@ -132,7 +133,7 @@ def _turn(locale: Localiser, events: Sequence[tx.Event]) -> str:
 
 
 def _clauses(locale: Localiser, seat: int, moves: Iterable[PlayerEvent]) -> Iterator[str]:
-    """Draws of one kind that follow each other share a clause."""
+    """A clause for each move. Draws of one kind that follow each other share a clause."""
     for kind, run in groupby(moves, _kind_of_draw):
         if kind is None:
             yield from (_short_verb_phrase(locale, move) for move in run)
@@ -143,6 +144,7 @@ def _clauses(locale: Localiser, seat: int, moves: Iterable[PlayerEvent]) -> Iter
 
 
 def _kind_of_draw(move: PlayerEvent) -> str | None:
+    """The key of the phrase for a draw, or None if the move is no draw."""
     if isinstance(move, tx.CardDrawn):
         return "draws_unseen" if move.card is None else "draws"
     return "takes_briefly" if isinstance(move, tx.CardTaken) else None

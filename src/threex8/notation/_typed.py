@@ -21,7 +21,8 @@ def _typed_for(key: str) -> set[str]:
 
 
 VERBS = {word: verb for verb in actions.EXAMPLES for word in _typed_for(verb)}
-FROM, FILLERS = _typed_for("from"), _typed_for("fillers")
+FROM = _typed_for("from")
+FILLERS = _typed_for("fillers")
 
 
 def split(text: str) -> list[list[str]]:
@@ -53,7 +54,8 @@ def strict(words: list[str], view: tx.View) -> str:
     rules = view.rules
     match words:
         case ["shift", "from", first, row]:
-            named, to_the_end = [first], True
+            named = [first]
+            to_the_end = True
         case ["shift", "from", *_]:
             raise _unreadable(words, 'name one card and a row (write it like "shift from 42 B")')
         case ["shift", *named, row] if named and _names_cards(named, rules):
@@ -61,7 +63,8 @@ def strict(words: list[str], view: tx.View) -> str:
         case _:
             return joined(words)
     try:
-        cards, slot = sorted(spelling.card(word, rules) for word in named), spelling.slot(row)
+        cards = sorted(spelling.card(word, rules) for word in named)
+        slot = spelling.slot(row)
     except tx.FormatError as error:
         raise _unreadable(words, str(error)) from None
     if not isinstance(view.phase, tx.Shifting):  # no shift is legal, and the rules will say why
@@ -92,12 +95,15 @@ def _unreadable(words: list[str], fault: str) -> tx.FormatError:
 def read_turn(text: str, view: tx.View, carry_out: Callable[[str], tx.View]) -> None:
     """Pass each action of a typed turn to ``carry_out``, which returns the view after it."""
     turn = view.turn
-    for place, words in enumerate(split(text)):
+    has_acted = False
+    for words in split(text):
         draws = words[0] in ("draw", "take")
         if draws and isinstance(view.phase, tx.Shifting):
-            view, place = carry_out("skip"), place + 1
-        if draws and place and view.is_over:
+            view = carry_out("skip")
+            has_acted = True
+        if draws and has_acted and view.is_over:
             continue  # a winning move must not be lost to the habit of drawing after it
         if view.turn != turn:
             raise tx.FormatError(f"the turn is over before {quoted(joined(words))}")
         view = carry_out(strict(words, view))
+        has_acted = True
