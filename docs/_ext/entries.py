@@ -10,6 +10,7 @@ import attrs
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.util import logging
+from sphinx.util.inspect import object_description
 
 import threex8
 
@@ -71,6 +72,14 @@ def hide_protocol_arguments(app, what, name, cls, *_):
     return ("", None) if what == "class" and Protocol in cls.__bases__ else None
 
 
+def name_the_standard_blockers(app, what, name, value, options, signature, result):
+    """Autodoc spells out any default that is a tuple, even one with a short repr of its own."""
+    spelled_out = object_description(threex8.STANDARD.blockers)
+    if signature and spelled_out in signature:
+        return signature.replace(spelled_out, "STANDARD.blockers"), result
+    return None
+
+
 def put_types_beside_names(app, what, name, value, options, lines):
     """Napoleon gives each attribute's type a paragraph. As an option, it follows the name."""
     text = re.sub(
@@ -84,6 +93,7 @@ def put_types_beside_names(app, what, name, value, options, lines):
 def setup(app):
     app.connect("autodoc-process-docstring", put_types_beside_names, priority=600)
     app.connect("autodoc-process-signature", hide_protocol_arguments)
+    app.connect("autodoc-process-signature", name_the_standard_blockers)
     app.connect("env-check-consistency", check_members)
     app.connect("object-description-transform", check)
     return {"parallel_read_safe": True}

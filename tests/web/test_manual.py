@@ -95,3 +95,16 @@ def test_an_action_links_to_its_rule_and_back(visit):
     page.locator('[id="threex8.Shift"] + dd').get_by_role("link", name="P2").click()
     page.locator(":target + dd").get_by_role("link", name="Shift", exact=True).click()
     page.wait_for_url("**/reference/core.html#threex8.Shift")
+
+
+def test_the_signature_of_rules_does_not_spell_out_the_blockers(visit):
+    signature = visit("reference/core.html").locator('[id="threex8.Rules"]').inner_text()
+    assert "= STANDARD.blockers," in signature
+
+
+@pytest.mark.parametrize("address", ["strengths.html", "guides/analysis.html"])
+def test_a_plot_fits_a_phone(visit, address):
+    page = visit(address)
+    page.set_viewport_size({"width": 360, "height": 667})
+    box = page.locator("article p > img").first.bounding_box()
+    assert box["x"] + box["width"] <= 360

@@ -90,7 +90,7 @@ class Formula:
         return self._turns(rows, hand, owed, 0.0)
 
     def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
-        """The same, with a card to be chosen from a new display."""
+        """The cost after growing the hand, with a card still to be chosen from a new display."""
         return self._turns(rows, hand, 1, self._weights.choice)
 
     def harm(self, seat: int, rows: Rows) -> float:

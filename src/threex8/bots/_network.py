@@ -64,7 +64,7 @@ class Network:
         return self._opposition(self.context.display & ~hand) - self._layers.own.output(units)
 
     def cost_of_growing(self, rows: Rows, hand: Cards) -> float:
-        """The same, with a card to be chosen from a new display."""
+        """The cost after growing the hand, with a card still to be chosen from a new display."""
         units = self._units(self._mover, self._layers.own, rows, hand, 1)
         units += self._mover.growing(self._stage(rows), hand)
         return self._opposition(0) - self._layers.own.output(units)
@@ -176,7 +176,7 @@ def _surroundings(context: SearchContext, seat: int, wait: int) -> Surroundings:
 
 
 def _threat(context: SearchContext, blockers: Cards, held: Cards) -> int:
-    """3 if an opponent is known to hold one of these blockers, or else up to 2 hidden ones."""
+    """3 if an opponent is known to hold one of these blockers. Else the hidden ones, up to 2."""
     return 3 if blockers & held else min((blockers & context.hidden).bit_count(), 2)
 
 
@@ -204,5 +204,5 @@ def evaluator_for(context: SearchContext) -> Evaluator:
 
 
 def best_evaluator(view: tx.View) -> Evaluator:
-    """The same, for a view as it is."""
+    """`evaluator_for` the position that a view shows."""
     return evaluator_for(SearchContext(view))
