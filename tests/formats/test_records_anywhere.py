@@ -123,7 +123,7 @@ def test_one_games_encoding_does_not_change_anothers():
 @pytest.mark.parametrize("size", [5_000, 9_000, 40_000])
 @pytest.mark.parametrize("filler", ["x", "\n", "grow, draw\n", "{"])
 def test_a_game_past_the_size_limit_costs_one_game(monkeypatch, size, filler):
-    for module in ("_lines", "_reading"):
+    for module in ("_scanner", "_lines", "_games", "_reading"):
         monkeypatch.setattr(f"threex8.records.{module}.MAX_SIZE", 4_000)
     monkeypatch.setattr(decoding, "_BLOCK", 300)
     long = TEXT + filler * size + "\ngrow\n"

@@ -46,6 +46,11 @@ def blocks(file: IO[Any]) -> Iterator[str]:
     yield text.decode(data, final=True)
 
 
+def is_damaged(text: str) -> bool:
+    """Whether a text from `blocks` has a byte that `repaired` will refuse."""
+    return not text.isascii() and bool(_STRAY.search(text.translate(WINDOWS_1252)))
+
+
 def repaired(text: str) -> str:
     """One document's text, with the bytes that were not UTF-8 read as Windows-1252."""
     if _STRAY.search(text):

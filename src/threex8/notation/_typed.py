@@ -9,6 +9,7 @@ from threex8._core.rules import card_name, row_label
 from threex8._util.text import quoted
 from threex8.messages._catalogues import CATALOGUES
 from threex8.notation import _actions as actions
+from threex8.notation import _seen as seen
 from threex8.notation import _spelling as spelling
 
 MAX_SIZE = 2000
@@ -41,6 +42,27 @@ def split(text: str) -> list[list[str]]:
         else:
             parts[-1].append(word)
     return parts or [[""]]
+
+
+def begins_with_action(text: str) -> bool:
+    """Whether the text begins with a whole action, and then ends or goes on with another verb.
+
+    It asks only for the form, so it needs neither the rules nor a position.
+    """
+    without_refills = text[:MAX_SIZE].partition("(")[0]
+    first, *others = split(without_refills)
+    if any(words[0] not in actions.EXAMPLES for words in [first, *others[:1]]):
+        return False
+    # Which blockers there are depends on the rules, so a number card stands in for each.
+    words = [re.sub("^[xX](?=[0-9])", "", word) for word in first]
+    match words:
+        case ["shift", *_, last_card, row]:  # it may name its cards
+            words = ["shift", last_card, row]
+    try:
+        seen.read(joined(words), tx.STANDARD)
+    except tx.FormatError:
+        return False
+    return True
 
 
 def joined(words: list[str]) -> str:

@@ -12,8 +12,9 @@ from threex8._game.versions import RECORDS
 from threex8._util import files
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8.records import _header, _start, _turns
-from threex8.records._reading import Reader, Record
-from threex8.records._syntax import MAX_SIZE, RecordError
+from threex8.records._games import GameLines
+from threex8.records._reading import Reader, Record, only_game
+from threex8.records._tokens import MAX_SIZE, RecordError
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
@@ -56,7 +57,7 @@ def dumps(game: tx.Game | tx.Transcript) -> str:
     header = _header.write(lines, game.tags, RECORDS.needed_for(game.start.rules))
     text = "\n\n".join(filter(None, ["\n".join(header), "\n".join(_turns.write(game))])) + "\n"
     try:
-        Record(text)
+        Record(only_game(text))
     except tx.FormatError as error:
         raise tx.InvalidValueError(f"this game could not be loaded again: {error}") from None
     return text
@@ -83,7 +84,7 @@ def loads(text: str | bytes | bytearray, kind: Any = tx.Game) -> Any:
         several games, is of a newer version, or is past a limit.
     :raises WrongTypeError: if an argument has the wrong type.
     """
-    return Reader(kind).read(1, text)
+    return Reader(kind).read(text)
 
 
 def dump(game: tx.Game | tx.Transcript, path: str | os.PathLike[str]) -> None:
@@ -113,7 +114,7 @@ def load(path: str | os.PathLike[str], kind: Any = tx.Game) -> Any:
     :raises WrongTypeError: if an argument has the wrong type.
     """
     data = files.read_bytes(path, limit=MAX_SIZE)
-    return Reader(kind, path).read(1, data)
+    return Reader(kind, path).read(data)
 
 
 def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
@@ -172,11 +173,11 @@ def load_all(file: _File, kind: Any = tx.Game, *, skip: SupportsIndex = 0) -> It
     else:
         reader, file = Reader(kind), _stream(file, "read")
 
-    def read(line: int, text: str) -> tx.Game | tx.Transcript:
-        return reader.read(line, text)  # as deep in the stack as in `load`, for warnings
+    def read(game: GameLines) -> tx.Game | tx.Transcript:
+        return reader.read_one_of_many(game)  # as deep in the stack as in `load`, for warnings
 
-    # Unlike a generator, starmap goes on after an exception.
-    return itertools.starmap(read, itertools.islice(reader.games(file), skip, None))
+    # Unlike a generator, map goes on after an exception.
+    return map(read, itertools.islice(reader.games(file), skip, None))
 
 
 def _stream(file: Any, method: str) -> Any:

@@ -13,7 +13,7 @@ from threex8._util.text import quoted
 from threex8.notation import _spelling as spelling
 from threex8.records import _escapes
 from threex8.records._settings import one_number
-from threex8.records._syntax import Token, error_at, errors_at
+from threex8.records._tokens import Token, error_at, error_in, errors_at
 
 MAX_SETUP = 50_000  # characters on the reserved lines, other than the names
 
@@ -64,13 +64,14 @@ def _is_reserved(name: str, version: int) -> bool:
 class Header:
     """A header's lines by name. The constructor checks the version, and no other value."""
 
-    def __init__(self, lines: list[Token], following: Token) -> None:
+    def __init__(self, lines: list[Token], end: int) -> None:
         formats = [_version(line) for line in lines if line.name.lower() == "format"]
         self.version = formats[0] if formats else 1
         self.tags: dict[str, str] = {}
         self._tag_lines: list[Token] = []
         self._lines: dict[str, list[Token]] = {}
-        self._following = following
+        self._end = end  # the number of the line in which the header ends
+        self._start = lines[0].line if lines else end
         self._setup = 0
         for line in lines:
             self._add(line)
@@ -122,7 +123,7 @@ class Header:
 
     def missing(self, reason: str) -> tx.FormatError:
         """The error for a line that is not there. It is reported where the header ends."""
-        return error_at(self._following, reason)
+        return error_in(self._end, reason)
 
     def reject(self, names: Iterable[str], reason: str) -> None:
         """Raise if one of these lines is there."""
@@ -149,7 +150,7 @@ class Header:
     def players(self) -> int:
         """How many play."""
         if "Format" not in self:
-            raise self.missing(f"expected a 3x8 record's header, with {_FORMAT_LINE}")
+            raise error_in(self._start, f"expected a 3x8 record's header, with {_FORMAT_LINE}")
         last = max(self.given_names(), default=0)
         if "Players" not in self:
             if last + 1 < MIN_PLAYERS:

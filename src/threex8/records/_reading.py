@@ -1,19 +1,25 @@
-"""From a text or a file to histories, with errors and warnings that say where."""
+"""From a text or a file to histories, with errors and warnings that say where.
+
+The steps are: `_scanner` cuts the text into tokens, `_lines` gives each line its kind, `_games`
+groups the lines, `_prose` drops what is no record, and `_header` and `_turns` read the rest.
+"""
 
 import contextlib
 import itertools
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import UnionType
 from typing import IO, Any, Union, get_args, get_origin
 
 import threex8 as tx
 from threex8._util import decoding, files
-from threex8.records import _lines, _start, _syntax, _turns
+from threex8.records import _entries, _games, _lines, _prose, _slips, _start, _turns
+from threex8.records._games import GameLines
 from threex8.records._header import Header
-from threex8.records._syntax import MAX_SIZE, RecordError
+from threex8.records._lines import Kind, Line
+from threex8.records._tokens import MAX_SIZE, RecordError, Token, error_in
 from threex8.records._turns import History
 
 _MAX_WARNINGS = 10
@@ -25,22 +31,17 @@ _OTHER_KIND = {
 
 
 class Record:
-    """One game's text, as tokens. Making it checks the limits and the header, and plays nothing."""
+    """One game, as entries. Making it checks the limits and the header, and plays nothing."""
 
-    def __init__(self, content: str | bytes | bytearray, line: int = 1) -> None:
-        text, doubtful_prose = _lines.without_prose(files.as_text(content, limit=MAX_SIZE), line)
-        lines = []
-        for following in _syntax.tokens(text, line):
-            if following.kind == "tag":
-                lines.append(following)
-            elif following.kind not in ("comment", "line_comment"):
-                break
-        if not lines and _JSON.match(text):
-            raise RecordError("this is JSON, not a 3x8 record: threex8.codec reads JSON")
-        self._header = header = Header(lines, following)
-        named = header.given_names()  # they may begin turns, so the tokens depend on them
-        self._tokens = list(map(_syntax.checked, _syntax.tokens(text, line, named.values())))
-        self.doubts = itertools.chain(header.doubts(), doubtful_prose)
+    def __init__(self, game: GameLines) -> None:
+        if all(line.kind is not Kind.FORMAT for line in game.lines):
+            _refuse_what_is_no_record(game.lines)
+        tokens, skipped = _prose.parted(game.lines)
+        self._header = header = _header_of(tokens)
+        named = header.given_names()
+        self._entries = _entries.entries(tokens, named.values())
+        titles = [line for line in game.next_titles if line.kind in (Kind.PROSE, Kind.FENCE)]
+        self.doubts = itertools.chain(_slips.doubts(skipped + titles), header.doubts())
         players = header.players()
         names = [named.get(seat, "") for seat in range(players)] if named else []
         start = _start.read(header, players)
@@ -52,7 +53,53 @@ class Record:
 
     def replay(self) -> History:
         """Play the turns."""
-        return _start.with_outcome(self._header, _turns.read(self.empty, self._tokens))
+        return _start.with_outcome(self._header, _turns.read(self.empty, self._entries))
+
+
+def only_game(content: str | bytes | bytearray) -> GameLines:
+    """The lines of a text that must hold one game."""
+    lines = list(_lines.lines([files.as_text(content, limit=MAX_SIZE)]))
+    formats = [line for line in lines if line.kind is Kind.FORMAT]
+    if len(formats) > 1:
+        hint = "a record holds one game, and records.load_all reads a file of several"
+        raise error_in(formats[1].number, f"a second game begins: {hint}")
+    return GameLines(lines)
+
+
+def _header_of(tokens: Sequence[Token]) -> Header:
+    """The headers above the first turn."""
+    lines = []
+    last_line = 1
+    for token in tokens:
+        last_line = token.line
+        if _entries.is_text(token):
+            break
+        if token.kind == "header":
+            lines.append(token)
+    return Header(lines, last_line)
+
+
+def _refuse_what_is_no_record(lines: Sequence[Line]) -> None:
+    """Name the cause of a missing Format line, if it can be seen."""
+    if _JSON.match("".join(line.source for line in lines)):
+        raise RecordError("this is JSON, not a 3x8 record: threex8.codec reads JSON")
+    for line in lines:
+        if line.kind is Kind.DAMAGED:
+            lost = "a game's start is lost here, or else the end of the game above"
+            raise error_in(line.number, f"the text is overwritten by zero bytes: {lost}")
+
+
+def _repaired(game: GameLines) -> GameLines:
+    """A game from a file, within the size limit, and with bytes that were not UTF-8 decoded.
+
+    Whether such bytes are Windows-1252 is judged for a whole game, so only now. If that changes
+    the text, it is cut into lines once more.
+    """
+    source = "".join(line.source for line in game.lines)
+    text = files.as_text(source, limit=MAX_SIZE)
+    if text == source.lstrip("\ufeff"):
+        return game
+    return game._replace(lines=list(_lines.lines([text], game.lines[0].number)))
 
 
 class Reader:
@@ -64,31 +111,43 @@ class Reader:
             raise tx.WrongTypeError("kind must be the class Game or Transcript, or their union")
         self._prefix = "" if path is None else f"{os.fspath(path)}: "
 
-    def games(self, source: files.AnyPath | IO[Any]) -> Iterator[tuple[int, str]]:
-        """Each game's text in a file, with the number of its first line."""
+    def games(self, source: files.AnyPath | IO[Any]) -> Iterator[GameLines]:
+        """Each game's lines in a file."""
         with contextlib.ExitStack() as stack:
             if isinstance(source, str | os.PathLike):
                 source = stack.enter_context(files.open_bytes(source))
-            yield from _lines.split(decoding.blocks(source))
+            yield from _games.games(_lines.lines(decoding.blocks(source)))
 
-    def read(self, line: int, text: str | bytes | bytearray) -> History:
-        """One game. Call it straight from a public function, whose caller gets the warnings."""
-        with self._located(line):
-            record = Record(text, line)
+    def read(self, content: str | bytes | bytearray) -> History:
+        """The one game of a text."""
+        with self._located(1):
+            record = Record(only_game(content))
+        return self._replay(record, 1)
+
+    def read_one_of_many(self, game: GameLines) -> History:
+        """One of the results of `games`."""
+        first_line = next((line.number for line in game.lines if line.tokens), game.lines[0].number)
+        with self._located(first_line):
+            record = Record(_repaired(game))
+        return self._replay(record, first_line)
+
+    def _replay(self, record: Record, first_line: int) -> History:
+        with self._located(first_line):
             if not isinstance(record.empty, self._kinds):
                 raise RecordError(_OTHER_KIND[type(record.empty)])
         for doubt in itertools.islice(record.doubts, _MAX_WARNINGS):
-            warnings.warn(self._prefix + doubt, stacklevel=3)
-        with self._located(line):
+            # Two methods of this class and one public function lie between here and the caller.
+            warnings.warn(self._prefix + doubt, stacklevel=4)
+        with self._located(first_line):
             return record.replay()
 
     @contextlib.contextmanager
     def _located(self, first_line: int) -> Iterator[None]:
-        """A fault of a whole game that is not the file's first gets the game's first line."""
+        """A fault of a whole game that does not begin its file gets the game's first line."""
         try:
             yield
         except tx.FormatError as fault:
             error = fault if isinstance(fault, RecordError) else RecordError(str(fault))
             if error.line is None and first_line > 1:
-                error = RecordError(f"line {first_line}: {error}", first_line)
+                error = error_in(first_line, str(error))
             raise RecordError(f"{self._prefix}{error}", error.line, error.violation) from None

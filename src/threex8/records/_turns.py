@@ -13,7 +13,7 @@ from threex8.notation import _seen as seen
 from threex8.notation import _spelling as spelling
 from threex8.notation import _typed as typed
 from threex8.records import _escapes
-from threex8.records._syntax import RecordError, Token, error_at
+from threex8.records._tokens import RecordError, Token, error_at
 
 History: TypeAlias = tx.Game | tx.Transcript
 _Parse: TypeAlias = Callable[[str], tuple[tx.Action, list[int], list[int]]]
@@ -57,19 +57,19 @@ def read(history: History, tokens: list[Token]) -> History:
     ended_in = None  # the line in which the last turn ended, until the next one is announced
     for token in tokens:
         now = position(history)
-        in_header = in_header and token.kind in ("tag", "comment", "line_comment")
+        in_header = in_header and token.kind in ("header", "comment", "line_comment")
         match token.kind:
             case "comment":
                 comments.append(_escapes.unescaped(token.text))
             case "line_comment":
                 comments.append(token.text.strip())
-            case "turn":
+            case "turn_number":
                 _check_turn(token, now, begun)
                 ended_in = None
-            case "player" | "known_name" | "label":
+            case "player" | "name":
                 _check_player(token, now, history.names)
                 ended_in = None
-            case "words":
+            case "action":
                 if token.line == ended_in:
                     over = f"turn {now.turn} is over before {quoted(token.text)}"
                     hint = "and the next turn needs its own line or its number"
@@ -77,7 +77,7 @@ def read(history: History, tokens: list[Token]) -> History:
                 history, comments = _played(_commented(history, comments), token, parse), []
                 begun = position(history).turn == now.turn
                 ended_in = None if begun else token.line + token.text.count("\n")
-            case "tag" if not in_header:
+            case "header" if not in_header:
                 raise error_at(token, "a header line follows the turns: it belongs above them")
     return _commented(history, comments)
 
