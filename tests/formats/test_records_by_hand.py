@@ -168,13 +168,14 @@ def test_windows_1252_in_a_utf8_file(name, stray, encoding):
 )
 def test_a_tag_that_looks_like_a_slip_opens_with_a_warning(name, value, hint):
     game = GAME.with_tags({name: value})
-    text = records.dumps(game)
+    saved = records.dumps(game)
+    text = saved.replace(f'["{name}" ', f"[{name} ")
     with pytest.warns(UserWarning, match="^line 6: ") as caught:
         assert records.loads(text) == game
     [warning] = caught
     assert hint in str(warning.message)
     assert warning.filename == __file__
-    assert records.loads(text.replace(f"[{name} ", f'["{name}" ')) == game
+    assert records.loads(saved) == game
 
 
 def test_ordinary_tags_get_no_warning():

@@ -15,7 +15,7 @@ from threex8 import analysis, messages, records, render
 from threex8._cli import FAILED, complain
 from threex8._cli.options import number_in
 from threex8._core.rules import seat_label
-from threex8._util import decoding, files
+from threex8._util import decoding, files, streams
 from threex8._util.arguments import integer_in
 from threex8._util.text import one_line
 
@@ -138,7 +138,11 @@ def run(arguments: argparse.Namespace) -> int:
             continue
         if is_page_or_record and game.comments and not seen.comments:
             complain("replay", "comments may tell a secret, so they are kept only with --notes")
-        if out not in (None, "-"):
+        if out == "-":  # a record, a page or a picture, which is UTF-8 wherever it goes
+            streams.check_encoding(sys.stdout)
+            streams.write(sys.stdout, document + "\n")
+            continue
+        if out is not None:
             files.write_text(out, document + "\n")  # first, in case printing fails
         else:
             text = document

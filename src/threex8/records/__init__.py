@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeVar, ov
 import threex8 as tx
 from threex8._core.rules import seat_label
 from threex8._game.versions import RECORDS
-from threex8._util import files
+from threex8._util import files, streams
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8.records import _header, _start, _turns
 from threex8.records._games import GameLines
@@ -128,9 +128,11 @@ def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
 
     :param games: games and transcripts, from any iterable.
     :param file: a path, whose old content stays until the last game is written. Or an open file,
-        which gets each game at once: open it with ``"ab"`` to add to a collection.
+        which gets each game at once: open it with ``"ab"`` to add to a collection. A file in
+        text mode keeps the encoding it was opened with. All else, ``sys.stdout`` too, gets UTF-8.
     :raises OSError: if the file cannot be written.
-    :raises InvalidValueError: as :func:`dumps` does.
+    :raises InvalidValueError: as :func:`dumps` does. Also, before anything is written, if the file
+        holds text in an encoding that would not be continued, as with UTF-16 and ``"ab"``.
     :raises WrongTypeError: if an argument has the wrong type.
     """
     if isinstance(games, str | bytes | Mapping) or not isinstance(games, Iterable):
@@ -141,11 +143,12 @@ def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
             files.write_stream(file, spool)
         return
     stream: IO[Any] = _stream(file, "write")
+    streams.check_encoding(stream)
     # A file that is added to may end within a line, which must not swallow the next header.
-    has_text = hasattr(stream, "seekable") and stream.seekable() and stream.tell() > 0
-    for number, game in enumerate(games):
-        text = "\n" * (has_text or number > 0) + dumps(game)
-        stream.write(text if hasattr(stream, "encoding") else text.encode())
+    gap = "\n" if streams.follows_text(stream) else ""
+    for game in games:
+        streams.write(stream, gap + dumps(game))
+        gap = "\n"
 
 
 @overload

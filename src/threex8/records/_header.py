@@ -12,6 +12,7 @@ from threex8._util.arguments import integer_in
 from threex8._util.text import quoted
 from threex8.notation import _spelling as spelling
 from threex8.records import _escapes
+from threex8.records._brackets import QUOTES
 from threex8.records._settings import one_number
 from threex8.records._tokens import Token, error_at, error_in, errors_at
 
@@ -48,7 +49,9 @@ def write(lines: Iterable[tuple[str, str]], tags: Mapping[str, str], oldest: int
     version = max(oldest, *(_reserved_since(name) or 1 for name, _ in lines))
     for name, value in tags.items():
         is_plain = _PLAIN_NAME.fullmatch(name) and not _is_reserved(name, version)
-        lines.append((name if is_plain else _escapes.string(name), value))
+        if not is_plain or _doubt(name, _escapes.string(value), version):
+            name = _escapes.string(name)  # in quotes it is a tag, and gives no warning
+        lines.append((name, value))
     for name, value in [("Format", f"3x8 {version}"), *lines]:
         yield f"[{name} {_escapes.string(value)}]"
 
@@ -78,7 +81,7 @@ class Header:
 
     def _add(self, line: Token) -> None:
         name = line.name
-        if name[0] not in '"“”„':
+        if name[0] not in QUOTES:
             name = "".join(spelling.split(name)) if name[-1].isdigit() else name  # Player 1
         if not _is_reserved(name, self.version):
             name = _escapes.text_of_string(line.name)
@@ -134,7 +137,7 @@ class Header:
     def doubts(self) -> Iterator[str]:
         """A warning for each free tag that looks like a slip."""
         for line in self._tag_lines[:_TAGS_LOOKED_AT]:
-            if doubt := _doubt(line, self.version):
+            if doubt := _doubt(line.name, line.text, self.version):
                 yield f"line {line.line}: {doubt} If the tag is right, put its name in quotes"
 
     def given_names(self) -> dict[int, str]:
@@ -177,16 +180,17 @@ def _version(line: Token) -> int:
     raise error_at(line, f"expected {_FORMAT_LINE}, found {quoted(value)}")
 
 
-def _doubt(line: Token, version: int) -> str:
-    """What to warn of, if anything. A name in quotes is meant as a tag."""
-    name, value = line.name[:_LOOK_AT], _escapes.text_of_string(line.text)[:_LOOK_AT]
-    if name[0] in '"“”„':
+def _doubt(written_name: str, written_value: str, version: int) -> str:
+    """What to warn of in a tag, if anything. A name in quotes is meant as a tag."""
+    name = written_name[:_LOOK_AT]
+    value = _escapes.text_of_string(written_value)[:_LOOK_AT]
+    if name[0] in QUOTES:
         return ""
     if meant := _meant(name, value):
         is_newer = version == 1 and meant.split()[0] in _SINCE_VERSION_2
         meant = f"[{meant}]" + ', with [Format "3x8 2"]' * is_newer
         return f"the tag {quoted(name)} has no effect on the game: did you mean {meant}?"
-    if re.match(r"[A-Za-z]:[\n\r\t]", value) and line.text[3:4] == "\\":
+    if re.match(r"[A-Za-z]:[\n\r\t]", value) and written_value[3:4] == "\\":
         return f"{quoted(name)} looks like a path, but \\n, \\r and \\t are escapes: write \\\\."
     return ""
 
