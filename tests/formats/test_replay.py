@@ -81,7 +81,8 @@ def test_several_files_and_games(replay):
 
 
 def test_a_warning_is_one_line(replay):
-    records.dump(GAME.with_tags({"Rule": "row_length=5"}), "slip.3x8")
+    text = records.dumps(GAME.with_tags({"Rule": "row_length=5"}))
+    Path("slip.3x8").write_text(text.replace('["Rule" ', "[Rule "), encoding="utf-8")
     status, out, error = replay("slip.3x8 --check")
     assert (status, out, error.count("\n")) == (0, replay("game.3x8 --check")[1], 1)
     assert error.startswith('threex8 replay: warning: slip.3x8: line 7: the tag "Rule" has no')

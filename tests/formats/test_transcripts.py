@@ -60,7 +60,7 @@ def test_what_version_1_can_hold_is_written_as_version_1():
     game = tx.Game(tx.new_game(3, seed=7, first=2), [tx.GrowHand()], tags=TAGS)
     text = records.dumps(game)
     assert text.startswith('[Format "3x8 1"]')
-    assert '\n[First "2"]' in text  # the tag
+    assert '\n["First" "2"]' in text  # the tag
     assert records.loads(text) == game
     assert '\n[First "3"]' in records.dumps(game.end(reason="capped"))
 

@@ -36,7 +36,7 @@ def blocks(file: IO[Any]) -> Iterator[str]:
     if not isinstance(data, str):
         while 0 < len(data) < 4 and (more := file.read(_BLOCK)):  # a pipe may give less than asked
             data += more
-        encoding = json.detect_encoding(data)  # by the mark, or by where the zero bytes are
+        encoding = encoding_of(data)
         errors = "surrogateescape" if encoding.startswith("utf-8") else "threex8.damaged"
         decoder = codecs.getincrementaldecoder(encoding)(errors)
     text = io.IncrementalNewlineDecoder(decoder, translate=True)
@@ -44,6 +44,13 @@ def blocks(file: IO[Any]) -> Iterator[str]:
         yield text.decode(data)
         data = file.read(_BLOCK)
     yield text.decode(data, final=True)
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding that a file's first bytes show, by a mark or by where the zero bytes are."""
+    if start.startswith(bytes(4)):  # no text begins so: the file's start is overwritten
+        return "utf-8"
+    return json.detect_encoding(start)
 
 
 def is_damaged(text: str) -> bool:

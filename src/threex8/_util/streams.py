@@ -3,13 +3,13 @@
 import codecs
 import contextlib
 import io
-import json
 import os
 import stat
 import sys
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeGuard
 
+from threex8._util import decoding
 from threex8._util.errors import InvalidValueError
 
 _START = 4  # the bytes by which an encoding is recognised
@@ -17,7 +17,7 @@ _START = 4  # the bytes by which an encoding is recognised
 
 def write(stream: IO[Any], text: str) -> None:
     """Write UTF-8, unless the stream is a file that the caller opened with an encoding."""
-    if _is_standard_output(stream) and isinstance(stream, io.TextIOWrapper):
+    if _is_standard_output(stream):
         stream.flush()  # what was printed comes first
         stream.buffer.write(text.encode())
         stream.buffer.flush()
@@ -43,20 +43,28 @@ def check_encoding(stream: IO[Any]) -> None:
     start = _first_bytes(stream) if follows_text(stream) else b""
     if not start:
         return
-    found = json.detect_encoding(start)  # as the reader does
-    own = None if _is_standard_output(stream) else getattr(stream, "encoding", None)
-    encoder = codecs.getincrementalencoder(own or "utf-8")()
-    encoder.encode("")  # the byte-order mark, which a file has only at its start
-    if not (start + encoder.encode("\n[")).decode(found, "replace").endswith("\n["):
+    present = decoding.encoding_of(start)
+    added = _encoding_written(stream)
+    # Try it: a line break that is added must be read as one.
+    encoder = codecs.getincrementalencoder(added)()
+    encoder.encode("")  # passes over the byte-order mark, which a file has only at its start
+    trial = start + encoder.encode("\n\n")
+    if not trial.decode(present, "replace").endswith("\n\n"):
         raise InvalidValueError(
-            f"the file is in {found.upper()}, and adding {(own or 'utf-8').upper()} would damage "
-            "it: add to it in its own encoding, or first save it as UTF-8"
+            f"the file is in {present.upper()}, and adding {added.upper()} would damage it: "
+            "add to it in its own encoding, or first save it as UTF-8"
         )
 
 
-def _is_standard_output(stream: IO[Any]) -> bool:
+def _encoding_written(stream: IO[Any]) -> str:
+    if _is_standard_output(stream):
+        return "utf-8"
+    return getattr(stream, "encoding", None) or "utf-8"
+
+
+def _is_standard_output(stream: object) -> TypeGuard[io.TextIOWrapper]:
     """Its encoding comes from the terminal or the environment, and not from the caller."""
-    return stream is sys.stdout or stream is sys.__stdout__
+    return stream is sys.__stdout__ and isinstance(stream, io.TextIOWrapper)
 
 
 def _regular_file(stream: IO[Any]) -> io.FileIO | None:
@@ -76,19 +84,10 @@ def _first_bytes(stream: IO[Any]) -> bytes:
     file = _regular_file(stream)
     if file is None:
         return b""
-    if file.readable():
-        position = file.tell()
-        file.seek(0)
-        start = file.read(_START)
-        file.seek(position)
-        return start
-    # It is open only for writing. Standard output has no path but that of its descriptor.
-    paths = [Path(f"/dev/fd/{file.fileno()}")]
-    if not isinstance(file.name, int):
-        paths.insert(0, Path(os.fsdecode(file.name)))
-    for path in paths:
-        with contextlib.suppress(OSError):
-            if os.path.samestat(path.stat(), os.fstat(file.fileno())):
-                with path.open("rb") as again:
-                    return again.read(_START)
+    # It may be open only for writing, so open it again. Standard output has only a descriptor.
+    has_path = not isinstance(file.name, int) and not _is_standard_output(stream)
+    path = Path(os.fsdecode(file.name) if has_path else f"/dev/fd/{file.fileno()}")
+    with contextlib.suppress(OSError), path.open("rb") as again:
+        if os.path.sameopenfile(again.fileno(), file.fileno()):
+            return again.read(_START)
     return b""

@@ -14,7 +14,7 @@ from threex8._util.arguments import integer_in, require, wrong_type
 from threex8.records import _header, _start, _turns
 from threex8.records._games import GameLines
 from threex8.records._reading import Reader, Record, only_game
-from threex8.records._tokens import MAX_SIZE, RecordError
+from threex8.records._syntax import MAX_SIZE, RecordError
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm

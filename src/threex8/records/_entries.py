@@ -5,19 +5,29 @@ The notation reads an action's words. This module only finds where they begin an
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from threex8._util.text import quoted
 from threex8.notation import _typed as typed
-from threex8.notation._spelling import BLANKS
-from threex8.records._brackets import after_spaces, after_wrap
-from threex8.records._tokens import MAX_ENTRIES, RecordError, Token, TokenKind, error_at
+from threex8.notation._spelling import BLANKS, MAX_DIGITS
+from threex8.records._syntax import (
+    MAX_ENTRIES,
+    RecordError,
+    Token,
+    TokenKind,
+    after,
+    after_spaces,
+    after_wrap,
+    error_at,
+)
 
 MAX_NAME = 100  # characters of a name that begins a turn
 
 _BETWEEN_ENTRIES = re.compile(f"[{BLANKS},;>]*")
 _BETWEEN_WORDS = re.compile(f"[{BLANKS},]*")
 _BLANKS = re.compile(f"[{BLANKS}]*")
+_COLON = re.compile(":")
 _DIGITS = re.compile("[0-9]+")
 _LETTERS = re.compile(r"[^\W0-9]+")
 _ACCENTED_LETTERS = re.compile(r"(?:[^\W0-9]|[\u0300-\u036f]){1,40}")  # macOS keeps accents apart
@@ -40,14 +50,12 @@ _Found = tuple[TokenKind, str, int]  # an entry's kind and text, and the index a
 
 def entries(tokens: Iterable[Token], names: Iterable[str]) -> list[Token]:
     """A record's tokens, with its text cut into entries. The players' names may begin turns."""
-    known_names = _patterns_for(names)
     found: list[Token] = []
-    for are_text, group in itertools.groupby(tokens, is_text):
-        for entry in _Parser(*_joined(group), known_names).entries() if are_text else group:
-            if len(found) == MAX_ENTRIES:
-                raise RecordError(f"the record is past the limit of {MAX_ENTRIES:,} entries")
-            _check(entry)
-            found.append(entry)
+    for entry in _parsed(tokens, _patterns_for(names)):
+        if len(found) == MAX_ENTRIES:
+            raise RecordError(f"the record is past the limit of {MAX_ENTRIES:,} entries")
+        _check(entry)
+        found.append(entry)
     return found
 
 
@@ -74,42 +82,60 @@ def is_turn(line: str) -> bool:
         entry = parser.next_entry()
         if has_number and entry is not None and entry.kind == "player":
             return True
-    if parser.is_whole_action(entry):
-        return True
-    # The players' names are not known yet, so any text before a colon may be one.
-    name_and_colon = line[: MAX_NAME + 1].partition("\n")[0]
-    colon = name_and_colon.find(":", 1)
-    while colon > 0:
-        parser = _Parser(line, start=colon + 1)
+    return parser.is_whole_action(entry) or _has_an_action_after_a_name(line)
+
+
+def _has_an_action_after_a_name(line: str) -> bool:
+    """The players' names are not known yet, so any text before a colon may be one."""
+    first_line = line.partition("\n")[0]
+    for colon in _COLON.finditer(first_line, 1, MAX_NAME + 1):
+        parser = _Parser(line, start=colon.end())
         if parser.is_whole_action(parser.next_entry()):
             return True
-        colon = name_and_colon.find(":", colon + 1)
     return False
 
 
-def leading_mark(line: str) -> tuple[Token, str] | None:
-    """The turn number, player or name that a line begins with, and the text after it."""
+def turn_number(line: str) -> int:
+    """The number of a line that begins like "12.", or else 0.
+
+    Other marks do not count, because a wrapped "grow (20 92 28)" leaves "28)" at a line's start.
+    """
     parser = _Parser(line)
     entry = parser.next_entry()
-    if entry is None or entry.kind not in ("turn_number", "player", "name"):
-        return None
-    return entry, line[parser.start :]
+    if entry is None or entry.kind != "turn_number" or len(entry.text) > MAX_DIGITS:
+        return 0
+    mark = line[parser.start - 1]
+    return int(entry.text) if mark == "." else 0
+
+
+def after_number_or_player(line: str) -> str:
+    """The text after the turn number or player that a line begins with. Empty if it has none."""
+    parser = _Parser(line)
+    entry = parser.next_entry()
+    if entry is None or entry.kind not in ("turn_number", "player"):
+        return ""
+    return line[parser.start :].strip()
 
 
 def has_a_verb(line: str) -> bool:
     """Whether any word is a verb of any language."""
-    return any(word[0].casefold() in typed.VERBS for word in _ACCENTED_LETTERS.finditer(line))
+    words = _ACCENTED_LETTERS.findall(line[: typed.MAX_SIZE])
+    return any(map(_is_verb, words))
 
 
 def begins_with_card_or_row(line: str) -> bool:
     """Whether the line could be the rest of an action that was wrapped."""
-    return bool(_CARD_ROW_OR_BRACKET.match(line, _after(_BETWEEN_ENTRIES, line, 0)))
+    return bool(_CARD_ROW_OR_BRACKET.match(line, after(_BETWEEN_ENTRIES, line, 0)))
 
 
 def is_before_a_verb(text: str, start: int) -> bool:
     """Whether the next word, in this line or the next, is a verb of any language."""
     word = _ACCENTED_LETTERS.match(text, after_wrap(text, start))
-    return word is not None and word[0].casefold() in typed.VERBS
+    return word is not None and _is_verb(word[0])
+
+
+def _is_verb(word: str) -> bool:
+    return unicodedata.normalize("NFC", word).casefold() in typed.VERBS
 
 
 class _Parser:
@@ -127,7 +153,7 @@ class _Parser:
         return iter(self.next_entry, None)
 
     def next_entry(self) -> Token | None:
-        start = _after(_BETWEEN_ENTRIES, self._text, self.start)
+        start = after(_BETWEEN_ENTRIES, self._text, self.start)
         if start == len(self._text):
             return None
         kind, text, end = (
@@ -145,11 +171,11 @@ class _Parser:
 
     def is_whole_action(self, entry: Token | None) -> bool:
         """Whether the entry that was just read is an action, and no phrase such as "Draw lots:"."""
-        if entry is None or entry.kind != "action":
+        if entry is None or entry.kind != "action" or not has_a_verb(entry.text):
             return False
         following = after_spaces(self._text, self.start)
         if self._is_label(following):
-            label = self._text[following : _after(_LETTERS, self._text, following)]
+            label = self._text[following : after(_LETTERS, self._text, following)]
             return typed.begins_with_action(f"{entry.text} {label}")
         return typed.begins_with_action(entry.text)
 
@@ -200,9 +226,9 @@ class _Parser:
         """Words that begin with a letter, up to a full stop or to the next entry."""
         if not _LETTERS.match(self._text, start):
             return None
-        end = _after(_WORD, self._text, start)
+        end = after(_WORD, self._text, start)
         while self._text[end - 1] != "." and end - start <= typed.MAX_SIZE:
-            following = _after(_BETWEEN_WORDS, self._text, end)
+            following = after(_BETWEEN_WORDS, self._text, end)
             word = _CARDS_IN_BRACKETS.match(self._text, following)
             word = word or _WORD.match(self._text, following)
             if word is None or not self._continues_action(self._text[end:following], following):
@@ -228,7 +254,7 @@ class _Parser:
         _, _, end = number
         if self._text[end - 1].isdigit():  # without its mark, as in "take 39 P2: grow"
             return False
-        following = _after(_BLANKS, self._text, end)
+        following = after(_BLANKS, self._text, end)
         return following < len(self._text) and not _DIGITS.match(self._text, following)
 
     def _is_label(self, start: int) -> bool:
@@ -237,14 +263,17 @@ class _Parser:
         return word is not None and self._text.startswith(":", after_spaces(self._text, word.end()))
 
     def _unreadable(self, start: int) -> _Found:
-        end = _after(_REST_OF_LINE, self._text, start)
+        end = after(_REST_OF_LINE, self._text, start)
         return "unreadable", self._text[start:end], end
 
 
-def _after(pattern: re.Pattern[str], text: str, start: int) -> int:
-    """The index after what the pattern matches at ``start``."""
-    match = pattern.match(text, start)
-    return match.end() if match else start
+def _parsed(tokens: Iterable[Token], names: list[re.Pattern[str]]) -> Iterator[Token]:
+    for are_text, group in itertools.groupby(tokens, is_text):
+        if are_text:
+            text, line = _joined(group)
+            yield from _Parser(text, line, names).entries()
+        else:
+            yield from group
 
 
 def _joined(tokens: Iterable[Token]) -> tuple[str, int]:

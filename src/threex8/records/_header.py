@@ -12,9 +12,8 @@ from threex8._util.arguments import integer_in
 from threex8._util.text import quoted
 from threex8.notation import _spelling as spelling
 from threex8.records import _escapes
-from threex8.records._brackets import QUOTES
 from threex8.records._settings import one_number
-from threex8.records._tokens import Token, error_at, error_in, errors_at
+from threex8.records._syntax import QUOTES, Token, error_at, error_in, errors_at
 
 MAX_SETUP = 50_000  # characters on the reserved lines, other than the names
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from threex8._util import decoding
-from threex8.records import _brackets, _entries, _scanner
-from threex8.records._tokens import MAX_SIZE, Token
+from threex8.records import _entries, _scanner
+from threex8.records._syntax import MAX_SIZE, QUOTES, Token, after_spaces
 
 QUOTE_MARKS = re.compile(r"[ \t\xa0\ufeff>]*> ?")  # before a line of a mail that is quoted
 _SETUP_NAME = re.compile(r"(rules|deck|position|first|outcome|winner|player[0-9])\b", re.IGNORECASE)
@@ -60,10 +60,9 @@ class Line(NamedTuple):
     @property
     def turn_number(self) -> int:
         """The number that a turn begins with, or else 0."""
-        mark = _entries.leading_mark(self.tokens[0].text) if self.kind is Kind.TURN else None
-        if mark is None or mark[0].kind != "turn_number":
+        if self.kind is not Kind.TURN:
             return 0
-        return int(mark[0].text[:9])
+        return _entries.turn_number(_turn_text(self.tokens))
 
 
 def lines(blocks: Iterable[str], first_line: int = 1) -> Iterator[Line]:
@@ -81,7 +80,7 @@ def _classified(tokens_by_line: Iterable[list[Token]]) -> Iterator[Line]:
     is_quoted = False
     above = "\n"
     for tokens in tokens_by_line:
-        if above.endswith("\n"):
+        if above.endswith("\n"):  # otherwise this is the rest of a line that was cut
             is_quoted = tokens[0].kind == "text" and bool(QUOTE_MARKS.match(tokens[0].text))
         source = "".join([token.source for token in tokens])
         content = _content(tokens)
@@ -101,10 +100,10 @@ def _kind_of(tokens: Sequence[Token], source: str, is_below_a_header: bool) -> K
         return Kind.FORMAT
     if is_setup(first) or _is_mistyped_setup(first):
         return Kind.SETUP
-    kinds = {token.kind for token in tokens}
-    if kinds <= {"comment", "line_comment"}:
+    kinds = {token.kind for token in tokens} - {"comment", "line_comment"}
+    if not kinds:
         return Kind.COMMENT
-    if kinds <= {"header", "comment", "line_comment"}:
+    if kinds == {"header"}:
         return Kind.HEADER
     if _entries.is_turn(_turn_text(tokens)):
         return Kind.TURN
@@ -126,13 +125,15 @@ def _is_torn_format(token: Token) -> bool:
 def _is_mistyped_setup(token: Token) -> bool:
     """``[Rules "row_length=5]`` lacks a quote, and ``Rules "row_length=5"]`` a bracket."""
     if token.kind == "broken_header":
-        return bool(_SETUP_NAME.match(token.text, _brackets.after_spaces(token.text, 1)))
+        return bool(_SETUP_NAME.match(token.text, after_spaces(token.text, 1)))
+    if token.kind != "text":
+        return False
     text = token.text.lstrip(" \t\xa0\ufeff,;>")
-    name = _SETUP_NAME.match(text) if token.kind == "text" else None
+    name = _SETUP_NAME.match(text)
     if name is None:
         return False
     value = text[name.end() :].removeprefix(":")
-    return value.startswith(_brackets.QUOTES, _brackets.after_spaces(value, 0))
+    return value.startswith(QUOTES, after_spaces(value, 0))
 
 
 def _turn_text(tokens: Iterable[Token]) -> str:
@@ -144,7 +145,7 @@ def _turn_text(tokens: Iterable[Token]) -> str:
         if _entries.is_text(token):
             pieces.append(token.text)
         elif token.kind == "header":
-            pieces.append("[]")
+            pieces.append("[]")  # which the parser cannot read
         else:
             pieces.append(";")  # which ends an action, as a comment does
     return "".join(pieces)
@@ -152,24 +153,28 @@ def _turn_text(tokens: Iterable[Token]) -> str:
 
 def _with_wrapped_turns(lines: Iterable[Line]) -> Iterator[Line]:
     """A line such as "Ada: play 34" is a turn after all, if the next ones finish its action."""
-    held: list[Line] = []
+    held: list[Line] = []  # such a line, and those below it that may go on with its action
     for line in lines:
         if held and len(held) < _MOST_WRAPS and _may_finish_an_action(line):
             held.append(line)
-            texts = [_turn_text(each.tokens).lstrip("> ") for each in held]
-            if not _entries.is_turn("\n".join(texts)):
-                continue
-            held[0] = held[0]._replace(kind=Kind.TURN)
-            yield from held
-            held = []
             continue
-        yield from held
-        held = []
+        if held:
+            yield from _judged_together(held)
+            held = []
         if line.kind is Kind.PROSE and _entries.has_a_verb(line.source):
             held.append(line)
         else:
             yield line
-    yield from held
+    if held:
+        yield from _judged_together(held)
+
+
+def _judged_together(lines: list[Line]) -> list[Line]:
+    first, *others = lines
+    texts = [_turn_text(line.tokens).lstrip("> ") for line in lines]
+    if others and _entries.is_turn("\n".join(texts)):
+        first = first._replace(kind=Kind.TURN)
+    return [first, *others]
 
 
 def _may_finish_an_action(line: Line) -> bool:
@@ -177,7 +182,7 @@ def _may_finish_an_action(line: Line) -> bool:
 
 
 def _tokens_by_line(tokens: Iterable[Token]) -> Iterator[list[Token]]:
-    """Each line's tokens. Where records are joined without a line break, they are parted."""
+    """Each line's tokens. A line is cut where a game begins in it, and at the size limit."""
     line: list[Token] = []
     size = 0
     for token in tokens:
@@ -197,9 +202,11 @@ def _tokens_by_line(tokens: Iterable[Token]) -> Iterator[list[Token]]:
 
 def _may_begin_a_game(token: Token, before: list[Token]) -> bool:
     """Whether a token in the middle of a line is a Format, or the first header after a turn."""
-    if _is_format(token) or _is_torn_format(token):
+    if token.kind != "header":
+        return _is_torn_format(token)
+    if _is_format(token):
         return True
-    if token.kind != "header" or any(each.kind == "header" for each in reversed(before)):
+    if any(each.kind == "header" for each in reversed(before)):
         return False
     return _entries.is_turn(_turn_text(before))
 

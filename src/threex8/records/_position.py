@@ -8,7 +8,7 @@ import threex8 as tx
 from threex8._core.rules import card_name, row_label, seat_label
 from threex8.notation import _spelling as spelling
 from threex8.records._settings import Settings, one_number
-from threex8.records._tokens import Token, errors_at
+from threex8.records._syntax import Token, errors_at
 
 _PILES = ("display", "draw_pile", "discard", "removed")
 

@@ -1,14 +1,33 @@
 """Parts a game's lines into its record and the prose around it.
 
 Above the header, prose is a title. Below it, prose is skipped only after a fence or a quotation.
-Anywhere else it stays in the record, where the parser of turns refuses it.
+Anywhere else it stays in the record, where the parser of turns refuses it. Skipped prose that may
+be a mistyped turn gives a warning.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from threex8._util.text import quoted
+from threex8.notation import _spelling as spelling
+from threex8.notation import _typed as typed
+from threex8.records import _entries
 from threex8.records._lines import QUOTE_MARKS, Kind, Line
-from threex8.records._tokens import Token
+from threex8.records._syntax import Token
+
+_CARD = re.compile("[xX]?[0-9]+")
+_CARD_AND_ROW = re.compile(r"\b[0-9]{1,3} ?(?:[A-H]\b|[a-h]\W*$)")
+_PUNCTUATION = re.compile(r"[^\w\s]+")
+_LETTERS = re.compile(r"[^\W0-9]+")
+_ALSO_A_NOUN = "spiel"  # "Spiel 2" is German for "Game 2"
+_LONGEST_ACTION = 20  # words that are looked at after a verb
+
+# The other verbs come with a card and a row, which give the line away whatever happens to the verb.
+_SHORT_VERBS = tuple(
+    word for word, verb in typed.VERBS.items() if verb not in ("play", "shift", "block")
+)
 
 
 class Parted(NamedTuple):
@@ -19,7 +38,7 @@ class Parted(NamedTuple):
 
 
 def parted(lines: Sequence[Line]) -> Parted:
-    """Sort one game's lines."""
+    """Sort one game's lines. Skipping ends at the next turn, or at a part of the set-up."""
     header = _first_header_line(lines)
     is_quoted = header < len(lines) and lines[header].is_quoted
     reply = _start_of_reply(lines) if is_quoted else None
@@ -48,7 +67,9 @@ def _first_header_line(lines: Sequence[Line]) -> int:
     kinds = [line.kind for line in lines]
     if Kind.FORMAT in kinds:
         return kinds.index(Kind.FORMAT)
-    start = kinds.index(Kind.HEADER) if Kind.HEADER in kinds else 0
+    if Kind.HEADER not in kinds:
+        return 0
+    start = kinds.index(Kind.HEADER)
     while start > 0 and lines[start - 1].looks_like_a_header:
         start -= 1
     return start
@@ -82,6 +103,7 @@ def _start_of_reply(lines: Sequence[Line]) -> int | None:
 
 
 def _from_the_fence_on(line: Line) -> Line | None:
+    """The part of a line that begins with its first fence, if it has one."""
     for index, token in enumerate(line.tokens):
         if token.kind == "fence":
             rest = line.tokens[index:]
@@ -104,6 +126,7 @@ def _record_tokens(line: Line, is_quoted: bool) -> Iterator[Token]:
 
 
 def _wraps_unquoted(text: str) -> str:
+    """A wrapped header or comment has quote marks in each line but its first."""
     first, *others = text.split("\n")
     return "\n".join([first, *map(_unquoted, others)])
 
@@ -111,3 +134,78 @@ def _wraps_unquoted(text: str) -> str:
 def _unquoted(text: str) -> str:
     marks = QUOTE_MARKS.match(text)
     return text[marks.end() :] if marks else text
+
+
+def doubts(skipped: Iterable[Line]) -> Iterator[str]:
+    """A warning for each of these lines that is damaged or may be a turn."""
+    for line in skipped:
+        if line.kind is Kind.DAMAGED:
+            yield f"line {line.number}: {quoted(line.source.strip())} is damaged, and is skipped"
+            continue
+        for number, text in enumerate(line.source.split("\n"), line.number):
+            if _may_be_a_turn(text):
+                doubt = "is skipped as prose, but it may be meant as a turn"
+                yield f"line {number}: {quoted(text)} {doubt}"
+
+
+def _may_be_a_turn(text: str) -> bool:
+    if not _LETTERS.search(text):
+        return False
+    text = unicodedata.normalize("NFC", text[: typed.MAX_SIZE]).replace("`", " ")
+    rest = _entries.after_number_or_player(text)
+    if rest and not rest[0].isdigit():
+        return True  # "2. gorw", but not the time "20.15"
+    if _CARD_AND_ROW.search(text):
+        return True  # "plya 5 A"
+    text = text.casefold()
+    if any(_has_an_action(clause) for clause in _PUNCTUATION.split(text)):
+        return True
+    after_the_name = text.rpartition(":")[2]
+    return _has_only_mistyped_verbs(after_the_name)
+
+
+def _has_an_action(clause: str) -> bool:
+    """Whether a verb is used as in a turn, and not as in "I had to draw twice"."""
+    words = [word for word in spelling.split(clause) if word not in typed.FILLERS]
+    for index, word in enumerate(words):
+        if word not in typed.VERBS:
+            continue
+        action = words[index : index + _LONGEST_ACTION]
+        if len(action) > 1 and _CARD.fullmatch(action[1]) and word != _ALSO_A_NOUN:
+            return True  # "play 5"
+        if _is_action(action):
+            return True  # "gorw draw", "Bo grow draw"
+        if index == 0 and (_is_action(action[:1]) or _is_action(action[:2])):
+            return True  # "grow drwa", "discard A drwa"
+    return False
+
+
+def _is_action(words: list[str]) -> bool:
+    return typed.begins_with_action(" ".join(words))
+
+
+def _has_only_mistyped_verbs(text: str) -> bool:
+    """Cards and punctuation are ignored."""
+    words = _LETTERS.findall(text)
+    letters = "".join(words)
+    if letters.startswith(_SHORT_VERBS) and letters.endswith(_SHORT_VERBS):
+        return True  # "growdraw"
+    if _resembles_a_verb(letters):
+        return True  # "gr ow", "tkae 39"
+    return bool(words) and all(map(_resembles_a_verb, words))  # "gorw drwa"
+
+
+def _resembles_a_verb(word: str) -> bool:
+    """Two words are one slip apart if they are equal once each has lost at most one letter."""
+    if len(word) > _LONGEST_VERB + 1:
+        return False
+    return not _SHORTENED_VERBS.isdisjoint(_shortened(word))
+
+
+def _shortened(word: str) -> set[str]:
+    """The word, and the word without each of its letters in turn."""
+    return {word[:index] + word[index + 1 :] for index in range(len(word) + 1)}
+
+
+_LONGEST_VERB = max(map(len, _SHORT_VERBS))
+_SHORTENED_VERBS = {form for verb in _SHORT_VERBS for form in _shortened(verb)}

@@ -1,7 +1,8 @@
 """From a text or a file to histories, with errors and warnings that say where.
 
 The steps are: `_scanner` cuts the text into tokens, `_lines` gives each line its kind, `_games`
-groups the lines, `_prose` drops what is no record, and `_header` and `_turns` read the rest.
+groups the lines, `_prose` drops what is no record, `_entries` parses the turns, and `_header` and
+`_turns` make the game from the result.
 """
 
 import contextlib
@@ -15,11 +16,11 @@ from typing import IO, Any, Union, get_args, get_origin
 
 import threex8 as tx
 from threex8._util import decoding, files
-from threex8.records import _entries, _games, _lines, _prose, _slips, _start, _turns
+from threex8.records import _entries, _games, _lines, _prose, _start, _turns
 from threex8.records._games import GameLines
 from threex8.records._header import Header
 from threex8.records._lines import Kind, Line
-from threex8.records._tokens import MAX_SIZE, RecordError, Token, error_in
+from threex8.records._syntax import MAX_SIZE, RecordError, Token, error_in
 from threex8.records._turns import History
 
 _MAX_WARNINGS = 10
@@ -41,7 +42,7 @@ class Record:
         named = header.given_names()
         self._entries = _entries.entries(tokens, named.values())
         titles = [line for line in game.next_titles if line.kind in (Kind.PROSE, Kind.FENCE)]
-        self.doubts = itertools.chain(_slips.doubts(skipped + titles), header.doubts())
+        self.doubts = itertools.chain(_prose.doubts(skipped + titles), header.doubts())
         players = header.players()
         names = [named.get(seat, "") for seat in range(players)] if named else []
         start = _start.read(header, players)

@@ -10,7 +10,7 @@ from threex8._util.arguments import integer_in
 from threex8._util.text import quoted, suggestion
 from threex8.notation import _spelling as spelling
 from threex8.records import _escapes
-from threex8.records._tokens import Token, error_at, errors_at
+from threex8.records._syntax import Token, error_at, errors_at
 
 _T = TypeVar("_T")
 _D = TypeVar("_D")

@@ -13,7 +13,7 @@ from threex8.notation import _seen as seen
 from threex8.notation import _spelling as spelling
 from threex8.notation import _typed as typed
 from threex8.records import _escapes
-from threex8.records._tokens import RecordError, Token, error_at
+from threex8.records._syntax import RecordError, Token, error_at
 
 History: TypeAlias = tx.Game | tx.Transcript
 _Parse: TypeAlias = Callable[[str], tuple[tx.Action, list[int], list[int]]]

@@ -1,13 +1,19 @@
 """The tokens of a record, its limits, and the error for a text that cannot be read."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 import threex8 as tx
+from threex8.notation._spelling import SPACES
 
 MAX_SIZE = 4_000_000
 MAX_ENTRIES = 400_000
+QUOTES = ('"', "“", "”", "„")  # the curly ones come from word processors
+
+_SPACES = re.compile(f"[{SPACES}]*")
+_SPACES_AND_QUOTE_MARKS = re.compile(f"[{SPACES}>]*")
 
 TokenKind: TypeAlias = Literal[
     # The scanner cuts a file into these.
@@ -71,3 +77,22 @@ def errors_at(token: Token, subject: str) -> Iterator[None]:
         yield
     except tx.InvalidValueError as error:
         raise error_at(token, f"{subject}: {error}") from None
+
+
+def after(pattern: re.Pattern[str], text: str, start: int) -> int:
+    """The index after what the pattern matches at ``start``, or else ``start``."""
+    match = pattern.match(text, start)
+    return match.end() if match else start
+
+
+def after_spaces(text: str, start: int) -> int:
+    """The index after any spaces at ``start``."""
+    return after(_SPACES, text, start)
+
+
+def after_wrap(text: str, start: int) -> int:
+    """Like `after_spaces`, but also past one line break, which a mail may put at any blank."""
+    end = after_spaces(text, start)
+    if text.startswith("\n", end):
+        return after(_SPACES_AND_QUOTE_MARKS, text, end + 1)
+    return end
