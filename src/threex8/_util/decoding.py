@@ -48,8 +48,6 @@ def blocks(file: IO[Any]) -> Iterator[str]:
 
 def encoding_of(start: bytes) -> str:
     """The encoding that a file's first bytes show, by a mark or by where the zero bytes are."""
-    if start.startswith(bytes(4)):  # no text begins so: the file's start is overwritten
-        return "utf-8"
     return json.detect_encoding(start)
 
 

@@ -87,8 +87,9 @@ def is_turn(line: str) -> bool:
 
 def _has_an_action_after_a_name(line: str) -> bool:
     """The players' names are not known yet, so any text before a colon may be one."""
-    first_line = line.partition("\n")[0]
-    for colon in _COLON.finditer(first_line, 1, MAX_NAME + 1):
+    start_of_line = line[: MAX_NAME + 1].partition("\n")[0]
+    undamaged = start_of_line.partition("\0")[0]
+    for colon in _COLON.finditer(undamaged, 1):
         parser = _Parser(line, start=colon.end())
         if parser.is_whole_action(parser.next_entry()):
             return True

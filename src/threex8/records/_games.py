@@ -79,7 +79,7 @@ def _start_above_format(above: Sequence[Line]) -> int:
     if header > 0 and _is_title_with_brackets(above[header - 1]):
         header -= 1
     elif _ends_within_a_header(above[:header]):
-        header = len(above)  # those header lines are the end of a game that has no turns
+        return len(above)  # those header lines are the end of a game that has no turns
     return _start_of_titles(above[:header])
 
 
@@ -128,7 +128,7 @@ def _ends_within_a_header(lines: Sequence[Line]) -> bool:
             return False
         if line.kind is Kind.DAMAGED:
             return True
-        if line.kind is Kind.FORMAT:
+        if _may_be_a_format_line(line):
             return line.tokens[-1].kind in ("header", "broken_header")  # and no turn follows
     return False
 
@@ -247,9 +247,12 @@ def _is_an_overwritten_header(game: _Game, line: Line, following: list[Line]) ->
         return False
     if game.has_break_at_end:
         return True
+    if game.last_turn is None:
+        return False
     # Records may be joined without an empty line.
-    is_below_turns = game.last_turn is not None
-    return is_below_turns and line.source.startswith(("[", "\0")) and not game.goes_on_in(following)
+    if line.source.startswith("["):
+        return True
+    return line.source.startswith("\0") and not game.goes_on_in(following)
 
 
 def _counts_turns_anew(game: _Game, line: Line, following: list[Line]) -> bool:

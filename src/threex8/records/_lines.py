@@ -96,7 +96,7 @@ def _kind_of(tokens: Sequence[Token], source: str, is_below_a_header: bool) -> K
     if _is_format(first):
         return Kind.FORMAT
     # Below a header, a torn "[F" is more likely the start of another line of that header.
-    if _is_torn_format(first) and not is_below_a_header:
+    if _is_torn_format(first) and (first.text.startswith(_FORMAT) or not is_below_a_header):
         return Kind.FORMAT
     if is_setup(first) or _is_mistyped_setup(first):
         return Kind.SETUP

@@ -67,12 +67,10 @@ def _first_header_line(lines: Sequence[Line]) -> int:
     kinds = [line.kind for line in lines]
     if Kind.FORMAT in kinds:
         return kinds.index(Kind.FORMAT)
-    if Kind.HEADER not in kinds:
-        return 0
-    start = kinds.index(Kind.HEADER)
-    while start > 0 and lines[start - 1].looks_like_a_header:
-        start -= 1
-    return start
+    for index, line in enumerate(lines):
+        if line.kind is Kind.TURN or line.looks_like_a_header:
+            return index
+    return 0
 
 
 def _kept_above_header(lines: Sequence[Line]) -> Iterator[Line]:
