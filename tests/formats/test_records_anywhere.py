@@ -1,6 +1,5 @@
 """A game reads the same alone and at any place in a file, and no turn is skipped in silence."""
 
-import io
 import re
 import textwrap
 import unicodedata
@@ -10,34 +9,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.record_forms import records_by_hand
+from support.record_results import EITHER, kinds, results
 
 import threex8 as tx
 from threex8 import records
 from threex8._util import decoding
 
-EITHER = tx.Game | tx.Transcript
 HEADER = '[Format "3x8 1"]\n[Players "2"]\n[Seed "7"]\n'
 START = tx.Game(tx.new_game(2, seed=7))
 ONE = records.loads(HEADER + "1. play 34 A, skip, draw")
 TWO = records.loads(HEADER + "1. play 34 A, skip, draw\n2. grow, draw")
 TEXT = records.dumps(TWO)
-
-
-def results(content):
-    """Each game of a file, or the error in its place."""
-    file = io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)
-    games, found = records.load_all(file, EITHER), []
-    while True:
-        try:
-            found.append(next(games))
-        except StopIteration:
-            return found
-        except records.RecordError as error:
-            found.append(error)
-
-
-def kinds(found):
-    return ["error" if isinstance(each, Exception) else each for each in found]
 
 
 @settings(max_examples=settings().max_examples * 2)

@@ -5,6 +5,7 @@ Anywhere else it stays in the record, where the parser of turns refuses it. Skip
 be a mistyped turn gives a warning.
 """
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,14 +19,15 @@ from threex8.records._lines import QUOTE_MARKS, Kind, Line
 from threex8.records._syntax import Token
 
 _CARD = re.compile("[xX]?[0-9]+")
-_CARD_AND_ROW = re.compile(r"\b[0-9]{1,3} ?(?:[A-H]\b|[a-h]\W*$)")
+_CARD_AND_ROW = re.compile(r"\b[xXpP]?[0-9]{1,3} ?(?:[A-H]\b|[a-h]\W*$)")
 _PUNCTUATION = re.compile(r"[^\w\s]+")
 _LETTERS = re.compile(r"[^\W0-9]+")
+_ROW = re.compile("[a-h]")
 _ALSO_A_NOUN = "spiel"  # "Spiel 2" is German for "Game 2"
 _LONGEST_ACTION = 20  # words that are looked at after a verb
 
-# The other verbs come with a card and a row, which give the line away whatever happens to the verb.
-_SHORT_VERBS = tuple(
+_VERBS = tuple(typed.VERBS)
+_VERBS_WITHOUT_A_CARD_AND_ROW = tuple(
     word for word, verb in typed.VERBS.items() if verb not in ("play", "shift", "block")
 )
 
@@ -158,8 +160,9 @@ def _may_be_a_turn(text: str) -> bool:
     text = text.casefold()
     if any(_has_an_action(clause) for clause in _PUNCTUATION.split(text)):
         return True
-    after_the_name = text.rpartition(":")[2]
-    return _has_only_mistyped_verbs(after_the_name)
+    # A colon may end a player's name, or be the slip itself.
+    readings = {text, text.partition(":")[2], text.rpartition(":")[2]}
+    return any(map(_has_only_mistyped_verbs, readings))
 
 
 def _has_an_action(clause: str) -> bool:
@@ -185,25 +188,28 @@ def _is_action(words: list[str]) -> bool:
 def _has_only_mistyped_verbs(text: str) -> bool:
     """Cards and punctuation are ignored."""
     words = _LETTERS.findall(text)
-    letters = "".join(words)
-    if letters.startswith(_SHORT_VERBS) and letters.endswith(_SHORT_VERBS):
-        return True  # "growdraw"
-    if _resembles_a_verb(letters):
-        return True  # "gr ow", "tkae 39"
-    return bool(words) and all(map(_resembles_a_verb, words))  # "gorw drwa"
-
-
-def _resembles_a_verb(word: str) -> bool:
-    """Two words are one slip apart if they are equal once each has lost at most one letter."""
-    if len(word) > _LONGEST_VERB + 1:
+    if not words:
         return False
-    return not _SHORTENED_VERBS.isdisjoint(_shortened(word))
+    if _ROW.fullmatch(words[-1]) and _resembles("".join(words[:-1]), _VERBS):
+        return True  # "dicsard a", "play a"
+    letters = "".join(words)
+    if typed.VERBS.get(letters[:-2]) == "discard":
+        return True  # "discard Az", with a slip beside the row
+    verbs = _VERBS_WITHOUT_A_CARD_AND_ROW
+    if letters.startswith(verbs) and letters.endswith(verbs):
+        return True  # "growdraw"
+    if _resembles(letters, verbs):
+        return True  # "gr ow", "tkae 39"
+    return all(_resembles(word, verbs) for word in words)  # "gorw drwa"
 
 
-def _shortened(word: str) -> set[str]:
+def _resembles(word: str, verbs: Iterable[str]) -> bool:
+    """Two words are one slip apart if they are equal once each has lost at most one letter."""
+    of_similar_length = [verb for verb in verbs if abs(len(verb) - len(word)) <= 1]
+    return any(_shortened(word) & _shortened(verb) for verb in of_similar_length)
+
+
+@functools.lru_cache(maxsize=256)
+def _shortened(word: str) -> frozenset[str]:
     """The word, and the word without each of its letters in turn."""
-    return {word[:index] + word[index + 1 :] for index in range(len(word) + 1)}
-
-
-_LONGEST_VERB = max(map(len, _SHORT_VERBS))
-_SHORTENED_VERBS = {form for verb in _SHORT_VERBS for form in _shortened(verb)}
+    return frozenset(word[:index] + word[index + 1 :] for index in range(len(word) + 1))

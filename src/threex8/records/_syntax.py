@@ -66,7 +66,10 @@ def error_in(line: int, reason: str, violation: tx.Violation | None = None) -> R
 
 
 def error_at(token: Token, reason: str, violation: tx.Violation | None = None) -> RecordError:
-    """The error for a token, which names its line."""
+    """The error for a token, which names its line, and the last line of a wrapped action."""
+    if token.kind == "action" and "\n" in token.text:
+        last_line = token.line + token.text.count("\n")
+        reason = f"{reason} (these words go on to line {last_line})"
     return error_in(token.line, reason, violation)
 
 
