@@ -23,6 +23,7 @@ TEXTS = {
     ),
     "record, one action": (records.loads, HEADER + "play" + " 1" * 1_900_000),
     "record, dashes": (records.loads, HEADER + "--\n" * 1_300_000),
+    "record, prose": (records.loads, HEADER + "```\n" + "x\n" * 1_990_000),
     "record, empty lines": (records.loads, HEADER + "\n" * 3_900_000),
     "record, size": (records.loads, (HEADER + "grow, draw\n" * 1_000_000).encode()),
     "record, entries": (records.loads, HEADER + '[a "b"]\n' * 490_000),

@@ -27,6 +27,7 @@ _ALSO_A_NOUN = "spiel"  # "Spiel 2" is German for "Game 2"
 _LONGEST_ACTION = 20  # words that are looked at after a verb
 
 _VERBS = tuple(typed.VERBS)
+_LONGEST_VERB = max(map(len, _VERBS))
 _VERBS_WITHOUT_A_CARD_AND_ROW = tuple(
     word for word, verb in typed.VERBS.items() if verb not in ("play", "shift", "block")
 )
@@ -203,13 +204,18 @@ def _has_only_mistyped_verbs(text: str) -> bool:
     return all(_resembles(word, verbs) for word in words)  # "gorw drwa"
 
 
-def _resembles(word: str, verbs: Iterable[str]) -> bool:
+def _resembles(word: str, verbs: tuple[str, ...]) -> bool:
     """Two words are one slip apart if they are equal once each has lost at most one letter."""
-    of_similar_length = [verb for verb in verbs if abs(len(verb) - len(word)) <= 1]
-    return any(_shortened(word) & _shortened(verb) for verb in of_similar_length)
+    if len(word) > _LONGEST_VERB + 1:
+        return False
+    return not _all_shortened(verbs).isdisjoint(_shortened(word))
 
 
-@functools.lru_cache(maxsize=256)
-def _shortened(word: str) -> frozenset[str]:
+@functools.cache
+def _all_shortened(verbs: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(form for verb in verbs for form in _shortened(verb))
+
+
+def _shortened(word: str) -> list[str]:
     """The word, and the word without each of its letters in turn."""
-    return frozenset(word[:index] + word[index + 1 :] for index in range(len(word) + 1))
+    return [word[:index] + word[index + 1 :] for index in range(len(word) + 1)]
