@@ -6,7 +6,7 @@ import warnings
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.record_forms import GERMAN, some_game
+from support.record_forms import GERMAN, quoted, some_game
 from support.record_results import kinds, results
 
 import threex8 as tx
@@ -91,6 +91,11 @@ def test_a_record_straight_after_a_torn_one_loads():
     for length in range(1, len(TWO_TURNS)):
         found = results(f"{ONE_TURN}\n{TWO_TURNS[:length]}{ONE_TURN}")
         assert (found[0], found[-1]) == (ONE, ONE), TWO_TURNS[:length]
+
+
+def test_a_quoted_record_below_a_torn_header_loads():
+    text = f'{HEADER}[Event "cl\n{quoted(ONE_TURN)}\nSchön gespielt!\n'
+    assert kinds(results(text.encode("cp1252"))) == ["error", ONE]
 
 
 def test_a_wrapped_bracket_is_no_turn_number():

@@ -70,6 +70,10 @@ def test_a_title_that_begins_with_a_verb_is_no_turn(title):
     assert results(f"{title}\n{TEXT}\n{title}\n\n{TEXT}```\n{title}") == [TWO, TWO]
 
 
+def test_a_title_that_resembles_a_format_line_stays_a_title():
+    assert results(f"{TEXT}\nSee 3x8 1 [here]\n{TEXT}") == [TWO, TWO]
+
+
 @pytest.mark.parametrize(
     "line", ["2. gorw", "P2: gorw", "gorw, draw", "plya 5 A", "play 5", "`grow, draw`", "- grow"]
 )

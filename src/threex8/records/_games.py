@@ -16,7 +16,7 @@ from threex8.records._lines import Kind, Line, is_setup
 from threex8.records._syntax import MAX_SIZE
 
 _ONCE_IN_A_GAME = {"players", "seed", "seat"}
-_VALUE_OF_FORMAT = re.compile(r"3x8 [0-9]")
+_VALUE_OF_FORMAT = re.compile(r'3x8 [0-9]+["”]?\]')
 
 
 class GameLines(NamedTuple):

@@ -202,10 +202,10 @@ def _tokens_by_line(tokens: Iterable[Token]) -> Iterator[list[Token]]:
 
 def _may_begin_a_game(token: Token, before: list[Token]) -> bool:
     """Whether a token in the middle of a line is a Format, or the first header after a turn."""
+    if _is_format(token) or _is_torn_format(token):
+        return bool(_content(before))  # quote marks stay with their line
     if token.kind != "header":
-        return _is_torn_format(token)
-    if _is_format(token):
-        return True
+        return False
     if any(each.kind == "header" for each in reversed(before)):
         return False
     return _entries.is_turn(_turn_text(before))
