@@ -1,6 +1,5 @@
 """A game reads the same alone and at any place in a file, and no turn is skipped in silence."""
 
-import io
 import re
 import textwrap
 import unicodedata
@@ -10,34 +9,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.record_forms import records_by_hand
+from support.record_results import EITHER, kinds, results
 
 import threex8 as tx
 from threex8 import records
 from threex8._util import decoding
 
-EITHER = tx.Game | tx.Transcript
 HEADER = '[Format "3x8 1"]\n[Players "2"]\n[Seed "7"]\n'
 START = tx.Game(tx.new_game(2, seed=7))
 ONE = records.loads(HEADER + "1. play 34 A, skip, draw")
 TWO = records.loads(HEADER + "1. play 34 A, skip, draw\n2. grow, draw")
 TEXT = records.dumps(TWO)
-
-
-def results(content):
-    """Each game of a file, or the error in its place."""
-    file = io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)
-    games, found = records.load_all(file, EITHER), []
-    while True:
-        try:
-            found.append(next(games))
-        except StopIteration:
-            return found
-        except records.RecordError as error:
-            found.append(error)
-
-
-def kinds(found):
-    return ["error" if isinstance(each, Exception) else each for each in found]
 
 
 @settings(max_examples=settings().max_examples * 2)
@@ -88,6 +70,10 @@ def test_a_title_that_begins_with_a_verb_is_no_turn(title):
     assert results(f"{title}\n{TEXT}\n{title}\n\n{TEXT}```\n{title}") == [TWO, TWO]
 
 
+def test_a_title_that_resembles_a_format_line_stays_a_title():
+    assert results(f"{TEXT}\nSee 3x8 1 [here]\n{TEXT}") == [TWO, TWO]
+
+
 @pytest.mark.parametrize(
     "line", ["2. gorw", "P2: gorw", "gorw, draw", "plya 5 A", "play 5", "`grow, draw`", "- grow"]
 )
@@ -123,7 +109,7 @@ def test_one_games_encoding_does_not_change_anothers():
 @pytest.mark.parametrize("size", [5_000, 9_000, 40_000])
 @pytest.mark.parametrize("filler", ["x", "\n", "grow, draw\n", "{"])
 def test_a_game_past_the_size_limit_costs_one_game(monkeypatch, size, filler):
-    for module in ("_lines", "_reading"):
+    for module in ("_scanner", "_lines", "_games", "_reading"):
         monkeypatch.setattr(f"threex8.records.{module}.MAX_SIZE", 4_000)
     monkeypatch.setattr(decoding, "_BLOCK", 300)
     long = TEXT + filler * size + "\ngrow\n"

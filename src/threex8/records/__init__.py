@@ -9,10 +9,11 @@ from typing import IO, TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeVar, ov
 import threex8 as tx
 from threex8._core.rules import seat_label
 from threex8._game.versions import RECORDS
-from threex8._util import files
+from threex8._util import files, streams
 from threex8._util.arguments import integer_in, require, wrong_type
 from threex8.records import _header, _start, _turns
-from threex8.records._reading import Reader, Record
+from threex8.records._games import GameLines
+from threex8.records._reading import Reader, Record, only_game
 from threex8.records._syntax import MAX_SIZE, RecordError
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def dumps(game: tx.Game | tx.Transcript) -> str:
     header = _header.write(lines, game.tags, RECORDS.needed_for(game.start.rules))
     text = "\n\n".join(filter(None, ["\n".join(header), "\n".join(_turns.write(game))])) + "\n"
     try:
-        Record(text)
+        Record(only_game(text))
     except tx.FormatError as error:
         raise tx.InvalidValueError(f"this game could not be loaded again: {error}") from None
     return text
@@ -81,7 +82,7 @@ def loads(text: str | bytes | bytearray, kind: Any = tx.Game) -> Any:
     :raises RecordError: if the text is garbled, has an illegal action, holds another kind or
         several games, is of a newer version, or is past a limit.
     """
-    return Reader(kind).read(1, text)
+    return Reader(kind).read(text)
 
 
 def dump(game: tx.Game | tx.Transcript, path: str | os.PathLike[str]) -> None:
@@ -109,7 +110,7 @@ def load(path: str | os.PathLike[str], kind: Any = tx.Game) -> Any:
     :raises RecordError: as :func:`loads` does. The message begins with the file's name.
     """
     data = files.read_bytes(path, limit=MAX_SIZE)
-    return Reader(kind, path).read(1, data)
+    return Reader(kind, path).read(data)
 
 
 def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
@@ -123,9 +124,11 @@ def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
 
     :param games: games and transcripts, from any iterable.
     :param file: a path, whose old content stays until the last game is written. Or an open file,
-        which gets each game at once: open it with ``"ab"`` to add to a collection.
+        which gets each game at once: open it with ``"ab"`` to add to a collection. A file in
+        text mode keeps the encoding it was opened with. All else, ``sys.stdout`` too, gets UTF-8.
     :raises OSError: if the file cannot be written.
-    :raises InvalidValueError: as :func:`dumps` does.
+    :raises InvalidValueError: as :func:`dumps` does. Also, before anything is written, if the file
+        holds text in an encoding that would not be continued, as with UTF-16 and ``"ab"``.
     """
     if isinstance(games, str | bytes | Mapping) or not isinstance(games, Iterable):
         raise wrong_type("games", "an iterable of games", games)
@@ -135,11 +138,12 @@ def dump_all(games: Iterable[tx.Game | tx.Transcript], file: _File) -> None:
             files.write_stream(file, spool)
         return
     stream: IO[Any] = _stream(file, "write")
+    streams.check_encoding(stream)
     # A file that is added to may end within a line, which must not swallow the next header.
-    has_text = hasattr(stream, "seekable") and stream.seekable() and stream.tell() > 0
-    for number, game in enumerate(games):
-        text = "\n" * (has_text or number > 0) + dumps(game)
-        stream.write(text if hasattr(stream, "encoding") else text.encode())
+    gap = "\n" if streams.follows_text(stream) else ""
+    for game in games:
+        streams.write(stream, gap + dumps(game))
+        gap = "\n"
 
 
 @overload
@@ -166,11 +170,11 @@ def load_all(file: _File, kind: Any = tx.Game, *, skip: SupportsIndex = 0) -> It
     else:
         reader, file = Reader(kind), _stream(file, "read")
 
-    def read(line: int, text: str) -> tx.Game | tx.Transcript:
-        return reader.read(line, text)  # as deep in the stack as in `load`, for warnings
+    def read(game: GameLines) -> tx.Game | tx.Transcript:
+        return reader.read_one_of_many(game)  # as deep in the stack as in `load`, for warnings
 
-    # Unlike a generator, starmap goes on after an exception.
-    return itertools.starmap(read, itertools.islice(reader.games(file), skip, None))
+    # Unlike a generator, map goes on after an exception.
+    return map(read, itertools.islice(reader.games(file), skip, None))
 
 
 def _stream(file: Any, method: str) -> Any:
