@@ -80,6 +80,12 @@ def test_a_game_that_lost_its_start_gives_one_error_with_its_line(second, gap):
     assert found[1].line == above.count("\n") + 1
 
 
+@pytest.mark.parametrize("count", [4, 30, len(TWO_TURNS)])
+def test_zero_bytes_at_the_start_of_a_file_cost_only_its_first_game(count):
+    first = "\0" * count + TWO_TURNS[count:]
+    assert kinds(results(f"{first}\n{ONE_TURN}".encode())) == ["error", ONE]
+
+
 def test_turns_that_lost_their_whole_header_are_another_game():
     found = results("\n".join([TWO_TURNS, TWO_TURNS.removeprefix(HEADER), ONE_TURN]))
     assert kinds(found) == [TWO, "error", ONE]

@@ -12,7 +12,8 @@ from threex8._util.text import quoted
 
 _BLOCK = 1 << 18
 # A byte that is not UTF-8 is kept as a surrogate. Five of them are not Windows-1252 either.
-_STRAY, _DAMAGED = re.compile("[\udc80-\udcff]"), "\udc81"
+_STRAY = re.compile("[\udc80-\udcff]")
+_DAMAGED = "\udc81"
 WINDOWS_1252 = {
     0xDC00 + byte: character
     for byte in range(0x80, 0x100)
@@ -32,7 +33,8 @@ codecs.register_error("threex8.damaged", lambda error: (_DAMAGED, error.end))
 
 def blocks(file: IO[Any]) -> Iterator[str]:
     """An open file's text in pieces, with only ``\\n`` for a break. Pass it on to `repaired`."""
-    data, decoder = file.read(_BLOCK), None
+    data = file.read(_BLOCK)
+    decoder = None
     if not isinstance(data, str):
         while 0 < len(data) < 4 and (more := file.read(_BLOCK)):  # a pipe may give less than asked
             data += more
@@ -48,6 +50,8 @@ def blocks(file: IO[Any]) -> Iterator[str]:
 
 def encoding_of(start: bytes) -> str:
     """The encoding that a file's first bytes show, by a mark or by where the zero bytes are."""
+    if start.startswith(b"\0\0\0\0"):  # no text begins so: the first game is overwritten
+        return "utf-8"
     return json.detect_encoding(start)
 
 

@@ -38,7 +38,8 @@ class Record:
         if all(line.kind is not Kind.FORMAT for line in game.lines):
             _refuse_what_is_no_record(game.lines)
         tokens, skipped = _prose.parted(game.lines)
-        self._header = header = _header_of(tokens)
+        header = _header_of(tokens)
+        self._header = header
         named = header.given_names()
         self._entries = _entries.entries(tokens, named.values())
         titles = [line for line in game.next_titles if line.kind in (Kind.PROSE, Kind.FENCE)]
