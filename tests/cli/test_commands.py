@@ -1,7 +1,9 @@
 """What all commands have in common, and the demo."""
 
+import errno
 import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -101,3 +103,36 @@ def test_a_closed_pipe_ends_the_command_quietly():
     run = threex8("demo", stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (run.returncode, run.stderr) == (141, "")
+
+
+def threex8_in_a_shell(rest):
+    command = f"{shlex.quote(sys.executable)} -m threex8 {rest}"
+    return subprocess.run(command, shell=True, capture_output=True, text=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("rest", "problem"),
+    [
+        ("rules >&-", "standard input or output is closed"),
+        ("replay - <&-", "standard input or output is closed"),
+        ("rules 1</dev/null", os.strerror(errno.EBADF)),  # open, but only for reading
+        ("rules 1</dev/null <&-", os.strerror(errno.EBADF)),  # the closed stream is not used
+    ],
+)
+def test_only_a_closed_standard_stream_is_called_closed(rest, problem):
+    run = threex8_in_a_shell(rest)
+    [line] = run.stderr.splitlines()
+    assert run.returncode == 1
+    assert line.endswith(problem)
+
+
+def test_any_other_bad_descriptor_is_reported_as_it_is(monkeypatch, capsys):
+    error = OSError(errno.EBADF, os.strerror(errno.EBADF))
+
+    def fail(*arguments, **options):
+        raise error
+
+    monkeypatch.setattr(tx, "new_game", fail)
+    assert main(["demo"]) == 1
+    assert capsys.readouterr().err == f"threex8 demo: {error}\n"

@@ -5,13 +5,13 @@ the chosen one is imported, and it imports its extra inside ``run``, so ``--help
 """
 
 import argparse
-import errno
+import contextlib
 import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
 
 import threex8 as tx
 from threex8._util.text import capitalised, one_line
@@ -24,7 +24,12 @@ _COMMANDS = {
     "arena": "measure bots against each other",
     "verify": "prove the invariants of the standard rules, or of house rules",
 }
-FAILED, _MISUSED, INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+# Exit statuses.
+FAILED = 1
+_MISUSED = 2
+INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     _stand_in_for_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot encode
+        # A player's name may have characters that the terminal cannot encode.
+        sys.stdout.reconfigure(errors="replace")
     arguments = _parser(argv[:1]).parse_args(argv)
     try:
         status: int = arguments.run(arguments)
@@ -52,27 +58,60 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         sys.stdout.flush()
     except OSError:  # Python flushes once more on exit, which must not fail again
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        null_device = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(null_device, sys.stdout.fileno())
     return status
 
 
 def _stand_in_for_closed_streams() -> None:
-    """Python has None for a closed stream. These raise OSError when they are used, as files do."""
-    sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_WRONLY))
-    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
-    sys.stderr = sys.stderr or io.StringIO()
+    """Replace each standard stream that was closed at the start, for which Python has None.
+
+    Using a closed input or output then raises OSError. What goes to a closed standard error is
+    dropped.
+    """
+    if sys.stdin is None:
+        unreadable = _ClosedStream(os.open(os.devnull, os.O_WRONLY), "r")
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(unreadable))
+    if sys.stdout is None:
+        unwritable = _ClosedStream(os.open(os.devnull, os.O_RDONLY), "w")
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(unwritable))
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+
+
+class _ClosedStream(io.FileIO):
+    """Wraps a descriptor that is open in the wrong direction, and words its errors for the user."""
+
+    def readall(self) -> bytes:
+        with _reported_as_closed():
+            return super().readall()
+
+    def readinto(self, buffer: Any, /) -> int:
+        with _reported_as_closed():
+            return super().readinto(buffer)
+
+    def write(self, data: Any, /) -> int:
+        with _reported_as_closed():
+            return super().write(data)
+
+
+@contextlib.contextmanager
+def _reported_as_closed() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OSError("standard input or output is closed") from error
 
 
 def complain(command: str, problem: Exception | str) -> None:
     """Write one line to standard error."""
     if isinstance(problem, OSError) and problem.filename is not None:
         problem = f"{problem.filename}: {problem.strerror}"
-    elif isinstance(problem, OSError) and problem.errno == errno.EBADF:
-        problem = "standard input or output is closed"
     print(f"threex8 {command}: {one_line(str(problem))}", file=sys.stderr)
 
 
 def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
+    """A parser that lists every command, but has the options of only the chosen one."""
     parser = _Parser(prog="threex8", description="The card game 3x8.")
     parser.add_argument("--version", action="version", version=f"threex8 {tx.__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

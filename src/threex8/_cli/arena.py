@@ -20,7 +20,7 @@ from threex8._util.text import one_line
 from threex8.arena._schedule import record_name
 
 _CALLS_SHOWN = 8
-_KILLED_BY = 128  # plus the signal's number is the exit status, as in a shell
+_KILLED_BY = 128  # after a signal, the exit status is this plus the signal's number, as in a shell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +64,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--time-limit",
         type=float,
-        default=math.inf,  # unlike None, this keeps the bots out of this process
+        default=math.inf,  # with None, the arena could run the bots in this process
         metavar="SECONDS",
         help="a bot that takes longer for one decision fails that game (default: no limit)",
     )
@@ -85,13 +85,15 @@ def run(arguments: argparse.Namespace) -> int:
     players = arguments.players or max(len(bots), 2)
     if len(bots) > players:
         raise tx.InvalidValueError(f"{len(bots)} bots do not fit --players {players}")
+    empty_seats = players - len(bots)
+    seated = bots + [bots[-1]] * empty_seats
     rules = load_rules(arguments.rules, "arena")
     try:
         with _as_ctrl_c() as signals, _prints_to_stderr(), _progress_bar() as progress:
             for bot in dict.fromkeys(bots):
                 allow_working_folder(bot)
             result = arena.run(
-                bots + bots[-1:] * (players - len(bots)),
+                seated,
                 games=arguments.games,
                 seed=arguments.seed,
                 rules=rules,
@@ -109,7 +111,9 @@ def run(arguments: argparse.Namespace) -> int:
     if not result.complete:
         if arguments.resume:
             print("threex8 arena: run the same command again to go on", file=sys.stderr)
-        return _KILLED_BY + signals[0] if signals else INTERRUPTED
+        if signals:
+            return _KILLED_BY + signals[0]
+        return INTERRUPTED
     if result.failed:
         print(f"threex8 arena: a bot failed in {result.failed} of the games", file=sys.stderr)
         return FAILED
@@ -119,23 +123,30 @@ def run(arguments: argparse.Namespace) -> int:
 def _report(result: arena.Result, arguments: argparse.Namespace) -> None:
     print(result.to_json() if arguments.json else result)
     if result.failures and not arguments.json:
-        first = result.failures[0]
-        if first.fault.startswith("raised"):
-            print(f"\nThe error of game {first.game}, innermost call last:")
-            calls = re.findall(r'(?m)^  File ".*', first.traceback)[1:][-_CALLS_SHOWN:]
-            print(*map(one_line, calls), sep="\n")
-        where = (
-            f" {arguments.save / record_name(first.game)}"
-            if arguments.save
-            else f"\n\n{first.record}"
-        )
-        print(f"\nThe record of game {first.game}:{where.rstrip()}")
+        _report_failure(result.failures[0], arguments.save)
     sys.stdout.flush()
+
+
+def _report_failure(failure: arena.Failure, folder: Path | None) -> None:
+    """Print where the bot raised, if it did, and the game's record or the file that holds it."""
+    if failure.fault.startswith("raised"):
+        print(f"\nThe error of game {failure.game}, innermost call last:")
+        calls = re.findall(r'(?m)^  File ".*', failure.traceback)
+        bots_calls = calls[1:]  # the first call is the arena's own
+        print("\n".join(one_line(call) for call in bots_calls[-_CALLS_SHOWN:]))
+    heading = f"\nThe record of game {failure.game}:"
+    if folder:
+        print(f"{heading} {folder / record_name(failure.game)}")
+    else:
+        print(f"{heading}\n\n{failure.record}".rstrip())
 
 
 @contextlib.contextmanager
 def _as_ctrl_c() -> Iterator[list[int]]:
-    """Let the signals that ask a program to end stop the match as Ctrl-C does, and list them."""
+    """Let the signals that ask a program to end stop the match as Ctrl-C does.
+
+    It yields a list, to which the number of each signal is added as it arrives.
+    """
     received: list[int] = []
 
     def interrupt(number: int, _: object) -> None:
@@ -147,8 +158,10 @@ def _as_ctrl_c() -> Iterator[list[int]]:
         if threading.current_thread() is threading.main_thread():
             for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
                 number = getattr(signal, name, None)
-                if number and signal.getsignal(number) == signal.SIG_DFL:  # as it is not for nohup
-                    restore.callback(signal.signal, number, signal.signal(number, interrupt))
+                # A signal that is already handled or ignored, as SIGHUP is under nohup, stays so.
+                if number and signal.getsignal(number) == signal.SIG_DFL:
+                    previous_handler = signal.signal(number, interrupt)
+                    restore.callback(signal.signal, number, previous_handler)
         yield received
 
 
@@ -168,7 +181,10 @@ def _prints_to_stderr() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on a terminal. Without its extra there is a hint, and the match goes on."""
+    """Show a progress bar if standard error is a terminal, and yield the function that updates it.
+
+    If the extra ``arena`` is missing, this says so, and the match goes on without a bar.
+    """
     if not sys.stderr.isatty():
         yield None
         return

@@ -10,7 +10,7 @@ from threex8._cli.options import add_rules_option, load_rules
 from threex8.bots import HeuristicBot
 
 _MAX_TURNS = 1000  # D6: the rules set no limit, so whatever runs bots must
-_SHORT_SEEDS = 1_000_000  # easy to type again; nothing is secret in a demo
+_SHORT_SEEDS = 1_000_000  # a demo has no secrets, so its seed can be short enough to type again
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,9 +30,11 @@ def run(arguments: argparse.Namespace) -> int:
     seed = random.randrange(_SHORT_SEEDS) if arguments.seed is None else arguments.seed
     rules = load_rules(arguments.rules, "demo")
     game = tx.Game(tx.new_game(arguments.players, seed=seed, rules=rules))
-    bot, rng = HeuristicBot(), random.Random(seed)
+    bot = HeuristicBot()
+    rng = random.Random(seed)
     while not game.state.is_over and game.state.turn < _MAX_TURNS:
-        game = game.play(bot(tx.view(game.state, game.state.current), rng))
+        view = tx.view(game.state, game.state.current)
+        game = game.play(bot(view, rng))
     option = "" if arguments.rules is None else f" --rules {shlex.quote(arguments.rules)}"
     print(f"threex8 demo --players {arguments.players} --seed {seed}{option}\n")
     print(messages.narrate(game, language=arguments.language, reveal=True))

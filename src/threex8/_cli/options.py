@@ -17,11 +17,12 @@ from threex8.messages._localiser import Localiser
 
 
 def number_in(kind: type[float], lowest: float, highest: float) -> Callable[[str], float]:
-    """An option's type: an int or a float within limits, both included."""
+    """An argparse ``type`` that reads an int or a float from ``lowest`` to ``highest``."""
 
     def number(text: str) -> float:
         with contextlib.suppress(ValueError):
-            if lowest <= (value := kind(text)) <= highest:
+            value = kind(text)
+            if lowest <= value <= highest:
                 return value
         noun = "a whole number" if kind is int else "a number"
         raise argparse.ArgumentTypeError(f"must be {noun} from {lowest} to {highest:,}")
@@ -30,14 +31,14 @@ def number_in(kind: type[float], lowest: float, highest: float) -> Callable[[str
 
 
 def add_rules_option(parser: "argparse._ActionsContainer") -> None:
-    """Add the option to a command, or to a group of its options."""
+    """Add ``--rules`` to a command, or to a group of its options."""
     parser.add_argument(
         "--rules", metavar="JSON", help='house rules: a JSON file, or JSON like {"row_length": 5}'
     )
 
 
 def load_rules(given: str | None, command: str) -> tx.Rules:
-    """The rules that the option gives, with a warning if the blockers seem miscounted."""
+    """The rules that ``--rules`` gives. It prints a warning if the blockers seem miscounted."""
     rules = tx.STANDARD if given is None else _read(given)
     if remark := miscount(rules):
         complain(command, f"warning: {remark}")
@@ -45,20 +46,25 @@ def load_rules(given: str | None, command: str) -> tx.Rules:
 
 
 def has_printed_numbers(rules: tx.Rules) -> bool:
-    """Whether the number cards are those in the box."""
+    """Whether the number cards are those of the printed game."""
     standard = tx.STANDARD
     return (rules.colours, rules.cards_per_colour) == (standard.colours, standard.cards_per_colour)
 
 
 def miscount(rules: tx.Rules, language: str = "en") -> str:
-    """A remark if the box's number cards come with blockers, but not as many as the box has."""
-    printed, entered = len(tx.STANDARD.blockers), len(rules.blockers)
+    """A remark if the rules have the printed game's number cards but another count of blockers.
+
+    Otherwise it is empty. Rules with no blockers at all are taken to be meant so.
+    """
+    printed = len(tx.STANDARD.blockers)
+    entered = len(rules.blockers)
     if not has_printed_numbers(rules) or entered in (0, printed):
         return ""
     return Localiser(language).say("blockers_miscounted", printed=printed, entered=entered)
 
 
 def _read(given: str) -> tx.Rules:
+    """Read rules from a file's name or from JSON. If the text could be either, the file wins."""
     text = given.strip().strip("'")  # cmd.exe passes single quotes on
     if not text.startswith("{") or os.path.lexists(given):
         return codec.load(given, tx.Rules)
@@ -93,28 +99,38 @@ def allow_working_folder(name: str) -> None:
 
 def user_language() -> str:
     """The first of the user's languages that has a catalogue, or else English."""
-    codes = (re.split("[-_.@]", locale.normalize(name))[0].lower() for name in _preferred())
-    return next((code for code in codes if code in messages.LANGUAGES), "en")
+    for name in _preferred_locales():
+        parts = re.split("[-_.@]", locale.normalize(name))
+        language = parts[0].lower()
+        if language in messages.LANGUAGES:
+            return language
+    return "en"
 
 
-def _preferred() -> list[str]:
-    settings = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    chosen = next(filter(None, settings), None)
-    if chosen is None:
-        return _of_the_system()
+def _preferred_locales() -> list[str]:
+    """The user's locales, best first, from the environment variables or else from the system."""
+    chosen = os.getenv("LC_ALL") or os.getenv("LC_MESSAGES") or os.getenv("LANG")
+    if not chosen:
+        return _system_locales()
     if chosen.partition(".")[0] in ("C", "POSIX"):  # as in gettext, these overrule LANGUAGE
         return []
-    return [*os.environ.get("LANGUAGE", "").split(":"), chosen]
+    listed = os.getenv("LANGUAGE", "").split(":")
+    return [*listed, chosen]
 
 
-def _of_the_system() -> list[str]:
-    """Windows sets no such variables, and macOS does only for some regions and terminals."""
+def _system_locales() -> list[str]:
+    """The locales in the settings of Windows or macOS.
+
+    Windows never sets ``LANG``, and macOS sets it only for some regions and terminals.
+    """
     if sys.platform == "win32":
         import ctypes
 
-        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
+        language_id = ctypes.windll.kernel32.GetUserDefaultUILanguage()
+        return [locale.windows_locale.get(language_id, "")]
     if sys.platform == "darwin":
         with contextlib.suppress(Exception):  # a missing or damaged file must not stop the game
             file = Path.home() / "Library" / "Preferences" / ".GlobalPreferences.plist"
-            return list(map(str, plistlib.loads(file.read_bytes())["AppleLanguages"]))
+            settings = plistlib.loads(file.read_bytes())
+            return [str(name) for name in settings["AppleLanguages"]]
     return []

@@ -23,6 +23,7 @@ from threex8._util.errors import needs_extra
 
 if TYPE_CHECKING:
     from threex8._cli.tui.app import PlayApp
+    from threex8._cli.tui.preferences import Preferences
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -76,9 +77,10 @@ def run(arguments: argparse.Namespace) -> int:
     """Play until the player quits, and say where the game is saved."""
     app = make_app(arguments)
     streams = sys.stdin, sys.stdout, sys.stderr  # Textual draws on standard error
-    if not all(stream and stream.isatty() for stream in streams) or os.getenv("TERM") == "dumb":
+    is_terminal = all(stream and stream.isatty() for stream in streams)
+    if not is_terminal or os.getenv("TERM") == "dumb":
         raise tx.InvalidValueError("this needs a terminal; 'threex8 demo' prints a game as text")
-    # A thinking bot holds the GIL for this long, and the screen needs it many times for each key.
+    # The screen needs the GIL many times for each key, so a thinking bot must give it up often.
     sys.setswitchinterval(0.0005)
     app.run_in_terminal()
     if exit_message := app.exit_message():
@@ -95,14 +97,17 @@ def run(arguments: argparse.Namespace) -> int:
 def make_app(arguments: argparse.Namespace) -> "PlayApp":
     """Check the options and read the save, before the screen is taken over. It writes nothing."""
     with needs_extra("tui"):
-        from threex8._cli.tui import app, preferences, saves, seats, session, setup
+        from threex8._cli.tui import app, saves, seats, session
+        from threex8._cli.tui.preferences import Preferences, say
 
-    language, file = arguments.language or user_language(), arguments.file
+    language = arguments.language or user_language()
+    file = arguments.file
     named = [*arguments.bot, *(arguments.seats or [])]
     own_bots = {name: load_bot(name) for name in named if seats.standard_kind(name) is None}
-    shown = preferences.Preferences(language, arguments.pace, own_bots)
-    options = (arguments.seats, arguments.names, arguments.rules, arguments.seed)
-    is_new, note = arguments.new or any(option is not None for option in options), ""
+    preferences = Preferences(language, arguments.pace, own_bots)
+    new_game_options = (arguments.seats, arguments.names, arguments.rules, arguments.seed)
+    is_new = arguments.new or any(option is not None for option in new_game_options)
+
     if file is not None and os.path.lexists(file):
         if is_new:
             going_on = " ".join(["FILE", *(f"--bot {name}" for name in own_bots)])
@@ -110,28 +115,45 @@ def make_app(arguments: argparse.Namespace) -> "PlayApp":
                 f"{file} exists: name another file for a new game, or give only {going_on} to go on"
             )
         save = saves.Save(file)
-        return app.PlayApp(session.Session(save.load(), save, own_bots), shown, file=file)
+        resumed = session.Session(save.load(), save, own_bots)
+        return app.PlayApp(resumed, preferences, file=file)
     if file is not None and not file.parent.is_dir():
         raise tx.InvalidValueError(f"there is no folder {file.parent} to save in")
+
+    note = ""
     if file is None and not is_new:
         try:
             if last := saves.latest():
                 save = saves.Save(last)
-                if (game := save.load()).outcome is None:
-                    return app.PlayApp(session.Session(game, save, own_bots), shown)
+                game = save.load()
+                if game.outcome is None:
+                    return app.PlayApp(session.Session(game, save, own_bots), preferences)
         except (OSError, tx.FormatError) as error:
-            note = preferences.say(language, "unreadable", reason=error)
+            note = say(language, "unreadable", reason=error)
+    return _app_for_new_game(arguments, preferences, note)
+
+
+def _app_for_new_game(
+    arguments: argparse.Namespace, preferences: "Preferences", note: str
+) -> "PlayApp":
+    """With ``--seats`` the game is dealt at once. Otherwise the options fill in the form."""
+    from threex8._cli.tui import app, seats, setup
 
     rules = load_rules(arguments.rules, "play")
     names = arguments.names or []
-    kinds = arguments.seats or (["person"] * len(names) if names[1:] else setup.GameOptions().kinds)
-    kinds = [seats.standard_kind(kind) or kind for kind in kinds]
+    if arguments.seats:
+        kinds = [seats.standard_kind(kind) or kind for kind in arguments.seats]
+    elif len(names) > 1:
+        kinds = [seats.PERSON] * len(names)
+    else:
+        kinds = list(setup.GameOptions().kinds)
     if len(names) > len(kinds):
         raise tx.InvalidValueError(f"there are {len(kinds)} seats but {len(names)} names")
     names += [""] * (len(kinds) - len(names))
     dealt = seats.deal(kinds, names, rules=rules, seed=arguments.seed)  # also checks the options
     start = dealt if arguments.seats else setup.GameOptions(kinds, names, rules, arguments.seed)
-    return app.PlayApp(start, shown, file=file, note=note or miscount(rules, language))
+    note = note or miscount(rules, preferences.language)
+    return app.PlayApp(start, preferences, file=arguments.file, note=note)
 
 
 def _listed(text: str) -> list[str]:
@@ -139,7 +161,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _seats(text: str) -> list[str]:
-    """Only the plain names are checked here. Loading a bot checks the others."""
+    """Read ``--seats``. A name with a colon is checked later, when its bot is loaded."""
     kinds = _listed(text)
     try:
         for kind in kinds:

@@ -12,8 +12,8 @@ _REDRAW_SECONDS = 0.1
 
 @contextlib.contextmanager
 def progress_bar(*columns: str | ProgressColumn) -> Iterator[Callable[[int, int], None]]:
-    """A bar on standard error, and the function that takes how much is done and the total."""
-    # No thread redraws it: that would not mix with forking the arena's workers.
+    """Show a bar on standard error, and yield the function ``update(done, total)``."""
+    # No thread redraws the bar, because a process with threads cannot safely fork its workers.
     bar = Progress(
         *columns,
         console=Console(stderr=True),
@@ -22,14 +22,15 @@ def progress_bar(*columns: str | ProgressColumn) -> Iterator[Callable[[int, int]
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    task, drawn = bar.add_task("", total=None), 0.0
+    task = bar.add_task("", total=None)
+    drawn_at = 0.0
 
     def update(done: int, total: int) -> None:
-        nonlocal drawn
+        nonlocal drawn_at
         bar.update(task, completed=done, total=total)
-        if time.monotonic() - drawn >= _REDRAW_SECONDS:
+        if time.monotonic() - drawn_at >= _REDRAW_SECONDS:
             bar.refresh()
-            drawn = time.monotonic()
+            drawn_at = time.monotonic()
 
     with bar:
         yield update

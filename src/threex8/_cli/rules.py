@@ -9,7 +9,7 @@ from threex8._cli import complain
 from threex8._cli.options import add_rules_option, has_printed_numbers, load_rules
 from threex8._core.rules import LIMITS, changes
 
-_FORBIDDEN_ON_A_HALF = (2, 3)  # C2
+_FORBIDDEN_ON_A_HALF = (2, 3)  # C2: a half of a printed blocker forbids this many colours
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,16 +19,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Print the rules, and then whatever no printed blocker would have."""
+    """Print the rules, and warn of each blocker that seems to have been entered wrongly."""
     rules = load_rules(arguments.rules, "rules")
-    print(codec.dumps(rules, pretty=True) if arguments.json else "\n".join(_lines(rules)))
-    for doubt in _doubts(rules) if has_printed_numbers(rules) else ():
-        complain("rules", f"warning: {doubt}")
+    if arguments.json:
+        print(codec.dumps(rules, pretty=True))
+    else:
+        print("\n".join(_lines(rules)))
+    if has_printed_numbers(rules):
+        for doubt in _doubts(rules):
+            complain("rules", f"warning: {doubt}")
     return 0
 
 
 def _lines(rules: tx.Rules) -> Iterator[str]:
-    width, changed = max(map(len, LIMITS)), changes(rules)
+    width = max(map(len, LIMITS))
+    changed = changes(rules)
     for name in LIMITS:
         note = f"  (standard: {getattr(tx.STANDARD, name)})" if name in changed else ""
         yield f"{name:{width}} {getattr(rules, name):3}{note}"
@@ -39,12 +44,17 @@ def _lines(rules: tx.Rules) -> Iterator[str]:
 
 
 def _doubts(rules: tx.Rules) -> Iterator[str]:
-    first_with: dict[frozenset[tx.Half], str] = {}
+    """A remark for each way in which a blocker differs from all printed ones."""
+    name_by_halves: dict[frozenset[tx.Half], str] = {}
     for card, blocker in enumerate(rules.blockers, rules.number_cards):
         name = messages.card_name(card, rules=rules)
-        if (first := first_with.setdefault(frozenset(blocker.halves), name)) != name:
-            yield f"{name} is the same card as {first}"
+        halves = frozenset(blocker.halves)
+        if halves in name_by_halves:
+            yield f"{name} is the same card as {name_by_halves[halves]}"
+        else:
+            name_by_halves[halves] = name
         for half in blocker.halves:
             if len(half.forbids) not in _FORBIDDEN_ON_A_HALF:
-                on, forbids = map(messages.colour_range, ([half.background], half.forbids))
+                on = messages.colour_range([half.background])
+                forbids = messages.colour_range(half.forbids)
                 yield f"{name} on {on} forbids {forbids}, but a printed half has 2 or 3 colours"
