@@ -43,10 +43,13 @@ class PlayApp(App[None]):
         # Under NO_COLOR, Textual paints in greys unless it may use the terminal's own colours.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.session: Session | None = None
-        self._start, self._preferences, self._file, self._note = start, preferences, file, note
+        self._start = start
+        self._preferences = preferences
+        self._file = file
+        self._note = note
 
     def run_in_terminal(self) -> None:
-        """Run, prepared for whatever a real terminal sends and cannot show."""
+        """Run, and cope with garbled input and with characters that the terminal cannot show."""
         for stream in (sys.__stdout__, sys.__stderr__):
             use_stand_ins(stream)
         self.driver_class = tolerant(self.driver_class)
@@ -54,11 +57,14 @@ class PlayApp(App[None]):
 
     @property
     def has_crashed(self) -> bool:
-        """Whether it ended other than by the player's wish. Textual then may set no code at all."""
+        """Whether the application ended without the player quitting.
+
+        After some crashes Textual leaves the return code at None, which counts as a crash here.
+        """
         return self.return_code != 0
 
     def exit(self, result: None = None, return_code: int = 0, message: Any = None) -> None:
-        """A quit that was already waiting does not hide a crash."""
+        """Exit, but keep the return code of a crash if a quit is handled after it."""
         super().exit(result, return_code or self.return_code or 0, message)
 
     def on_mount(self) -> None:
@@ -76,7 +82,8 @@ class PlayApp(App[None]):
 
     def exit_message(self) -> str:
         """Where the game is saved, to be printed when the application has ended."""
-        session, language = self.session, self._preferences.language
+        session = self.session
+        language = self._preferences.language
         if session is None:
             return ""
         if session.save_error:
@@ -88,12 +95,12 @@ class PlayApp(App[None]):
         session = self.session
         if session is None or not isinstance(self.screen, TableScreen):
             return
-        language, game = self._preferences.language, session.game
+        language = self._preferences.language
         if session.save_error:
             note = say(language, "not_saved", reason=session.save_error)
         else:
             note = say(language, "kept", file=session.save.path.name)
-        options = GameOptions(session.kinds, game.names, game.start.rules)
+        options = GameOptions(session.kinds, session.game.names, session.game.start.rules)
         form = SetupScreen(options, self._preferences, note, is_first=False)
         self.push_screen(form, self._start_game)
 
@@ -106,7 +113,8 @@ class PlayApp(App[None]):
             self.exit()
 
     def _open_table(self, session: Session, greeting: str) -> None:
-        controller, rules = Controller(session, self._preferences), session.game.start.rules
+        controller = Controller(session, self._preferences)
+        rules = session.game.start.rules
         if bot := unloaded_bot(session.game, self._preferences.own_bots):
             controller.notify("bot_not_loaded", refusal=True, bot=bot)
         elif greeting:

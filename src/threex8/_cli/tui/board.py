@@ -1,5 +1,6 @@
 """The cards and the table, drawn as large as the terminal allows."""
 
+import math
 from collections.abc import Sequence
 
 import attrs
@@ -31,10 +32,22 @@ from threex8._cli.tui.tiles import (
     words,
 )
 
+_CURSOR = f"bold {GOLD}"
+_TICK = f"bold {GO}"
+_TALL_CARD_LINES = 3
+_BORDER_LINES = 2
+_MIN_PANEL_WIDTH = 39
+_WIDE_PANEL_WIDTH = 58  # from this width on, a panel's rows have wide cards
+
 
 @attrs.frozen
 class Cards:
-    """Draws cards in one size. Half blocks round them off, and keep them apart."""
+    """Draws cards in one size. Half-block characters round their edges and keep them apart.
+
+    Attributes:
+        tall: Whether a card is three lines high, and not one.
+        wide: Whether a card has a space on each side of its number.
+    """
 
     rules: tx.Rules
     tall: bool = False
@@ -46,22 +59,27 @@ class Cards:
         """A card, face up. A blocker's sides have the colours of its two backgrounds."""
         name = messages.card_name(card, rules=self.rules)
         if self.rules.is_blocker(card):
-            left, right = (render.paint(h.background)[0] for h in self.rules.blocker(card).halves)
+            blocker = self.rules.blocker(card)
+            left, _ = render.paint(blocker.first.background)
+            right, _ = render.paint(blocker.second.background)
             face, ink = DARK, PAPER
         else:
             face, ink = render.paint(self.rules.colour(card))
             left = right = face
         if picked and not self.tall:
             face, ink = PAPER, DARK
-        elif faint and not picked:
-            face, ink = RAISED, MUTED
-        # Reversed, a card is solid without colour too, and a faint one is hollow.
-        style = f"{ink} on {face}" if faint and not picked else f"bold reverse {face} on {ink}"
-        return self._shape(name, style, face, (left, right), cursor, picked)
+        if faint and not picked:
+            face = RAISED
+            style = f"{MUTED} on {face}"
+        else:
+            # In a terminal without colour, "reverse" still tells this card from a faint one.
+            style = f"bold reverse {face} on {ink}"
+        return self._shape(name, style, face, (left, right), cursor=cursor, picked=picked)
 
     def back(self, *, cursor: bool = False) -> Tile:
         """A card, face down."""
-        return self._shape("╳╳", f"{MUTED} on {LINE}", LINE, (LINE, LINE), cursor, False)
+        style = f"{MUTED} on {LINE}"
+        return self._shape("╳╳", style, LINE, (LINE, LINE), cursor=cursor, picked=False)
 
     def blocker(self, row: tx.Row) -> Tile:
         """A blocker on a row, with the numbers that it forbids."""
@@ -71,51 +89,102 @@ class Cards:
 
     def place(self, *, marked: bool = False) -> Tile:
         """Where a card could lie. A marked place is where the picked cards can go."""
-        mark, style = ("+", f"bold {GO}") if marked else ("·", LINE)
-        return self.level(words(mark.center(6 if self.wide else 4), style))
+        width = 6 if self.wide else 4
+        if marked:
+            return self.level(words("+".center(width), f"bold {GO}"))
+        return self.level(words("·".center(width), LINE))
 
     def level(self, tile: Tile) -> Tile:
-        """One line, level with the cards' numbers."""
+        """A tile of one line, placed level with the cards' numbers."""
         return below([words(""), tile, words("")]) if self.tall else tile
 
     def _band(self, text: str, style: str, face: str) -> Tile:
+        """Text on a background that is as high as a card."""
         middle = words(text, style)
         if not self.tall:
             return middle
-        return below([words("▄" * middle.width, face), middle, words("▀" * middle.width, face)])
+        top = words("▄" * middle.width, face)
+        bottom = words("▀" * middle.width, face)
+        return below([top, middle, bottom])
 
     def _shape(
-        self, name: str, style: str, face: str, sides: tuple[str, str], cursor: bool, picked: bool
+        self,
+        name: str,
+        style: str,
+        face: str,
+        sides: tuple[str, str],
+        *,
+        cursor: bool,
+        picked: bool,
     ) -> Tile:
+        """A name within a card's outline. ``sides`` has the colours of the left and right edge."""
         text = f" {name} " if self.wide else f"{name:>2}"
-        middle, size, frame = words(text, style), len(text), f"bold {GOLD}"
+        middle = words(text, style)
+        size = len(text)
+        left_colour, right_colour = sides
+
         if not self.tall:
-            left = words("[", frame) if cursor else words("▐", sides[0])
-            right = words("]", frame) if cursor else words("▌", sides[1])
-            return beside([left, middle, words("✓", f"bold {GO}") if picked else right])
-        if picked and not cursor:  # lifted by half a line
-            lifted = below([words("✓".center(size), style), middle])
-            edges = [below([words(part, side)] * 2) for part, side in zip("▐▌", sides, strict=True)]
-            return beside([edges[0], lifted, edges[1]]).padded(height=3)
-        top, bottom = ("━", "━") if cursor else ("▄", "▀")
-        edge = frame if cursor else face
-        lid = words("✓".center(size), f"bold {GO}") if picked else words(top * size, edge)
-        lefts, rights = ("┏┃┗", "┓┃┛") if cursor else ("▗▐▝", "▖▌▘")
-        return beside(
-            [
-                below(words(part, frame if cursor else sides[0]) for part in lefts),
-                below([lid, middle, words(bottom * size, edge)]),
-                below(words(part, frame if cursor else sides[1]) for part in rights),
-            ]
-        )
+            left = words("[", _CURSOR) if cursor else words("▐", left_colour)
+            right = words("]", _CURSOR) if cursor else words("▌", right_colour)
+            if picked:
+                right = words("✓", _TICK)
+            return beside([left, middle, right])
+
+        if cursor:
+            edge = words("━" * size, _CURSOR)
+            top = words("✓".center(size), _TICK) if picked else edge
+            inside = below([top, middle, edge])
+            return beside([_column("┏┃┗", _CURSOR), inside, _column("┓┃┛", _CURSOR)])
+
+        if picked:  # the card is lifted by half a line
+            inside = below([words("✓".center(size), style), middle])
+            lifted = beside([_column("▐▐", left_colour), inside, _column("▌▌", right_colour)])
+            return lifted.padded(height=_TALL_CARD_LINES)
+
+        inside = self._band(text, style, face)
+        return beside([_column("▗▐▝", left_colour), inside, _column("▖▌▘", right_colour)])
 
 
-_MIN_PANEL, _WIDE_PANEL = 39, 58
+def _column(characters: str, style: str) -> Tile:
+    """The characters, one below the other."""
+    return below(words(character, style) for character in characters)
+
+
+@attrs.frozen
+class _Frame:
+    """The characters and the style of the border around a player's panel."""
+
+    top_corners: str
+    bottom_corners: str
+    horizontal: str
+    vertical: str
+    style: str
+
+    def top(self, title: Tile, score: Tile, room: int) -> Tile:
+        return self._edge(self.top_corners, title, score, room)
+
+    def bottom(self, caption: Tile, room: int) -> Tile:
+        return self._edge(self.bottom_corners, caption, words(""), room)
+
+    def side(self, height: int) -> Tile:
+        return _column(self.vertical * height, self.style)
+
+    def _edge(self, corners: str, first: Tile, last: Tile, room: int) -> Tile:
+        """A line with a label at each end, and ``room`` cells between its corners."""
+        left = words(corners[0] + self.horizontal, self.style)
+        gap = room - first.width - last.width - 1
+        line = words(self.horizontal * gap, self.style)
+        right = words(corners[1], self.style)
+        return beside([left, first, line, last, right])
+
+
+_MOVERS_FRAME = _Frame("╔╗", "╚╝", "═", "║", GOLD)
+_PLAIN_FRAME = _Frame("╭╮", "╰╯", "─", "│", LINE)
 
 
 @attrs.frozen
 class Board:
-    """The inputs of the table's picture."""
+    """Draws the table: the piles, a panel with each player's rows, and the viewer's hand."""
 
     picker: Picker
     cursor: Target | None
@@ -131,18 +200,29 @@ class Board:
     def draw(self, width: int, height: int) -> Tile:
         """The largest drawing that fits the height, or else the smallest."""
         rules = self.view.rules
-        columns = 2 if width >= 2 * _MIN_PANEL else 1
-        flat, large = Cards(rules), Cards(rules, tall=True, wide=True)
-        in_rows = attrs.evolve(large, wide=width // columns >= _WIDE_PANEL)
-        lines_of_panels = -(-len(self.view.players) // columns)
-        has_room = lines_of_panels * (3 * rules.row_slots + 2) + 6 <= height
-        for row_cards in [in_rows, flat] if has_room else [flat]:
+        flat = Cards(rules)
+        tall = Cards(rules, tall=True)
+        large = Cards(rules, tall=True, wide=True)
+        columns = 2 if width >= 2 * _MIN_PANEL_WIDTH else 1
+        if height < self._least_height_with_tall_rows(columns):
+            row_sizes = [flat]
+        elif width // columns >= _WIDE_PANEL_WIDTH:
+            row_sizes = [large, flat]
+        else:
+            row_sizes = [tall, flat]
+        for row_cards in row_sizes:
             panels = self._panels(row_cards, width, columns)
-            for cards in (large, attrs.evolve(large, wide=False)):
+            for cards in (large, tall):
                 tile = below([self._piles(cards, width), panels, self._hand(cards, width)])
                 if tile.height <= height:
                     return tile
         return below([self._piles(flat, width), panels, self._hand(flat, width)])
+
+    def _least_height_with_tall_rows(self, columns: int) -> int:
+        panel_height = _TALL_CARD_LINES * self.view.rules.row_slots + _BORDER_LINES
+        panels_in_a_column = math.ceil(len(self.view.players) / columns)
+        piles_and_hand = 2 * _TALL_CARD_LINES
+        return panels_in_a_column * panel_height + piles_and_hand
 
     def _say(self, key: str, **blanks: object) -> str:
         return say(self.language, key, **blanks)
@@ -151,64 +231,69 @@ class Board:
         view = self.view
 
         def title(name: str, targets: Sequence[Target]) -> Tile:
-            marked = any(map(self.picker.is_marked, targets))
-            text = f" {'▸' if marked else ' '}{name} "
-            return cards.level(words(text, f"bold {GO}" if marked else MUTED))
+            if any(map(self.picker.is_marked, targets)):
+                return cards.level(words(f" ▸{name} ", f"bold {GO}"))
+            return cards.level(words(f"  {name} ", MUTED))
 
-        pile = title(f"{self._say('draw_pile')} ({view.draw_pile_size})", [Pile()])
-        shown = [OnDisplay(card) for card in view.display]
-        pile = beside([pile, cards.back(cursor=self.cursor == Pile())])
-        discard = f"{self._say('discard_pile')} ({len(view.discard)})"
-        return flow(
-            [
-                pile.as_target(Pile()),
-                title(self._say("display"), shown),
-                *(cards.card(one.card, cursor=self.cursor == one).as_target(one) for one in shown),
-                cards.level(words(f"  {discard}", MUTED)),
-            ],
-            width,
-        )
+        pile_title = title(f"{self._say('draw_pile')} ({view.draw_pile_size})", [Pile()])
+        pile = beside([pile_title, cards.back(cursor=self.cursor == Pile())])
+        tiles = [pile.as_target(Pile())]
+
+        display = [OnDisplay(card) for card in view.display]
+        tiles.append(title(self._say("display"), display))
+        for target in display:
+            tile = cards.card(target.card, cursor=self.cursor == target)
+            tiles.append(tile.as_target(target))
+
+        discard = f"  {self._say('discard_pile')} ({len(view.discard)})"
+        tiles.append(cards.level(words(discard, MUTED)))
+        return flow(tiles, width)
 
     def _panels(self, cards: Cards, width: int, columns: int) -> Tile:
         seats = range(len(self.view.players))
         return flow([self._panel(cards, seat, width // columns) for seat in seats], width)
 
     def _panel(self, cards: Cards, seat: int, width: int) -> Tile:
-        view, player, room = self.view, self.view.players[seat], width - 2
+        """A player's rows in a frame, with their name and score above and their hand below."""
+        player = self.view.players[seat]
+        room = width - 2  # between the frame's sides
+        frame = _MOVERS_FRAME if seat == self.view.current else _PLAIN_FRAME
+
+        rows_to_go = self.view.rules.rows_to_win - player.completed_rows
+        score = words(f" {'●' * player.completed_rows}{'○' * rows_to_go} ", GOLD)
+        title = self._panel_title(seat, room - score.width)
         rows = below(self._row(cards, Slot(seat, row), room) for row in range(len(player.rows)))
-        corners, style = ("╔═╗║╚╝", GOLD) if seat == view.current else ("╭─╮│╰╯", LINE)
-
-        def border(left: str, text: Tile, end: Tile, right: str) -> Tile:
-            line = corners[1] * (room - text.width - end.width - 1)
-            ends = words(left + corners[1], style), words(right, style)
-            return beside([ends[0], text, words(line, style), end, ends[1]])
-
-        done = player.completed_rows
-        score = words(f" {'●' * done}{'○' * (view.rules.rows_to_win - done)} ", GOLD)
-        name = messages.player_name(seat, language=self.language, names=self.names)
-        if seat == view.seat:
-            name = self._say("you", name=cut(name, room - score.width - 10))
-        title = words(f" {cut(name, room - score.width - 3)} ", f"bold {PAPER}")
-        held = f"{self._say('hand')} ({player.hand_size})"
-        if player.known:
-            known = " ".join(messages.card_name(card, rules=view.rules) for card in player.known)
-            held += f" {self._say('known', cards=known)}"
-        side = below([words(corners[3], style)] * rows.height)
+        side = frame.side(rows.height)
+        caption = self._panel_caption(player, room)
         return below(
-            [
-                border(corners[0], title, score, corners[2]),
-                beside([side, rows, side]),
-                border(corners[4], words(f" {cut(held, room - 3)} ", MUTED), words(""), corners[5]),
-            ]
+            [frame.top(title, score, room), beside([side, rows, side]), frame.bottom(caption, room)]
         )
 
+    def _panel_title(self, seat: int, room: int) -> Tile:
+        name = messages.player_name(seat, language=self.language, names=self.names)
+        if seat == self.view.seat:
+            short_name = cut(name, room - 10)  # so that the word for "you" is not cut off
+            name = self._say("you", name=short_name)
+        return words(f" {cut(name, room - 3)} ", f"bold {PAPER}")
+
+    def _panel_caption(self, player: tx.PlayerView, room: int) -> Tile:
+        """How many cards the player holds, and those that everyone knows."""
+        text = f"{self._say('hand')} ({player.hand_size})"
+        if player.known:
+            names = [messages.card_name(card, rules=self.view.rules) for card in player.known]
+            text += " " + self._say("known", cards=" ".join(names))
+        return words(f" {cut(text, room - 3)} ", MUTED)
+
     def _row(self, cards: Cards, slot: Slot, room: int) -> Tile:
-        picker, row = self.picker, self.view.players[slot.seat].rows[slot.row]
-        marked, letter = picker.is_marked(slot), messages.row_name(slot.row)
+        row = self.view.players[slot.seat].rows[slot.row]
+        marked = self.picker.is_marked(slot)
+        letter = messages.row_name(slot.row)
         if self.cursor == slot:
             label = words(f"[{letter}]", f"bold {DARK} on {GOLD}")
+        elif marked:
+            label = words(f"▸{letter} ", f"bold {GO}")
         else:
-            label = words(f"▸{letter} ", f"bold {GO}") if marked else words(f" {letter} ", MUTED)
+            label = words(f" {letter} ", MUTED)
         room -= label.width
         if row.completed:
             inside = cards.level(words(f" ✓ {self._say('completed')}", f"bold {GOLD}"))
@@ -216,38 +301,46 @@ class Board:
             laid = [self._row_card(cards, card) for card in row.cards]
             if row.blocker is not None:
                 laid.append(cards.blocker(row))
-            free = self.view.rules.row_length - len(laid)
-            spare = max(room - sum(tile.width for tile in laid), 0) // cards.place().width
-            takes_cards = marked and not picker.discarding
-            places = [cards.place(marked=takes_cards and n == 0) for n in range(min(free, spare))]
+            places_left = self.view.rules.row_length - len(laid)
+            room_left = max(room - sum(tile.width for tile in laid), 0)
+            places_shown = min(places_left, room_left // cards.place().width)
+            places = [cards.place() for _ in range(places_shown)]
+            if places and marked and not self.picker.discarding:
+                places[0] = cards.place(marked=True)
             inside = flow(laid + places, room)
         return beside([cards.level(label), inside.padded(room)]).as_target(slot)
 
     def _row_card(self, cards: Cards, card: int) -> Tile:
-        picker, target = self.picker, InRow(card)
+        picker = self.picker
+        target = InRow(card)
         if card not in picker.source or picker.discarding:
             return cards.card(card)
         tile = cards.card(card, cursor=self.cursor == target, picked=card in picker.picked)
         return tile.as_target(target)
 
     def _hand(self, cards: Cards, width: int) -> Tile:
-        picker = self.picker
         if self.view.seat is None:
             notice = f"  {self._say('hidden')}" if self.hands_hidden else ""
             return cards.level(words(notice, MUTED))
         label = cards.level(words(f"  {self._say('hand')} ", MUTED))
-        held = [
-            cards.card(
-                card,
-                cursor=self.cursor == InHand(card),
-                picked=card in picker.picked,
-                faint=picker.is_choosing and card not in picker.usable,
-            ).as_target(InHand(card))
-            for card in self.view.hand
+        held = [self._hand_card(cards, card) for card in self.view.hand]
+        rules = self.view.rules
+        colours = [
+            None if rules.is_blocker(card) else rules.colour(card) for card in self.view.hand
         ]
-        rules, hand = self.view.rules, self.view.hand
-        colours = [None if rules.is_blocker(card) else rules.colour(card) for card in hand]
+        # A gap follows the cards of each colour, so that the groups show under NO_COLOR too.
         for place in range(len(held) - 1):
-            if colours[place] != colours[place + 1]:  # a gap marks the colours under NO_COLOR
+            if colours[place] != colours[place + 1]:
                 held[place] = held[place].padded(held[place].width + 1)
         return beside([label, flow(held, width - label.width)])
+
+    def _hand_card(self, cards: Cards, card: int) -> Tile:
+        picker = self.picker
+        target = InHand(card)
+        tile = cards.card(
+            card,
+            cursor=self.cursor == target,
+            picked=card in picker.picked,
+            faint=picker.is_choosing and card not in picker.usable,
+        )
+        return tile.as_target(target)

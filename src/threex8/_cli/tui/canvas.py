@@ -19,7 +19,7 @@ class Canvas(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Canvas { height: auto; }"
     tile = Tile(0, [])
-    _clicked: Target | None = None
+    _first_clicked: Target | None = None  # by a single click, or by the first of a double click
 
     @dataclasses.dataclass
     class Clicked(Message):
@@ -35,7 +35,8 @@ class Canvas(Widget):
 
     def show(self, tile: Tile) -> None:
         """Replace what is shown."""
-        before, self.tile = self.tile, tile
+        before = self.tile
+        self.tile = tile
         if tile.lines != before.lines:
             self.refresh(layout=tile.height != before.height)
 
@@ -44,14 +45,18 @@ class Canvas(Widget):
 
     def render_line(self, y: int) -> Strip:
         line = self.tile.lines[y] if y < self.tile.height else []
-        strip = Strip([*line, Segment(" " * self.size.width)]).crop(0, self.size.width)
+        padding = Segment(" " * self.size.width)
+        strip = Strip([*line, padding]).crop(0, self.size.width)
         return strip.apply_style(self.rich_style).simplify()
 
     def on_click(self, event: events.Click) -> None:
+        target = self._under(event)
+        if event.chain == 1:
+            self._first_clicked = target
+        is_left_button = event.button == 1
         # The first half of a double click can bring another card or button under the mouse.
-        before, target = self._clicked, self._under(event)
-        self._clicked = target if event.chain == 1 else before
-        if event.button == 1 and target and target == self._clicked:
+        # The second half must not choose that one.
+        if is_left_button and target and target == self._first_clicked:
             self.post_message(self.Clicked(target))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -61,22 +66,30 @@ class Canvas(Widget):
         self.post_message(self.Hovered(None))
 
     def _under(self, event: events.MouseEvent) -> Target | None:
-        hits = (target for target, region in self.tile.spots if region.contains(event.x, event.y))
-        return next(hits, None)
+        for target, region in self.tile.spots:
+            if region.contains(event.x, event.y):
+                return target
+        return None
 
 
 def neighbour(
     stops: Sequence[Hotspot], cursor: Target | None, across: int, down: int
 ) -> Target | None:
-    """The next stop in reading order, or the nearest one on the next line. Both wrap round."""
-    stops = sorted(stops, key=lambda stop: (stop[1].y, stop[1].x))
-    targets = [target for target, _ in stops]
+    """The stop that an arrow key moves the cursor to. One of ``across`` and ``down`` is 1 or -1.
+
+    A step across goes through the stops in reading order. A step up or down goes to the nearest
+    stop on the adjacent line. Both wrap round at the end.
+    """
+    stops = sorted(stops, key=lambda stop: (stop.region.y, stop.region.x))
+    targets = [stop.target for stop in stops]
     if cursor not in targets:
         return targets[0] if targets else None
     place = targets.index(cursor)
-    here, lines = stops[place][1], sorted({region.y for _, region in stops})
     if across:
         return targets[(place + across) % len(targets)]
-    line = lines[(lines.index(here.y) + down) % len(lines)]
-    on_line = [stop for stop in stops if stop[1].y == line]
-    return min(on_line, key=lambda stop: abs(stop[1].x - here.x))[0]
+    here = stops[place].region
+    lines = sorted({stop.region.y for stop in stops})
+    adjacent_line = lines[(lines.index(here.y) + down) % len(lines)]
+    on_line = [stop for stop in stops if stop.region.y == adjacent_line]
+    nearest = min(on_line, key=lambda stop: abs(stop.region.x - here.x))
+    return nearest.target

@@ -42,8 +42,8 @@ KEYS = {
     "new": "n",
     "quit": "q",
 }
-_ALWAYS = ("hint", "undo", "rules", "language", "new", "quit")
-_MAX_REASON = 150
+_FOOTER_BUTTONS = ("hint", "undo", "rules", "language", "new", "quit")
+_MAX_REASON_LENGTH = 150
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
@@ -57,7 +57,7 @@ class Note:
 
 @attrs.frozen
 class Controls:
-    """The inputs of the lines above and below the table."""
+    """Draws the lines above and below the table."""
 
     session: Session
     picker: Picker
@@ -70,41 +70,49 @@ class Controls:
         left = words(" 3×8 ", f"bold {DARK} on {GOLD}")
         if self.session.save_error:
             text = self._say("not_saved", reason=self.session.save_error)
-            return beside([left, words(cut(f" {text}", width - left.width), f"bold {STOP}")])
+            warning = words(cut(f" {text}", width - left.width), f"bold {STOP}")
+            return beside([left, warning])
         right = words(f" {self._say('turn', turn=view.turn + 1)} ", MUTED)
         room = width - left.width - right.width
         status = self.session.status(self.language)
-        return beside([left, words(cut(f" {status}", room), f"bold {PAPER}").padded(room), right])
+        middle = words(cut(f" {status}", room), f"bold {PAPER}")
+        return beside([left, middle.padded(room), right])
 
     def prompt(self, width: int, note: Note, tick: int | None) -> Tile:
-        """What to do, the last answer, and the buttons. A tick is the spinner's frame."""
-        spinner = "" if tick is None else f" {_SPINNER[tick % len(_SPINNER)]}"
-        style = f"bold {GOLD if self.picker.view.is_over else PAPER}"
-        answer = (f"✗ {note.text}", f"bold {STOP}") if note.is_refusal else (note.text, GO)
-        return below(
-            [
-                paragraph(self._instruction() + spinner, style, width),
-                paragraph(*answer, width),
-                flow(map(self._button, self._buttons()), width).padded(height=1),
-            ]
-        )
+        """What to do, the last answer, and the buttons.
+
+        ``tick`` counts the frames of the spinner, and is None if no spinner is shown.
+        """
+        text = self._instruction()
+        if tick is not None:
+            text += f" {_SPINNER[tick % len(_SPINNER)]}"
+        colour = GOLD if self.picker.view.is_over else PAPER
+        instruction = paragraph(text, f"bold {colour}", width)
+        if note.is_refusal:
+            answer = paragraph(f"✗ {note.text}", f"bold {STOP}", width)
+        else:
+            answer = paragraph(note.text, GO, width)
+        buttons = flow(map(self._button, self._buttons()), width)
+        return below([instruction, answer, buttons.padded(height=1)])
 
     def footer(self, width: int) -> Tile:
         """The keys that always work."""
         keys = []
-        for name in _ALWAYS:
+        for name in _FOOTER_BUTTONS:
             label = words(self._say(f"button_{name}") + " ", MUTED)
             key = words(f" {KEYS[name]} ", f"bold {GOLD}")
             keys.append(beside([key, label]).as_target(Button(name)))
         return flow(keys, width)
 
     def _say(self, key: str, **blanks: object) -> str:
-        names, seat = self.session.names(self.language), self.picker.view.current
-        mover = messages.player_name(seat, language=self.language, names=names)
+        """A phrase in which the blank ``name`` is the mover's name."""
+        names = self.session.names(self.language)
+        mover = messages.player_name(self.picker.view.current, language=self.language, names=names)
         return say(self.language, key, name=mover, **blanks)
 
     def _instruction(self) -> str:
-        picker, view = self.picker, self.picker.view
+        picker = self.picker
+        view = picker.view
         if view.is_over:
             return self._say("winner_you" if view.winner == self.session.you else "winner")
         if self.session.is_over:
@@ -112,7 +120,8 @@ class Controls:
         if self.session.waits_for_person:
             return self._say("hand_over")
         if self.session.bot_error:
-            return self._say("bot_failed", reason=cut(str(self.session.bot_error), _MAX_REASON))
+            reason = cut(str(self.session.bot_error), _MAX_REASON_LENGTH)
+            return self._say("bot_failed", reason=reason)
         if not picker.legal:
             return self._say("capped" if self.session.is_capped else "thinking")
         if picker.discarding:
@@ -123,8 +132,9 @@ class Controls:
             cards = " ".join(messages.card_name(card, rules=view.rules) for card in picker.picked)
             if not any(map(picker.is_marked, picker.slots)):
                 return self._say("fits_nowhere", cards=cards)
-            key = "do_shift" if picker.source else "do_block" if picker.holds_blocker else "do_play"
-            return self._say(key, cards=cards)
+            if picker.source:
+                return self._say("do_shift", cards=cards)
+            return self._say("do_block" if picker.holds_blocker else "do_play", cards=cards)
         if picker.source:
             return self._say("may_shift" if picker.usable else "no_shift")
         if picker.usable:
@@ -132,24 +142,30 @@ class Controls:
         return self._say("do_pass" if tx.Pass() in picker.legal else "nothing_fits")
 
     def _buttons(self) -> list[str]:
-        picker, legal = self.picker, self.picker.legal
+        picker = self.picker
         if self.session.is_over or self.session.is_capped or self.session.bot_error:
             return ["new", "quit"]
         if picker.discarding:
             return ["cancel"]
-        offered = {
-            "show": self.session.waits_for_person,
-            **{button.name: action in legal for button, action in ACTIONS.items()},
-            "discard": any(isinstance(action, tx.DiscardRow) for action in legal),
-            "cancel": bool(picker.picked),
-        }
-        return [name for name, is_offered in offered.items() if is_offered]
+        names = []
+        if self.session.waits_for_person:
+            names.append("show")
+        for button, action in ACTIONS.items():
+            if action in picker.legal:
+                names.append(button.name)
+        if any(isinstance(action, tx.DiscardRow) for action in picker.legal):
+            names.append("discard")
+        if picker.picked:
+            names.append("cancel")
+        return names
 
     def _button(self, name: str) -> Tile:
-        key, label = KEYS[name], self._say(f"button_{name}")
+        key = KEYS[name]
+        label = self._say(f"button_{name}")
         if self.cursor == Button(name):
             face = words(f"[{key} {label}]", f"bold {DARK} on {GOLD}")
         else:
-            parts = (f" {key} ", f"bold {GOLD} on {RAISED}"), (f"{label} ", f"{PAPER} on {RAISED}")
-            face = beside(words(*part) for part in parts)
+            key_tile = words(f" {key} ", f"bold {GOLD} on {RAISED}")
+            label_tile = words(f"{label} ", f"{PAPER} on {RAISED}")
+            face = beside([key_tile, label_tile])
         return beside([words(" "), face.as_target(Button(name))])

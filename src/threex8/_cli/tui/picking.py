@@ -37,7 +37,8 @@ class Picker:
     @property
     def slots(self) -> list[Slot]:
         """Every slot of the table."""
-        seats, rows = range(len(self.view.players)), range(self.view.rules.row_slots)
+        seats = range(len(self.view.players))
+        rows = range(self.view.rules.row_slots)
         return [Slot(seat, row) for seat in seats for row in rows]
 
     def clear(self) -> None:
@@ -48,10 +49,17 @@ class Picker:
         """Pick a card or put it back, if that is what choosing this target means."""
         match target:
             case InHand(card) if self.is_choosing:
-                joins = card in self.picked or card in self.hints.cards
-                self._hold({*self.picked} ^ {card} if joins else [card])
+                if card in self.picked:
+                    self._hold(set(self.picked) - {card})
+                elif card in self.hints.cards:
+                    self._hold({*self.picked, card})
+                else:  # the card cannot join the picked ones, so it replaces them
+                    self._hold([card])
             case InRow(card) if not self.discarding:
-                self._hold(() if self.picked[:1] == (card,) else [card])
+                if self.picked and self.picked[0] == card:
+                    self.clear()
+                else:
+                    self._hold([card])
             case _:
                 return False
         return True
@@ -63,19 +71,22 @@ class Picker:
                 return tx.Draw()
             case OnDisplay(card):
                 return tx.Take(card)
-            case InHand(card):
+            case InHand(card):  # chosen when no card can be picked, so this play is refused
                 return tx.Play([card], 0)
             case Slot(seat, row):
                 return self._action_on(seat, row)
+            case Button():
+                return ACTIONS.get(target)
             case _:
-                return ACTIONS.get(target) if isinstance(target, Button) else None
+                return None
 
     def is_marked(self, target: Target) -> bool:
         """Whether choosing this row, pile or card of the display leads to a legal action."""
         if isinstance(target, Slot) and self._shifts_open_to(target):
             return True
-        is_meant = isinstance(target, Slot) or not self.discarding
-        return is_meant and self.action_for(target) in self.legal
+        if self.discarding and not isinstance(target, Slot):
+            return False
+        return self.action_for(target) in self.legal
 
     def is_stop(self, target: Target) -> bool:
         """Whether the target is a tab stop of the cursor."""
@@ -97,7 +108,9 @@ class Picker:
         stops: list[Target] = [InHand(card) for card in view.hand if card in self.usable]
         stops += filter(self.is_marked, [Pile(), *map(OnDisplay, view.display)])
         stops += filter(self.is_marked, ACTIONS)
-        return stops[0] if stops else Button("discard") if self.legal else None
+        if stops:
+            return stops[0]
+        return Button("discard") if self.legal else None
 
     def prepare(self, action: tx.Action) -> Target:
         """Pick what a legal action needs, and give the target that is left to choose."""
@@ -114,22 +127,28 @@ class Picker:
                 self._hold(cards)
                 return Slot(seat, row)
             case _:
-                return next(button for button, its in ACTIONS.items() if its == action)
+                return next(button for button in ACTIONS if ACTIONS[button] == action)
 
     def _hold(self, cards: Iterable[int | None]) -> None:
-        self.hints, self.discarding = tx.hints(self.view, cards), False
+        """Make these the picked cards."""
+        self.hints = tx.hints(self.view, cards)
+        self.discarding = False
 
     def _action_on(self, seat: int, row: int) -> tx.Action | None:
         is_own = seat == self.view.seat
         if self.discarding:
             return tx.DiscardRow(row) if is_own else None
-        if self.source and is_own and not self.picked:  # a row alone will do if one shift fits it
-            shifts = self._shifts_open_to(Slot(seat, row)) or [tx.Shift(1, row)]
-            return shifts[0] if len(shifts) == 1 else None
+        # Where the choice fits no action, an illegal one is returned, whose refusal says why.
+        if self.source and is_own and not self.picked:
+            shifts = self._shifts_open_to(Slot(seat, row))
+            if len(shifts) > 1:  # the player must first pick the cards to shift
+                return None
+            return shifts[0] if shifts else tx.Shift(1, row)
         return self.hints.action(tx.Place("row", seat, row)) or tx.Play((), row)
 
     def _shifts_open_to(self, slot: Slot) -> list[tx.Shift]:
-        """While no card is picked, all shifts to a slot."""
+        """The legal shifts to a slot. There are none once a card is picked or a discard begun."""
         if self.picked or self.discarding or slot.seat != self.view.seat:
             return []
-        return [each for each in self.legal if isinstance(each, tx.Shift) and each.to == slot.row]
+        shifts = [action for action in self.legal if isinstance(action, tx.Shift)]
+        return [shift for shift in shifts if shift.to == slot.row]

@@ -10,7 +10,10 @@ from threex8.messages._localiser import Localiser
 
 
 def say(language: str, key: str, /, **blanks: object) -> str:
-    """A phrase with its blanks filled. ``next_language`` is that language's own name."""
+    """A phrase of the catalogue, with its blanks filled.
+
+    The blank ``next_language`` is filled here, with the name of the language that comes next.
+    """
     following = CATALOGUES[next_language(language)].NAME
     return Localiser(language).say(key, next_language=following, **blanks)
 
@@ -18,7 +21,8 @@ def say(language: str, key: str, /, **blanks: object) -> str:
 def next_language(language: str) -> str:
     """The language that the language key switches to."""
     codes = list(CATALOGUES)
-    return codes[(codes.index(language) + 1) % len(codes)]
+    following = codes.index(language) + 1
+    return codes[following % len(codes)]
 
 
 @attrs.define

@@ -20,11 +20,11 @@ _WAIT_SECONDS = 5.0
 @contextlib.contextmanager
 def _locked() -> Iterator[None]:
     """Keep the user's other games from saving. Where no lock can be made, go on without one."""
-    path = platformdirs.user_cache_path("threex8", False) / "saves.lock"
+    path = platformdirs.user_cache_path("threex8", appauthor=False) / "saves.lock"
     with contextlib.ExitStack() as held:
         try:
             held.enter_context(filelock.FileLock(path, timeout=_WAIT_SECONDS))
-        except filelock.Timeout:
+        except filelock.Timeout:  # an OSError too, but here another game holds the lock
             raise
         except OSError:
             pass
@@ -33,13 +33,15 @@ def _locked() -> Iterator[None]:
 
 def folder() -> Path:
     """Where games go when the player names no file."""
-    return Path(os.environ.get("THREEX8_SAVES") or platformdirs.user_data_path("threex8", False))
+    if chosen := os.environ.get("THREEX8_SAVES"):
+        return Path(chosen)
+    return platformdirs.user_data_path("threex8", appauthor=False)
 
 
 def latest() -> Path | None:
-    """The game in that folder that was saved last."""
-    files = [path for path in folder().glob("*.3x8") if path.is_file()]
-    return max(files, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
+    """The file in `folder` that was saved last, or None if there is none."""
+    paths = [path for path in folder().glob("*.3x8") if path.is_file()]
+    return max(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), default=None)
 
 
 class Save:
@@ -54,7 +56,8 @@ class Save:
         """The game in the file, which from now on may be written over by its continuation."""
         game = records.load(self.path)
         content = self.path.read_bytes()
-        if records.loads(content) == game:  # or else another program has just written to it
+        # If another program wrote between the two reads, the file must not be written over.
+        if records.loads(content) == game:
             self._content = content
         return game
 
@@ -63,12 +66,14 @@ class Save:
         if self._in_own_folder:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         text = records.dumps(game)
-        with _locked():  # or another game could write between the look at the file and the write
+        with _locked():  # so that no other game writes between the check and the write
             path = self.path if self._may_write() else self._free_name()
             files.write_text(path, text)
-        self.path, self._content = path, text.encode()
+        self.path = path
+        self._content = text.encode()
 
     def _may_write(self) -> bool:
+        """Whether the file is absent, or still holds what this object last read or wrote."""
         if not os.path.lexists(self.path):
             return True
         try:

@@ -2,7 +2,8 @@
 
 A record keeps the seats in the tags ``Seat1``, ``Seat2`` and so on.
 A seat's kind is ``person``, a level such as ``hard`` or ``hard:0``, or the ``module:name`` of a
-user's own bot. Nothing here imports those: the command line has loaded all that may play.
+user's own bot. This module never imports a user's bot: only those that the command line named, and
+has already loaded, may play.
 """
 
 import asyncio
@@ -28,6 +29,7 @@ _LEVELS: dict[type, str] = {
 BOTS = {level: bots.named(level) for level in _LEVELS.values()}
 KINDS = (PERSON, *BOTS)
 MAX_NAME_LENGTH = 24
+_OWN_BOT = re.compile(r"[\w.]+:[^\W\d][\w.]*")  # module:name, where the name starts with no digit
 
 
 def deal(
@@ -45,44 +47,65 @@ def deal(
 
 def shown_name(name: str) -> str:
     """A name from a record or the command line, short and safe to show. It may be empty."""
-    return name.strip() and messages.player_name(0, names=[name])[:MAX_NAME_LENGTH]
+    if not name.strip():
+        return ""
+    safe_name = messages.player_name(0, names=[name])
+    return safe_name[:MAX_NAME_LENGTH]
 
 
 def standard_kind(name: str) -> str | None:
-    """A person or a built-in bot, as saves spell it (``Search:0`` is ``hard:0``), or None."""
+    """The kind of seat as saves spell it, such as ``hard:0`` for ``Search:0``.
+
+    It is None unless the name means a person or a built-in bot.
+    """
     if name.lower() == PERSON:
         return PERSON
     try:
-        level = _LEVELS[type(bots.named(name))]  # which imports nothing
+        bot = bots.named(name)  # without allow_import, this finds only built-in bots
     except tx.InvalidValueError:
         return None
-    return level + "".join(name.partition(":")[1:])
+    level = _LEVELS[type(bot)]
+    _, colon, samples = name.partition(":")
+    return f"{level}{colon}{samples}"
 
 
 def kinds_of(game: tx.Game, own_bots: Collection[str] = ()) -> tuple[str, ...]:
-    """Who plays each seat. People do where a tag is missing, or names no bot that is loaded."""
-    return tuple(tag if tag in own_bots else standard_kind(tag) or PERSON for tag in _tags(game))
+    """Who plays each seat. A person does if the seat's tag is missing, or names no loaded bot."""
+    kinds = []
+    for tag in _tags(game):
+        if tag in own_bots:
+            kinds.append(tag)
+        else:
+            kinds.append(standard_kind(tag) or PERSON)
+    return tuple(kinds)
 
 
 def unloaded_bot(game: tx.Game, own_bots: Collection[str]) -> str | None:
     """The first ``module:name`` in the game's tags that the command line did not name."""
-    own = (tag for tag in _tags(game) if re.fullmatch(r"[\w.]+:[^\W\d][\w.]*", tag))
-    return next((tag for tag in own if tag not in own_bots), None)
+    for tag in _tags(game):
+        if _OWN_BOT.fullmatch(tag) and tag not in own_bots:
+            return tag
+    return None
 
 
 def new_bot(kind: str, own_bots: Mapping[str, bots.Bot]) -> bots.Bot:
-    """The bot for one seat of one game. As in the arena, one that keeps notes is not shared."""
+    """The bot for one seat of one game. As in the arena, a bot that keeps state is copied."""
     if kind not in own_bots:
         return BOTS.get(kind) or bots.named(kind)
     return copy_for_game(own_bots[kind], may_share=True)
 
 
 def label(language: str, prefix: str, kind: str) -> str:
-    """What the screen calls a kind of seat: the catalogue's ``prefix_level``, and any number."""
+    """What the screen calls a kind of seat.
+
+    A user's bot goes by its ``module:name``. Any other kind gets the phrase ``<prefix>_<level>``,
+    followed by its number of samples if it has one.
+    """
     level, _, samples = kind.partition(":")
     if samples and standard_kind(kind) is None:
         return shown_name(kind)
-    return f"{say(language, f'{prefix}_{level}')} {samples}".rstrip()
+    phrase = say(language, f"{prefix}_{level}")
+    return f"{phrase} {samples}".rstrip()
 
 
 def _tags(game: tx.Game) -> list[str]:
@@ -97,10 +120,10 @@ class BotError(Exception):
 
 
 def legal_choice(bot: bots.Bot, view: tx.View, rng: random.Random) -> tx.Action:
-    """The bot's action, or a `BotError`."""
+    """Ask the bot for its action, and raise `BotError` unless it gives a legal one."""
     try:
         action = bot(view, rng)
-    except BaseException as error:  # sys.exit() too, which would end the game with its status
+    except BaseException as error:  # a bot that calls sys.exit() must not end the program
         raise BotError(error_text(error)) from error
     try:
         violation = tx.why_illegal(view, action)

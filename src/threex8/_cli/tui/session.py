@@ -25,7 +25,8 @@ class Session:
     """Only this class holds the whole game. The screen is drawn from the transcript `seen`."""
 
     def __init__(self, game: tx.Game, save: Save, own_bots: Mapping[str, bots.Bot]) -> None:
-        self.game, self.save = game, save
+        self.game = game
+        self.save = save
         self.kinds = kinds_of(game, own_bots)
         self._bots = {
             seat: new_bot(kind, own_bots) for seat, kind in enumerate(self.kinds) if kind != PERSON
@@ -34,7 +35,7 @@ class Session:
         self.people = [seat for seat, kind in enumerate(self.kinds) if kind == PERSON]
         self.save_error = ""
         self._shown: int | None = None  # of several people, the one who asked to see their hand
-        # They are kept up to date, since cutting a long game down after each action takes too long.
+        # Each action is added to these, since making them anew from a long game takes too long.
         self._transcripts = {seat: game.transcript(seat) for seat in (None, *self.people)}
 
     @property
@@ -45,13 +46,16 @@ class Session:
     @property
     def seen(self) -> tx.Transcript:
         """What the screen may show. Between the turns of people who share it, that is no hand."""
-        if self.is_over and not self.game.state.is_over:  # a seat's view would still offer actions
+        if self.is_over and not self.game.state.is_over:
+            # After an ending such as a resignation, a seat's view would still offer actions.
             return self._transcripts[None]
-        return self._transcripts[self._shown if self.you is None else self.you]
+        if self.you is not None:
+            return self._transcripts[self.you]
+        return self._transcripts[self._shown]
 
     @property
     def you(self) -> int | None:
-        """The seat of the only person. People who share the screen are called by their names."""
+        """The seat that is addressed as "you". It is None unless exactly one person plays."""
         return self.people[0] if len(self.people) == 1 else None
 
     @property
@@ -72,29 +76,33 @@ class Session:
 
     @property
     def bot_is_to_move(self) -> bool:
-        """Whether the game goes on by itself."""
+        """Whether a bot is to move, in a game that has not been stopped."""
         state = self.game.state
         is_stopped = self.is_over or self.is_capped or self.bot_error is not None
         return not is_stopped and state.current not in self.people
 
     def show_hand(self) -> None:
-        """The person to move has the screen to themselves, until their turn ends."""
+        """Show the hand of the person to move, until their turn ends."""
         if self.waits_for_person:
             self._shown = self.game.state.current
 
     def names(self, language: str) -> list[str]:
         """The names that were given. A bot without one is called by its level."""
         given = self.game.names or [""] * len(self.kinds)
-        return [
-            shown_name(name) or ("" if kind == PERSON else label(language, "name", kind))
-            for name, kind in zip(given, self.kinds, strict=True)
-        ]
+        names = []
+        for given_name, kind in zip(given, self.kinds, strict=True):
+            name = shown_name(given_name)
+            if not name and kind != PERSON:
+                name = label(language, "name", kind)
+            names.append(name)
+        return names
 
     def decision(self) -> Callable[[], tx.Action]:
         """A call that gives the move of the bot whose turn it is, to be run in another thread."""
         state = self.game.state
         view = tx.view(state, state.current)
-        rng = random.Random(repr(view))  # a resumed game goes on the same, and no bot gets the seed
+        # Seeded from the view, a bot decides the same in a resumed game, and learns no secret.
+        rng = random.Random(repr(view))
         return functools.partial(legal_choice, self._bots[state.current], view, rng)
 
     def advice(self, language: str) -> Callable[[], tuple[analysis.Advice, ...]]:
@@ -142,11 +150,11 @@ class Session:
     def log(self, language: str) -> list[tuple[int, str]]:
         """The number and the story of each recent turn, as the viewer saw it."""
         names = tuple(self.names(language))
-        stories = {
-            turn.number + 1: _summary(turn.events, language, self.view.rules, names, self.you)
-            for turn in self.seen.turns[-_LOG_TURNS:]
-        }
-        return [(number, story) for number, story in stories.items() if story]
+        entries = []
+        for turn in self.seen.turns[-_LOG_TURNS:]:
+            if story := _summary(turn.events, language, self.view.rules, names, self.you):
+                entries.append((turn.number + 1, story))
+        return entries
 
     def status(self, language: str) -> str:
         """Who decides what next, or how the game has ended."""
@@ -156,9 +164,12 @@ class Session:
 
 def _shown_to(seat: int | None, events: tuple[tx.Event, ...]) -> list[int]:
     """The cards that a seat sees come from the draw pile."""
-    moves = [move for event in events for move in tx.moves(tx.redact(event, seat))]
-    cards = [card for move in moves if move.source.kind == "draw_pile" for card in move.cards]
-    return [card for card in cards if card is not None]
+    shown: list[int] = []
+    for event in events:
+        for move in tx.moves(tx.redact(event, seat)):
+            if move.source.kind == "draw_pile":
+                shown += [card for card in move.cards if card is not None]
+    return shown
 
 
 @functools.lru_cache(maxsize=4096)

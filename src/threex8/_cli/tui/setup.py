@@ -21,7 +21,7 @@ from threex8._cli.tui.tiles import beside, cut
 
 
 class RulesScreen(ModalScreen[None]):
-    """One page, with the numbers of the rules in force."""
+    """One page that explains the keys and the rules, with any house rules filled in."""
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape,enter,space,q,question_mark,r", "close")]
     DEFAULT_CSS = """
@@ -34,7 +34,8 @@ class RulesScreen(ModalScreen[None]):
 
     def __init__(self, rules: tx.Rules, language: str) -> None:
         super().__init__()
-        self._rules, self._language = rules, language
+        self._rules = rules
+        self._language = language
 
     def compose(self) -> ComposeResult:
         rules = messages.how_to_play(rules=self._rules, language=self._language)
@@ -51,14 +52,15 @@ class RulesScreen(ModalScreen[None]):
 
 
 _NOBODY = "nobody"
-_SEATS, _NEEDED = 4, 2
+_MAX_SEATS = 4
+_MIN_SEATS = 2
 _KIND_WIDTH = 21
 _LOGO = (3, 17, 25, 38, 44, 59, 62, 76)  # a completed row
 
 
 @attrs.frozen
 class GameOptions:
-    """What the form starts with, and what it does not ask."""
+    """The seats and names that the form starts with, and the rules and seed that it deals with."""
 
     kinds: Sequence[str] = (PERSON, "easy")
     names: Sequence[str] = ()
@@ -67,7 +69,7 @@ class GameOptions:
 
 
 class _Choice(Select[str]):
-    """Leaves the arrows to the form while it is closed."""
+    """A drop-down list. While it is closed, the up and down keys move the form's focus."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         ("up", "app.focus_previous"),
@@ -76,7 +78,7 @@ class _Choice(Select[str]):
 
 
 class SetupScreen(Screen[tx.Game | None]):
-    """Its result is the game that was dealt, or None if the player leaves."""
+    """The form that asks who plays. Its result is the game dealt, or None if the player leaves."""
 
     AUTO_FOCUS = "#start"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -109,30 +111,30 @@ class SetupScreen(Screen[tx.Game | None]):
         self, options: GameOptions, preferences: Preferences, note: str, *, is_first: bool
     ) -> None:
         super().__init__()
-        self._options, self._preferences, self._note = options, preferences, note
-        self._leave = "button_quit" if is_first else "button_back"
-        self._kinds = [*options.kinds, *[_NOBODY] * (_SEATS - len(options.kinds))]
-        self._names = [*map(shown_name, options.names), *[""] * (_SEATS - len(options.names))]
+        self._options = options
+        self._preferences = preferences
+        self._note = note
+        self._leave_phrase = "button_quit" if is_first else "button_back"
+        self._kinds = list(options.kinds)
+        self._kinds += [_NOBODY] * (_MAX_SEATS - len(options.kinds))
+        self._names = [shown_name(name) for name in options.names]
+        self._names += [""] * (_MAX_SEATS - len(options.names))
 
     def compose(self) -> ComposeResult:
-        rules, emblem = self._options.rules, Canvas()
-        emblem.tile = beside(map(Cards(tx.STANDARD, tall=True, wide=True).card, _LOGO))
+        large_cards = Cards(tx.STANDARD, tall=True, wide=True)
+        emblem = Canvas()
+        emblem.tile = beside(large_cards.card(card) for card in _LOGO)
+        rules = self._options.rules
         tagline = self._say("tagline", rows=rules.rows_to_win, length=rules.row_length)
-        language, own_bots = self._preferences.language, self._preferences.own_bots
-        offered = list(dict.fromkeys([*KINDS, *self._options.kinds, *own_bots]))
         with VerticalScroll(can_focus=False) as form:
             form.border_title = "3×8"
             yield emblem
             yield Label(tagline, classes="text")
             yield Label(self._say("who_plays"), id="title")
             for seat, (kind, name) in enumerate(zip(self._kinds, self._names, strict=True)):
-                kinds = offered if seat < _NEEDED else [*offered, _NOBODY]
-                options = [
-                    (cut(label(language, "kind", each), _KIND_WIDTH), each) for each in kinds
-                ]
                 with Horizontal():
                     yield Label(self._say("seat", number=seat + 1))
-                    yield _Choice(options, value=kind, allow_blank=False, compact=True)
+                    yield _Choice(self._choices(seat), value=kind, allow_blank=False, compact=True)
                     yield Input(
                         name,
                         self._say("name"),
@@ -145,7 +147,16 @@ class SetupScreen(Screen[tx.Game | None]):
                 yield Button(self._say("button_start"), "primary", id="start", compact=True)
                 yield Button(self._say("button_rules"), id="rules", compact=True)
                 yield Button(self._say("button_language"), id="language", compact=True)
-                yield Button(self._say(self._leave), id="leave", compact=True)
+                yield Button(self._say(self._leave_phrase), id="leave", compact=True)
+
+    def _choices(self, seat: int) -> list[tuple[str, str]]:
+        """The label and the kind of each choice for a seat."""
+        kinds = [*KINDS, *self._options.kinds, *self._preferences.own_bots]
+        kinds = list(dict.fromkeys(kinds))
+        if seat >= _MIN_SEATS:
+            kinds.append(_NOBODY)
+        language = self._preferences.language
+        return [(cut(label(language, "kind", kind), _KIND_WIDTH), kind) for kind in kinds]
 
     @on(Select.Changed)
     def _read_form(self) -> None:
@@ -159,7 +170,8 @@ class SetupScreen(Screen[tx.Game | None]):
     def _deal(self) -> None:
         self._read_form()
         taken = [seat for seat, kind in enumerate(self._kinds) if kind != _NOBODY]
-        kinds, names = [self._kinds[seat] for seat in taken], [self._names[seat] for seat in taken]
+        kinds = [self._kinds[seat] for seat in taken]
+        names = [self._names[seat] for seat in taken]
         try:
             game = deal(kinds, names, rules=self._options.rules, seed=self._options.seed)
         except tx.InvalidValueError:
@@ -167,7 +179,8 @@ class SetupScreen(Screen[tx.Game | None]):
         else:
             self._close(game)
 
-    # A button must not run these as its own action: it would wait for its own removal.
+    # The buttons reach these methods by a message, and not by Button(action=...). A button that
+    # ran an action which removes it would wait for ever for its own removal.
     @on(Button.Pressed, "#leave")
     def action_leave(self) -> None:
         self._close(None)

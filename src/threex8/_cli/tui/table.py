@@ -25,8 +25,12 @@ from threex8._cli.tui.setup import RulesScreen
 from threex8._cli.tui.tiles import MUTED, PAPER, Button, Pile, Target
 
 _MAX_WIDTH = 116
-_FIXED_LINES = 5  # lines: the heading, the prompt and the footer
-_MIN_LOG, _USUAL_LOG = 3, 5  # lines, with the title
+_MIN_WIDTH = 20
+_FIXED_LINES = 5  # the heading, the prompt and the footer, when none of them wraps
+_HEADING_LINES = 1
+# The heights of the log include its title.
+_MIN_LOG_LINES = 3
+_USUAL_LOG_LINES = 5
 
 
 class TableScreen(Screen[None]):
@@ -71,14 +75,17 @@ class TableScreen(Screen[None]):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
-        self.heading, self.board = Canvas(id="heading"), Canvas(id="board")
-        self.prompt, self.footer = Canvas(id="prompt"), Canvas(id="footer")
+        self.heading = Canvas(id="heading")
+        self.board = Canvas(id="board")
+        self.prompt = Canvas(id="prompt")
+        self.footer = Canvas(id="footer")
         self._table = VerticalScroll(self.board, id="table", can_focus=False)
         self._story = Static(id="story")
         self._log = VerticalScroll(self._story, id="log", can_focus=False)
         self._entries: list[tuple[int, str]] = []
         self._hovered: Target | None = None
-        self._thinking_for: Picker | None = None  # each decision has a picker of its own
+        # Each decision has its own picker, so the picker tells which one a thread is working on.
+        self._thinking_for: Picker | None = None
         self._tick = 0
 
     def compose(self) -> ComposeResult:
@@ -112,8 +119,9 @@ class TableScreen(Screen[None]):
             self._update()
 
     def action_move(self, across: int, down: int) -> None:
-        spots = [*self.board.tile.spots, *self.prompt.tile.spots_at(0, self.board.tile.height)]
-        stops = [spot for spot in spots if self.controller.picker.is_stop(spot[0])]
+        buttons = self.prompt.tile.spots_at(0, self.board.tile.height)
+        spots = [*self.board.tile.spots, *buttons]
+        stops = [spot for spot in spots if self.controller.picker.is_stop(spot.target)]
         self.controller.move_to(neighbour(stops, self.controller.cursor, across, down))
         self._hovered = None
         self._update()
@@ -127,20 +135,25 @@ class TableScreen(Screen[None]):
         self._update()
 
     def action_scroll_log(self, down: int) -> None:
-        (self._log.scroll_page_down if down > 0 else self._log.scroll_page_up)(animate=False)
+        if down > 0:
+            self._log.scroll_page_down(animate=False)
+        else:
+            self._log.scroll_page_up(animate=False)
 
     async def action_press(self, button: str) -> None:
         await self._choose(Button(button))
 
     async def action_pile_or_pass(self) -> None:
-        await self._choose(Button("pass") if tx.Pass() in self.controller.picker.legal else Pile())
+        may_pass = tx.Pass() in self.controller.picker.legal
+        await self._choose(Button("pass") if may_pass else Pile())
 
     def action_hint(self) -> None:
         if self.controller.picker.legal:
             self.controller.notify("hint_coming")
             self._think()
         else:
-            self.controller.refuses(tx.Pass())  # says why it is not the viewer's decision
+            # Any action is refused now, with a note that says why the viewer is not to move.
+            self.controller.refuses(tx.Pass())
         self._update()
 
     def action_rules(self) -> None:
@@ -178,7 +191,7 @@ class TableScreen(Screen[None]):
         self, picker: Picker, advise: Callable[[], Sequence[analysis.Advice]]
     ) -> None:
         advice = await in_thread(advise)
-        if picker is self.controller.picker:  # or else the player has moved without waiting
+        if picker is self.controller.picker:  # the tip is dropped if the player has moved since
             self._thinking_for = None
             self.controller.suggest(advice)
             self._update()
@@ -190,7 +203,7 @@ class TableScreen(Screen[None]):
 
     @property
     def _width(self) -> int:
-        return max(min(self.app.size.width, _MAX_WIDTH), 20)
+        return max(min(self.app.size.width, _MAX_WIDTH), _MIN_WIDTH)
 
     @property
     def _language(self) -> str:
@@ -208,18 +221,23 @@ class TableScreen(Screen[None]):
         self._draw_log()
 
     def _draw_board(self) -> None:
-        controller, language = self.controller, self._language
-        names, is_shared = controller.session.names(language), len(controller.session.people) > 1
-        board = Board(controller.picker, controller.cursor, language, names, is_shared)
+        """Draw the board so that the log keeps its usual height, or else as small as it can be."""
+        controller = self.controller
+        names = controller.session.names(self._language)
+        is_shared = len(controller.session.people) > 1
+        board = Board(controller.picker, controller.cursor, self._language, names, is_shared)
         height = self.app.size.height
-        room = max(height - 1 - self.prompt.tile.height - self.footer.tile.height - _MIN_LOG, 1)
-        tile = board.draw(self._width, height - _FIXED_LINES - _USUAL_LOG)
+        controls_height = _HEADING_LINES + self.prompt.tile.height + self.footer.tile.height
+        room = max(height - controls_height - _MIN_LOG_LINES, 1)
+        tile = board.draw(self._width, height - _FIXED_LINES - _USUAL_LOG_LINES)
         if tile.height > room:
-            tile = board.draw(self._width - 1, 0)  # beside a scroll bar
+            tile = board.draw(self._width - 1, 0)  # the scroll bar takes one column
         self._table.styles.max_height = room
         self.board.show(tile)
-        if tile.height > room and (region := dict(tile.spots).get(controller.cursor or Pile())):
-            self.call_after_refresh(self._table.scroll_to_region, region, animate=False)
+        if tile.height > room:
+            regions = dict(tile.spots)
+            if region := regions.get(controller.cursor or Pile()):
+                self.call_after_refresh(self._table.scroll_to_region, region, animate=False)
 
     def _draw_prompt(self) -> None:
         tick = self._tick if self._thinking_for is self.controller.picker else None
@@ -229,11 +247,15 @@ class TableScreen(Screen[None]):
     def _draw_log(self) -> None:
         self._log.border_title = say(self._language, "log")
         entries = self.controller.session.log(self._language)
-        if entries != self._entries:
-            self._entries, recent = entries, len(entries) - len(self.controller.session.kinds) + 1
-            lines = [
-                Text(f"{number}. {story}", PAPER if place >= recent else MUTED)
-                for place, (number, story) in enumerate(entries)
-            ]
-            self._story.update(Text("\n").join(lines))
-            self._log.anchor()
+        if entries == self._entries:
+            return
+        self._entries = entries
+        # The latest turns stand out, as many as a player has opponents.
+        opponents = len(self.controller.session.kinds) - 1
+        first_recent = len(entries) - opponents
+        lines = []
+        for place, (number, story) in enumerate(entries):
+            style = PAPER if place >= first_recent else MUTED
+            lines.append(Text(f"{number}. {story}", style))
+        self._story.update(Text("\n").join(lines))
+        self._log.anchor()

@@ -36,7 +36,10 @@ _STAND_INS = {original: plain for originals, plain in _LOOKALIKES.items() for or
 
 
 def use_stand_ins(stream: TextIO | None) -> None:
-    """From now on the stream writes stand-ins, and not escapes such as ``\\u2584``."""
+    """Make the stream write an ASCII lookalike for each character that its encoding lacks.
+
+    Standard error would otherwise write an escape such as ``\\u2584``.
+    """
     codecs.register_error(_HANDLER, _replace)
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors=_HANDLER)
@@ -45,17 +48,27 @@ def use_stand_ins(stream: TextIO | None) -> None:
 def _replace(error: UnicodeError) -> tuple[str, int]:
     if not isinstance(error, UnicodeEncodeError):
         raise error
-    return "".join(map(_stand_in, error.object[error.start : error.end])), error.end
+    unencodable = error.object[error.start : error.end]
+    return "".join(map(_stand_in, unencodable)), error.end
 
 
 def _stand_in(character: str) -> str:
+    """ASCII text that is as wide on the screen as the character."""
     unaccented = unicodedata.normalize("NFD", character)[0]
-    plain = _STAND_INS.get(character, unaccented if unaccented.isascii() else "?")
+    if character in _STAND_INS:
+        plain = _STAND_INS[character]
+    elif unaccented.isascii():
+        plain = unaccented
+    else:
+        plain = "?"
     return plain * cell_len(character)
 
 
 _X10_MOUSE = re.compile(rb"\x1b\[M(.)(.)(.)", re.DOTALL)
-_X10_OFFSET, _X10_RELEASE = 32, 3
+_X10_OFFSET = 32  # is added to each of a report's three numbers
+_X10_MOTION = 32  # codes from here on report motion or the wheel
+_X10_BUTTON_BITS = 0b11
+_X10_RELEASE = 3
 
 
 class _Decoder(codecs.IncrementalDecoder):
@@ -64,19 +77,21 @@ class _Decoder(codecs.IncrementalDecoder):
     def __init__(self, errors: str = "replace") -> None:
         super().__init__(errors)
         self._decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
-        self._pressed = 0
+        self._last_pressed = 0
 
     def decode(self, input: Any, final: bool = False) -> str:
-        return self._decoder.decode(_X10_MOUSE.sub(self._as_sgr, input), final)
+        translated = _X10_MOUSE.sub(self._as_sgr, input)
+        return self._decoder.decode(translated, final)
 
     def _as_sgr(self, report: re.Match[bytes]) -> bytes:
-        """Textual reads only SGR mouse reports, but a reattached tmux may send the older kind."""
-        button, column, line = ((part[0] - _X10_OFFSET) % 256 for part in report.groups())
-        if button < _X10_OFFSET and button & 3 == _X10_RELEASE:  # which does not name the button
-            return b"\x1b[<%d;%d;%dm" % (self._pressed, column, line)
-        if button < _X10_OFFSET:  # higher numbers are motion and the wheel
-            self._pressed = button
-        return b"\x1b[<%d;%d;%dM" % (button, column, line)
+        """Translate an X10 mouse report, which a reattached tmux may send, to SGR for Textual."""
+        code, column, line = ((part[0] - _X10_OFFSET) % 256 for part in report.groups())
+        if code < _X10_MOTION:
+            if code & _X10_BUTTON_BITS == _X10_RELEASE:
+                # SGR says which button was released, and X10 does not.
+                return b"\x1b[<%d;%d;%dm" % (self._last_pressed, column, line)
+            self._last_pressed = code
+        return b"\x1b[<%d;%d;%dM" % (code, column, line)
 
 
 def tolerant(driver: type[Driver]) -> type[Driver]:
@@ -86,14 +101,16 @@ def tolerant(driver: type[Driver]) -> type[Driver]:
     A driver that lacks the loop or the name, as on Windows or in another release, stays as it is.
     """
     read_input = getattr(driver, "run_input_thread", None)
-    names = getattr(read_input, "__globals__", {})
-    if read_input is None or names.get("getincrementaldecoder") is not codecs.getincrementaldecoder:
+    if read_input is None:
         return driver
-    names["getincrementaldecoder"] = lambda _: _Decoder
+    module_globals = getattr(read_input, "__globals__", {})
+    if module_globals.get("getincrementaldecoder") is not codecs.getincrementaldecoder:
+        return driver
+    module_globals["getincrementaldecoder"] = lambda _: _Decoder
 
     def run_input_thread(self: Driver) -> None:
         while True:
-            # Its parser raises these for a garbled escape sequence.
+            # Textual's parser raises these for a garbled escape sequence.
             with contextlib.suppress(ValueError, OverflowError):
                 read_input(self)
                 return

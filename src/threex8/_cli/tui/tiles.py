@@ -1,7 +1,7 @@
 """Rectangles of styled text, their colours, and the targets in them that a player can choose."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import attrs
 from rich.cells import cell_len, set_cell_size
@@ -13,9 +13,15 @@ from textual.theme import Theme
 import threex8 as tx
 from threex8._util.text import wrap
 
-FELT, RAISED, LINE = "#10232b", "#27495a", "#4b7482"
-PAPER, MUTED, DARK = "#fbf7ee", "#a9c3cb", "#05090c"
-GOLD, GO, STOP = "#ffd166", "#7be495", "#ff8a7e"
+FELT = "#10232b"  # the background
+RAISED = "#27495a"  # buttons, bars and faint cards
+LINE = "#4b7482"  # borders and empty places
+PAPER = "#fbf7ee"  # text
+MUTED = "#a9c3cb"  # text that matters less
+DARK = "#05090c"  # blockers, and text on a light colour
+GOLD = "#ffd166"  # the cursor, the keys and the mover
+GO = "#7be495"  # what is allowed
+STOP = "#ff8a7e"  # what is refused or forbidden
 
 THEME = Theme(
     name="threex8",
@@ -39,7 +45,7 @@ class InHand:
 
 @attrs.frozen
 class InRow:
-    """A card of the row just played to, as the first one to shift."""
+    """A card of the row just played to. Choosing it picks it and the later cards for a shift."""
 
     card: int
 
@@ -58,7 +64,7 @@ class Pile:
 
 @attrs.frozen
 class Slot:
-    """Anybody's row, or empty slot."""
+    """Any player's row, or the empty slot for one."""
 
     seat: int
     row: int
@@ -66,7 +72,11 @@ class Slot:
 
 @attrs.frozen
 class Button:
-    """A button, by the name of its label and of the method that answers it."""
+    """A button. Its label is the phrase ``button_<name>``.
+
+    Unless the button is in `ACTIONS`, pressing it calls the table screen's ``action_<name>``, or
+    else the controller's method ``<name>``.
+    """
 
     name: str
 
@@ -80,7 +90,13 @@ ACTIONS: dict[Button, tx.Action] = {
 
 
 Line = list[Segment]
-Hotspot = tuple[Target, Region]
+
+
+class Hotspot(NamedTuple):
+    """The part of a tile that stands for a target."""
+
+    target: Target
+    region: Region
 
 
 @attrs.frozen
@@ -97,37 +113,44 @@ class Tile:
         return len(self.lines)
 
     def as_target(self, target: Target) -> "Tile":
-        """The same, with all of it standing for a target."""
+        """This tile, with a hotspot for the target that covers all of it."""
         whole = Region(0, 0, self.width, self.height)
-        return Tile(self.width, self.lines, [*self.spots, (target, whole)])
+        return Tile(self.width, self.lines, [*self.spots, Hotspot(target, whole)])
 
     def padded(self, width: int = 0, height: int = 0) -> "Tile":
-        """At least this large."""
+        """This tile, with spaces added to the right and below until it has at least this size."""
         width = max(width, self.width)
-        lines = [[*line, Segment(" " * (width - self.width))] for line in self.lines]
-        return Tile(width, lines + [[Segment(" " * width)]] * (height - self.height), self.spots)
+        margin = Segment(" " * (width - self.width))
+        lines = [[*line, margin] for line in self.lines]
+        blank_line = [Segment(" " * width)]
+        lines += [blank_line] * (height - self.height)
+        return Tile(width, lines, self.spots)
 
     def spots_at(self, x: int, y: int) -> list[Hotspot]:
         """The hotspots, shifted by an offset."""
-        return [(target, region.translate((x, y))) for target, region in self.spots]
+        return [Hotspot(target, region.translate((x, y))) for target, region in self.spots]
 
 
 def words(text: str, style: str = "") -> Tile:
     """One line of literal text, not markup."""
-    return Tile(cell_len(text), [[Segment(text, Style.parse(style) if style else None)]])
+    segment = Segment(text, Style.parse(style) if style else None)
+    return Tile(cell_len(text), [[segment]])
 
 
 def cut(text: str, room: int) -> str:
     """The text, with an ellipsis for what does not fit."""
-    return text if cell_len(text) <= room else set_cell_size(text, max(room - 1, 0)) + "…"
+    if cell_len(text) <= room:
+        return text
+    return set_cell_size(text, max(room - 1, 0)) + "…"
 
 
 def beside(tiles: Iterable[Tile]) -> Tile:
-    """From left to right, with their tops aligned."""
+    """Join tiles from left to right, with their tops aligned."""
     tiles = list(tiles)
     height = max((tile.height for tile in tiles), default=0)
     lines: list[Line] = [[] for _ in range(height)]
-    x, spots = 0, []
+    spots = []
+    x = 0
     for tile in tiles:
         for y, line in enumerate(lines):
             line += tile.lines[y] if y < tile.height else [Segment(" " * tile.width)]
@@ -137,7 +160,7 @@ def beside(tiles: Iterable[Tile]) -> Tile:
 
 
 def below(tiles: Iterable[Tile]) -> Tile:
-    """From top to bottom, with their left edges aligned."""
+    """Join tiles from top to bottom, with their left edges aligned."""
     tiles = list(tiles)
     width = max((tile.width for tile in tiles), default=0)
     lines: list[Line] = []
@@ -149,10 +172,12 @@ def below(tiles: Iterable[Tile]) -> Tile:
 
 
 def flow(tiles: Iterable[Tile], room: int) -> Tile:
-    """From left to right, wrapped to a width."""
-    return below(map(beside, wrap(tiles, lambda tile: tile.width, room)))
+    """Join tiles from left to right, and go on below when the room is used up."""
+    rows = wrap(tiles, lambda tile: tile.width, room)
+    return below(beside(row) for row in rows)
 
 
 def paragraph(text: str, style: str, room: int) -> Tile:
-    """Words, wrapped."""
-    return flow([words(f" {cut(word, room - 1)}", style) for word in text.split(" ")], room)
+    """Text, wrapped at its spaces. A word that is longer than a line is cut."""
+    tiles = [words(f" {cut(word, room - 1)}", style) for word in text.split(" ")]
+    return flow(tiles, room)
