@@ -14,13 +14,16 @@ from threex8.bots import Bot, named
 
 
 class Episode:
-    """One game. The bots move as soon as it is their turn, and the seed decides their chance."""
+    """One game, whose bots move as soon as it is their turn, with random choices from the seed."""
 
     def __init__(
         self, settings: Settings, bots: Mapping[int, Bot], start: tx.State, seed: int
     ) -> None:
-        self.settings, self.start, self.seed = settings, start, seed
-        self._bots, self._rng = bots, random.Random(f"bots:{seed}")
+        self.settings = settings
+        self.start = start
+        self.seed = seed
+        self._bots = bots
+        self._rng = random.Random(f"bots:{seed}")
         self.actions: list[tx.Action] = []
         self.partial = NO_CHOICE
         self._returns = settings.returns(start)
@@ -29,18 +32,20 @@ class Episode:
     def choose(self, number: SupportsIndex) -> bool:
         """Take the mover's next number, and say whether that completed an action.
 
-        After an error, from the number or from a bot, the game is as it was.
+        If the number is illegal or a bot fails, the game stays as it was.
         """
         reached = self.partial.choose(self.settings.numbering, number)
         if isinstance(reached, PartialAction):
-            self.partial, self.rewards = reached, [0.0] * self.settings.players
+            self.partial = reached
+            self.rewards = [0.0] * self.settings.players
             return False
         self._go_on(tx.apply(self.state, reached), [reached])
         return True
 
     def observe(self, seat: int) -> Observation:
         """What a seat sees. Only the mover sees the pending picks."""
-        return self.settings.layout.observe(tx.view(self.state, seat), self._choice(seat).pending)
+        view = tx.view(self.state, seat)
+        return self.settings.layout.observe(view, self._choice(seat).pending)
 
     def mask(self, seat: int) -> Mask:
         """A seat's legal numbers, which are none unless it is to move."""
@@ -50,17 +55,22 @@ class Episode:
         return self.partial if seat == self.state.current else NO_CHOICE
 
     def _go_on(self, state: tx.State, actions: list[tx.Action]) -> None:
+        """Let the bots move from the state that the actions led to, and only then store it all."""
         while state.current in self._bots and not self.settings.has_stopped(state):
-            actions.append(self._bots[state.current](tx.view(state, state.current), self._rng))
-            state = tx.apply(state, actions[-1])
+            bot = self._bots[state.current]
+            action = bot(tx.view(state, state.current), self._rng)
+            state = tx.apply(state, action)
+            actions.append(action)
         self.actions += actions
-        self.state, self.partial = state, self.settings.partial(state)
-        before, self._returns = self._returns, self.settings.returns(state)
+        self.state = state
+        self.partial = self.settings.partial(state)
+        before = self._returns
+        self._returns = self.settings.returns(state)
         self.rewards = [now - then for now, then in zip(self._returns, before, strict=True)]
 
 
 class SingleGame:
-    """What the environments of one game show of it."""
+    """The public members that the environments of a single game share."""
 
     _settings: Settings
     _episode: Episode | None = None
@@ -99,7 +109,7 @@ def no_game() -> tx.InvalidValueError:
 
 
 def given_state(settings: Settings, options: object) -> tx.State | None:
-    """The state that the options of a reset name, if any. Other options are for wrappers."""
+    """The option ``state`` of a reset, checked, or None. Other options are meant for wrappers."""
     state = options.get("state") if isinstance(options, Mapping) else None
     if state is not None:
         settings.check_start(state)
@@ -107,13 +117,13 @@ def given_state(settings: Settings, options: object) -> tx.State | None:
 
 
 def check_bot(bot: object, name: str) -> None:
-    """Refuse what cannot be a bot, such as its class."""
+    """Refuse what cannot be a bot, such as a bot's class in place of an instance."""
     if isinstance(bot, type) or not callable(bot):
         raise wrong_type(name, "a bot, such as HeuristicBot()", bot)
 
 
 def opposing_bot(settings: Settings, opponent: Bot | str, name: str) -> Bot:
-    """The bot that an environment's opponent is or names."""
+    """The bot for an opponent that is a bot or a bot's name. ``name`` is for error messages."""
     if not isinstance(opponent, str):
         check_bot(opponent, name)
         return opponent
@@ -135,12 +145,16 @@ class CompiledBot:
 
     def __call__(self, view: tx.View, rng: random.Random) -> tx.Action:
         self._batch.set_state(0, tx.sample_state(view, rng))
-        [numbers] = self._batch._compiled_actions(None)
-        return cast("tx.Action", self._batch.encoding.decode(view, numbers[numbers >= 0].tolist()))
+        [padded] = self._batch._compiled_actions(None)
+        numbers = padded[padded >= 0].tolist()
+        return cast("tx.Action", self._batch.encoding.decode(view, numbers))
 
 
 class _RenderModeError(tx.InvalidValueError, tx.WrongTypeError):
-    """Stable-Baselines3 asks for ``rgb_array``, and tries again without only after a TypeError."""
+    """An unknown render mode. It is a TypeError too, for the sake of Stable-Baselines3.
+
+    That library first asks for ``rgb_array``, and tries again with no mode only after a TypeError.
+    """
 
 
 def check_render_mode(mode: str | None) -> None:
@@ -151,7 +165,7 @@ def check_render_mode(mode: str | None) -> None:
 
 
 def shown(state: tx.State, seat: int, mode: str) -> str | None:
-    """Return the table as a seat sees it, or print it."""
+    """The table as a seat sees it, returned in the mode ``"ansi"`` and printed in ``"human"``."""
     from threex8 import render  # here, because training never needs it
 
     text = str(render.text(tx.view(state, seat)))

@@ -75,10 +75,13 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
         check_render_mode(render_mode)
         self.render_mode = render_mode
         self._names = [f"player_{seat}" for seat in range(self._settings.players)]
-        self._seats = {name: n for n, name in enumerate(self._names) if n not in self._bots}
+        self._seats = {
+            name: seat for seat, name in enumerate(self._names) if seat not in self._bots
+        }
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        size, actions = self.encoding.observation_size, len(self.encoding.names)
+        size = self.encoding.observation_size
+        actions = len(self.encoding.names)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -87,8 +90,9 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
-        hidden = self._settings.players * len(rules.cards) + 1
-        self.state_space = spaces.Box(0, 1, (size + hidden,), np.float32)
+        hidden_size = self._settings.players * len(rules.cards)
+        state_size = size + hidden_size + 1  # the last number is the share of the turns used
+        self.state_space = spaces.Box(0, 1, (state_size,), np.float32)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """The space of an agent's observations.
@@ -120,7 +124,8 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
         :raises InvalidValueError: if the seed is out of range, or if the state is invalid, has
             other rules or players, is over, or has reached ``max_turns``.
         """
-        settings, given = self._settings, given_state(self._settings, options)
+        settings = self._settings
+        given = given_state(settings, options)
         if seed is None and self._episode is not None:
             seed = random.Random(f"next:{self._episode.seed}").getrandbits(SEED_BITS)
         deal = settings.deal(seed)
@@ -140,7 +145,8 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
         :param action: the number, or None once the agent is terminated or truncated.
         :raises InvalidValueError: if the mask does not allow the number. Nothing changes then.
         """
-        episode, agent = self._require_game(), self.agent_selection
+        episode = self._require_game()
+        agent = self.agent_selection
         if not self.agents:
             raise tx.InvalidValueError("the game has ended: call reset() for a new one")
         if self.terminations[agent] or self.truncations[agent]:
@@ -161,7 +167,8 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
         :returns: its ``observation``, and its ``action_mask``, which is 0 unless it is to move.
         :raises InvalidValueError: before the first :meth:`reset`, or if there is no such agent.
         """
-        episode, seat = self._require_game(), self._seat(agent)
+        episode = self._require_game()
+        seat = self._seat(agent)
         return {"observation": episode.observe(seat), "action_mask": episode.mask(seat)}
 
     def state(self) -> Observation:
@@ -171,22 +178,26 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
             picks, the other hands, the order of the draw pile, and the share of the turns used.
         :raises InvalidValueError: before the first :meth:`reset`.
         """
-        episode, settings = self._require_game(), self._settings
-        state, count = episode.state, len(settings.rules.cards)
-        hidden = np.zeros((settings.players, count), np.float32)
-        for place, player in enumerate(state.players[1:]):
-            hidden[place, player.hand] = 1
-        hidden[-1, state.draw_pile] = 1 - np.arange(state.draw_pile_size) / count
+        episode = self._require_game()
+        settings = self._settings
+        state = episode.state
+        card_count = len(settings.rules.cards)
+        # There is a row for each hand but seat 0's, and a last row for the draw pile.
+        hidden = np.zeros((settings.players, card_count), np.float32)
+        for row, player in enumerate(state.players[1:]):
+            hidden[row, player.hand] = 1
+        depths = np.arange(state.draw_pile_size)
+        hidden[-1, state.draw_pile] = 1 - depths / card_count
         seen = settings.layout.observe(tx.view(state, 0), episode.partial.pending)
-        used = [state.turn / settings.max_turns]
-        return np.concatenate([seen, hidden.ravel(), used], dtype=np.float32)
+        turns_used = state.turn / settings.max_turns
+        return np.concatenate([seen, hidden.ravel(), [turns_used]], dtype=np.float32)
 
     def last(
         self, observe: bool = True
     ) -> tuple[dict[str, Any] | None, float, bool, bool, dict[str, Any]]:
         """What the selected agent needs for its step.
 
-        :param observe: False saves making the observation, which is None then.
+        :param observe: if False, the observation is not made, and None takes its place.
         :returns: the agent's observation, reward, termination, truncation and info.
         :raises InvalidValueError: before the first :meth:`reset`.
         """
@@ -228,7 +239,7 @@ class Environment(SingleGame, AECEnv):  # type: ignore[misc]
         return self._seats[agent]
 
     def _follow(self, episode: Episode, *, moved: bool) -> None:
-        """Bring PettingZoo's attributes up to date."""
+        """Bring PettingZoo's attributes up to date. ``moved`` is False within an action."""
         state = episode.state
         self.rewards = {agent: episode.rewards[seat] for agent, seat in self._seats.items()}
         if not moved:

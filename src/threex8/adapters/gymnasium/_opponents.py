@@ -28,15 +28,15 @@ Policy: TypeAlias = Callable[[Observation, Mask], ArrayLike]
 class BotOpponent:
     """Your own bot as an ``opponent``.
 
-    :class:`VectorEnvironment` calls any other function with arrays. It calls this one with a view,
-    and gives each of its games a deep copy, unless the bot has the attribute ``stateless = True``.
+    :class:`VectorEnvironment` takes a plain function for a batched policy, and calls it with
+    arrays. A bot that is wrapped in this class is called with a view. Each game gets a deep copy of
+    the bot, unless the bot has the attribute ``stateless = True``.
 
     >>> import threex8 as tx
     >>> from threex8.adapters.gymnasium import BotOpponent, VectorEnvironment
     >>> opponent = BotOpponent(lambda view, rng: rng.choice(tx.legal_actions(view)))
     >>> VectorEnvironment(8, opponent=opponent).reset()[0].shape
     (8, 1926)
-
 
     Attributes:
         bot: Any function from a view and a generator to an action.
@@ -55,47 +55,69 @@ class Opponents:
         self._policy: Policy | None = None
         self._bots: list[Bot] = []
         if isinstance(opponent, BotOpponent):
-            # The games take turns, so a bot that they shared would mix up its notes.
+            # The games are played side by side, so a shared bot would mix up what it remembers.
             self._bots = [copy_for_game(opponent.bot, may_share=False) for _ in range(games)]
         elif isinstance(opponent, str | RandomBot | HeuristicBot | SearchBot):
             self._bots = [opposing_bot(settings, opponent, "opponent")] * games
-        elif isinstance(opponent, type) or not (opponent is None or callable(opponent)):
+        elif callable(opponent) and not isinstance(opponent, type):
+            self._policy = opponent
+        elif opponent is not None:
             expected = "a function of observations and masks, a built-in bot, or a name"
             raise wrong_type("opponent", expected, opponent)
-        else:
-            self._policy = opponent
 
     def steps(
         self, batch: "Batch", waiting: Flags, rng: np.random.Generator
     ) -> Iterator[tuple[ArrayLike, Flags]]:
-        """The next steps in the waiting games. Each is its numbers and the games that take them."""
+        """The next steps in the waiting games, each as its numbers and the games that take them.
+
+        A policy gives one step. A bot gives a whole action, which can take several steps.
+        """
         if not self._bots:
-            yield self._numbers(batch, waiting, rng), waiting
+            yield self._policy_numbers(batch, waiting, rng), waiting
             return
-        actions = np.full((len(batch), batch.encoding.rules.cards_per_colour + 2), -1)
+        actions = self._bot_actions(batch, waiting, rng)
+        for numbers in actions.T:
+            has_number = numbers >= 0
+            if not has_number.any():
+                return
+            yield numbers[has_number], has_number
+
+    def _bot_actions(
+        self, batch: "Batch", waiting: Flags, rng: np.random.Generator
+    ) -> NDArray[np.int_]:
+        """A row for each game, with the numbers of its bot's action and then -1s."""
+        longest_action = batch.encoding.rules.cards_per_colour + 2
+        actions = np.full((len(batch), longest_action), -1)
         if isinstance(self._bots[0], CompiledBot):
             actions[waiting] = batch._compiled_actions(waiting)
-        else:
-            chance = random.Random(rng.bytes(16))
-            for game in np.flatnonzero(waiting):
-                state = batch.state(game)
-                view = tx.view(state, state.current)
-                action = batch.encoding.encode(view, self._bots[game](view, chance))
-                actions[game, : len(action)] = action
-        for numbers in actions.T:
-            if not (only := numbers >= 0).any():
-                return
-            yield numbers[only], only
+            return actions
+        bots_rng = random.Random(rng.bytes(16))
+        for game in np.flatnonzero(waiting):
+            state = batch.state(game)
+            view = tx.view(state, state.current)
+            action = self._bots[game](view, bots_rng)
+            numbers = batch.encoding.encode(view, action)
+            actions[game, : len(numbers)] = numbers
+        return actions
 
-    def _numbers(self, batch: "Batch", waiting: Flags, rng: np.random.Generator) -> ArrayLike:
+    def _policy_numbers(
+        self, batch: "Batch", waiting: Flags, rng: np.random.Generator
+    ) -> ArrayLike:
         masks = batch.mask[waiting]
         if self._policy is None:
-            choices = masks.cumsum(axis=1, dtype=np.int16)
-            drawn = rng.integers(choices[:, -1])
-            numbers: ArrayLike = (choices > drawn[:, None]).argmax(axis=1)
-            return numbers
+            return _uniform_numbers(masks, rng)
         try:
             return self._policy(batch.observe(only=waiting), masks)
         except (AttributeError, TypeError) as error:
             error.add_note("The opponent got arrays. If it takes a view, pass BotOpponent(bot).")
             raise
+
+
+def _uniform_numbers(masks: Mask, rng: np.random.Generator) -> ArrayLike:
+    """For each mask, one of its legal numbers, all equally likely."""
+    legal_so_far = masks.cumsum(axis=1, dtype=np.int16)
+    legal_counts = legal_so_far[:, -1]
+    ranks = rng.integers(legal_counts)
+    # The legal number of rank k is the first place at which more than k are legal so far.
+    numbers: ArrayLike = (legal_so_far > ranks[:, None]).argmax(axis=1)
+    return numbers

@@ -24,18 +24,20 @@ from threex8.bots import Bot, RandomBot
 
 OnIllegal: TypeAlias = Literal["lose", "raise"]
 
-MAX_DEALS = 1000  # in a row that end before the learner's first step
+MAX_DEALS = 1000  # how many games in a row may end before the learner's first step
 
 
 class Learner:
     """The learner's seat, its spaces, and what happens when it chooses an illegal number."""
 
     def __init__(self, settings: Settings, seat: SupportsIndex | None, on_illegal: str) -> None:
-        last = settings.players - 1
-        self.seat = None if seat is None else integer_in(seat, 0, last, "seat")
-        waits = last if self.seat is None else self.seat
-        if settings.max_turns <= waits:
-            raise tx.InvalidValueError(f"max_turns must be over {waits}, for seat {waits} to move")
+        last_seat = settings.players - 1
+        self.seat = None if seat is None else integer_in(seat, 0, last_seat, "seat")
+        latest_seat = last_seat if self.seat is None else self.seat
+        if settings.max_turns <= latest_seat:
+            raise tx.InvalidValueError(
+                f"max_turns must be over {latest_seat}, for seat {latest_seat} to move"
+            )
         require(on_illegal, str, "on_illegal")
         if on_illegal not in ("lose", "raise"):
             raise tx.InvalidValueError(f"on_illegal must be 'lose' or 'raise', not {on_illegal!r}")
@@ -69,7 +71,7 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
     :param players: 2, 3 or 4.
     :param opponent: plays all other seats: any bot, a built-in bot's name, or ``"compiled"``, which
         needs the extra ``batch``. The default is :class:`~threex8.bots.RandomBot`.
-    :param seat: the learner's; by default each :meth:`reset` draws one.
+    :param seat: the learner's seat; by default each :meth:`reset` draws one.
     :param rules: the rules to play by.
     :param max_turns: after this many turns of all players together, the game is truncated.
     :param row_reward: what the learner also gets for each row that it completes.
@@ -101,7 +103,8 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
         self.render_mode = render_mode
         self.observation_space = self._learner.observation_space
         self.action_space = self._learner.action_space
-        self._seat, self._ended = 0, True
+        self._seat = 0
+        self._ended = True
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -117,43 +120,57 @@ class Environment(SingleGame, gymnasium.Env[Observation, Any]):
             rules or players, is over, or has reached ``max_turns``, or if the learner never
             gets to move.
         """
-        settings, given = self._settings, given_state(self._settings, options)
+        settings = self._settings
+        given = given_state(settings, options)
         deal = None if seed is None else settings.deal(seed)
         super().reset(seed=None if deal is None else deal.seed)
-        seat = self._learner.seat
-        if seat is None:
-            seat = given.current if given else int(self.np_random.integers(settings.players))
+        seat = self._choose_seat(given)
         bots = {other: self._opponent for other in range(settings.players) if other != seat}
         for _ in range(MAX_DEALS):
-            deal = deal or settings.deal(int.from_bytes(self.np_random.bytes(SEED_BITS // 8)))
-            episode, deal = Episode(settings, bots, given or deal, deal.seed), None
+            if deal is None:
+                random_seed = int.from_bytes(self.np_random.bytes(SEED_BITS // 8))
+                deal = settings.deal(random_seed)
+            episode = Episode(settings, bots, given or deal, deal.seed)
             if not settings.has_stopped(episode.state):
-                self._episode, self._seat, self._ended = episode, seat, False
+                self._episode = episode
+                self._seat = seat
+                self._ended = False
                 self._show()
                 return episode.observe(seat), self._info()
+            deal = None
         raise never_moves()
+
+    def _choose_seat(self, given: tx.State | None) -> int:
+        if self._learner.seat is not None:
+            return self._learner.seat
+        if given is not None:
+            return given.current
+        return int(self.np_random.integers(self._settings.players))
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Choose a number.
 
         :param action: the number.
         :returns: the observation, the reward, whether the game is won or lost (terminated), whether
-            it reached ``max_turns`` (truncated), and the info. That has ``illegal_action`` if the
-            number lost the game.
+            it reached ``max_turns`` (truncated), and the info. The info has ``illegal_action`` if
+            an illegal number lost the game.
         :raises InvalidValueError: if no game is in progress, if there is no such number, or if it
             is illegal and ``on_illegal`` is ``"raise"``. Nothing changes then.
         """
         if self._ended:
             raise no_game()
-        episode, seat = self._require_game(), self._seat
+        episode = self._require_game()
+        seat = self._seat
         number = integer_in(action, 0, len(self.encoding.names) - 1, "an action number")
         if self._learner.loses_on_illegal and number not in episode.partial.next_numbers:
             self._ended = True
             info = {**self._info(), "illegal_action": True}
             return episode.observe(seat), self._settings.loss, True, False, info
-        if episode.choose(number):
+        completed_an_action = episode.choose(number)
+        if completed_an_action:
             self._show()
-        terminated, truncated = episode.state.is_over, self._settings.is_capped(episode.state)
+        terminated = episode.state.is_over
+        truncated = self._settings.is_capped(episode.state)
         self._ended = terminated or truncated
         return episode.observe(seat), episode.rewards[seat], terminated, truncated, self._info()
 

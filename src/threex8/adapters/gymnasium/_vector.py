@@ -51,7 +51,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         :class:`BotOpponent`, or a batched policy. A policy is called with the observations and the
         masks of the games that wait for it, a row for each, and returns a legal number for each
         row. The default chooses uniformly from the mask.
-    :param seat: the learner's; by default ``i % players`` in game ``i``.
+    :param seat: the learner's seat; by default ``i % players`` in game ``i``.
     :param rules: the rules to play by, within the batch's limit.
     :param max_turns: after this many turns of all players together, a game is truncated.
     :param row_reward: what the learner also gets for each row that it completes.
@@ -90,16 +90,23 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         self.metadata = self.metadata | {"autoreset_mode": self._autoreset}
         check_render_mode(render_mode)
         self.render_mode = render_mode
-        options: dict[str, Any] = {"max_turns": max_turns, "row_reward": row_reward}
         self._new_batch = functools.partial(
-            Batch, num_envs, players, rules=rules, threads=threads, **options
+            Batch,
+            num_envs,
+            players,
+            rules=rules,
+            threads=threads,
+            max_turns=max_turns,
+            row_reward=row_reward,
         )
         self._batch: Batch = self._new_batch()
         self._in_progress = False
         self.num_envs = len(self._batch)
         self._opponents = Opponents(self._settings, opponent, self.num_envs)
         self._all = np.arange(self.num_envs, dtype=np.uint32)
-        self._held: dict[int, _Ending] = {}  # the games that are still shown as they ended
+        # The batch deals a game anew as soon as it ends. Unless the mode is SAME_STEP, the learner
+        # must still see the ending, so it is held here until the game is reset.
+        self._held: dict[int, _Ending] = {}
         self._seats = self._all.astype(np.int64) % self._settings.players
         if self._learner.seat is not None:
             self._seats[:] = self._learner.seat
@@ -138,7 +145,7 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
         if seed is not None and only is not None:
             raise tx.InvalidValueError("a reset with a reset_mask takes no seed")
         if isinstance(seed, list | tuple):
-            self._batch = self._batch_of(seed)
+            self._batch = self._batch_from_seeds(seed)
         elif seed is not None:
             self._batch = self._new_batch(seed=cast("int", seed))
         else:
@@ -172,33 +179,27 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
             raise tx.InvalidValueError(f"game {min(self._held)} has ended: call reset()")
         numbers = integers(actions, self._all, "actions")
         transition = _Transition(self.num_envs, keeps_states=self.render_mode is not None)
-        playing, illegal = np.ones(self.num_envs, bool), np.zeros(self.num_envs, bool)
+        playing = np.ones(self.num_envs, bool)
         playing[list(self._held)] = False
-        if self._learner.loses_on_illegal:  # a number that does not exist is the batch's to refuse
-            exists = playing & (numbers >= 0) & (numbers < len(self.encoding.names))
-            illegal[exists] = self._batch.mask[self._all[exists], numbers[exists]] == 0
-        self._step_batch(numbers[playing & ~illegal], playing & ~illegal, transition)
-        self._in_progress = False
+        illegal = self._losing_games(numbers, playing)
+        stepping = playing & ~illegal
+        self._step_batch(numbers[stepping], stepping, transition)
+
+        self._in_progress = False  # and so it stays, until a reset, if the opponent fails
         if illegal.any():
-            transition.rewards[illegal], transition.terminated[illegal] = self._settings.loss, True
-            observations, masks = self._batch.observe(only=illegal), self._batch.mask[illegal]
-            transition.end(self._all[illegal], observations, masks, self._batch.state)
-            self._batch.redeal(only=illegal)
+            self._end_as_lost(illegal, transition)
         self._let_opponents_move(transition)
         self._in_progress = True
 
-        is_same_step, ended = self._autoreset is AutoresetMode.SAME_STEP, transition.counts > 0
+        is_same_step = self._autoreset is AutoresetMode.SAME_STEP
         self._held = {} if is_same_step else transition.endings
         observations, info = self._observe()
-        flags = {"illegal_action": illegal, "_illegal_action": illegal.copy()}
-        if is_same_step and transition.endings:
-            final, masks = np.full(self.num_envs, None, object), np.zeros_like(info["action_mask"])
-            for game, ending in transition.endings.items():
-                final[game], masks[game] = ending.observation, ending.mask
-            final_info = _info(ended, action_mask=masks, seat=self._seats * ended) | flags
-            info |= _info(ended, final_obs=final, final_info=final_info)
-        elif transition.endings:
-            info |= flags
+        if transition.endings:
+            illegal_info = {"illegal_action": illegal, "_illegal_action": illegal.copy()}
+            if is_same_step:
+                info |= self._final_info(transition, illegal_info)
+            else:
+                info |= illegal_info
         return observations, transition.rewards, transition.terminated, transition.truncated, info
 
     def action_masks(self) -> Mask:
@@ -231,25 +232,60 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
             texts.append(shown(state or self._batch.state(game), seat, self.render_mode))
         return tuple(texts) if self.render_mode == "ansi" else None
 
-    def _batch_of(self, seeds: Sequence[int]) -> "Batch":
+    def _losing_games(self, numbers: NDArray[Any], playing: Flags) -> Flags:
+        """The games that the learner loses by choosing a number outside the mask."""
+        illegal = np.zeros(self.num_envs, bool)
+        if self._learner.loses_on_illegal:
+            # A number that does not exist loses no game, because the batch will refuse it.
+            exists = playing & (numbers >= 0) & (numbers < len(self.encoding.names))
+            illegal[exists] = self._batch.mask[self._all[exists], numbers[exists]] == 0
+        return illegal
+
+    def _end_as_lost(self, lost: Flags, transition: "_Transition") -> None:
+        transition.rewards[lost] = self._settings.loss
+        transition.terminated[lost] = True
+        observations = self._batch.observe(only=lost)
+        masks = self._batch.mask[lost]
+        transition.end(self._all[lost], observations, masks, self._batch.state)
+        self._batch.redeal(only=lost)
+
+    def _final_info(
+        self, transition: "_Transition", illegal_info: dict[str, Any]
+    ) -> dict[str, Any]:
+        """The entries ``final_obs`` and ``final_info``, for the games that ended in this step."""
+        ended = transition.times_ended > 0
+        observations = np.full(self.num_envs, None, object)
+        masks = np.zeros((self.num_envs, len(self.encoding.names)), np.int8)
+        for game, ending in transition.endings.items():
+            observations[game] = ending.observation
+            masks[game] = ending.mask
+        seats = np.where(ended, self._seats, 0)
+        final_info = _info(ended, action_mask=masks, seat=seats) | illegal_info
+        return _info(ended, final_obs=observations, final_info=final_info)
+
+    def _batch_from_seeds(self, seeds: Sequence[int]) -> "Batch":
+        """A batch whose games start from these seeds, which together decide its later deals."""
         if len(seeds) != self.num_envs:
             raise tx.InvalidValueError(
                 f"{self.num_envs} games need as many seeds, not {len(seeds)}"
             )
         deals = [self._settings.deal(seed) for seed in seeds]
-        later = np.random.default_rng([deal.seed for deal in deals]).bytes(SEED_BITS // 8)
-        games = self._new_batch(seed=int.from_bytes(later))
+        rng = np.random.default_rng([deal.seed for deal in deals])
+        batch_seed = int.from_bytes(rng.bytes(SEED_BITS // 8))
+        games = self._new_batch(seed=batch_seed)
         for index, deal in enumerate(deals):
             games.set_state(index, deal)
         return games
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        observations, every = self._batch.observe(), np.ones(self.num_envs, bool)
+        observations = self._batch.observe()
         for game, ending in self._held.items():
             observations[game] = ending.observation
         if self.render_mode == "human":
             self.render()
-        return observations, _info(every, action_mask=self.action_masks(), seat=self._seats.copy())
+        every_game = np.ones(self.num_envs, bool)
+        info = _info(every_game, action_mask=self.action_masks(), seat=self._seats.copy())
+        return observations, info
 
     def _let_opponents_move(self, transition: "_Transition") -> None:
         while (waiting := self._batch.current != self._seats).any():
@@ -258,15 +294,18 @@ class VectorEnvironment(VectorEnv[Any, Any, Any]):
                     self._step_batch(numbers, only, transition)
                 except (tx.InvalidValueError, tx.WrongTypeError) as error:
                     raise type(error)(f"the opponent's choice is refused: {error}") from None
-            if transition.counts.max() > MAX_DEALS:
+            if transition.times_ended.max() > MAX_DEALS:
                 raise never_moves()
 
     def _step_batch(self, numbers: ArrayLike, only: Flags, transition: "_Transition") -> None:
+        """Step some of the games, and add the learner's rewards and endings to the transition."""
         rewards, terminated, truncated = self._batch.step(numbers, only=only)
         ended = terminated | truncated
         if not (ended.any() or self._settings.row_reward):  # most steps bring the learner nothing
             return
-        games, seats, running = self._all[only], self._seats[only], transition.counts[only] == 0
+        games = self._all[only]
+        seats = self._seats[only]
+        running = transition.times_ended[only] == 0
         transition.rewards[games[running]] += rewards[running, seats[running]]
         if ended.any():
             transition.terminated[games[running & terminated]] = True
@@ -290,21 +329,23 @@ class _Transition:
     def __init__(self, size: int, *, keeps_states: bool = False) -> None:
         self._keeps_states = keeps_states
         self.rewards = np.zeros(size, np.float32)
-        self.terminated, self.truncated = np.zeros(size, bool), np.zeros(size, bool)
-        self.counts = np.zeros(size, np.int64)  # how often each game has ended
+        self.terminated = np.zeros(size, bool)
+        self.truncated = np.zeros(size, bool)
+        self.times_ended = np.zeros(size, np.int64)
         self.endings: dict[int, _Ending] = {}
 
     def end(
         self, games: Indices, seen: Observation, masks: Mask, state_of: Callable[[int], tx.State]
     ) -> None:
-        self.counts[games] += 1
+        """Note that these games have ended, and what the learner last saw of each."""
+        self.times_ended[games] += 1
         for game, observation, mask in zip(games.tolist(), seen, masks, strict=True):
             state = state_of(game) if self._keeps_states else None
             self.endings.setdefault(game, _Ending(observation, mask, state))
 
 
 def _info(games: Flags, **values: Any) -> dict[str, Any]:
-    """Beside each key, Gymnasium has one with an underscore that says which games have it."""
+    """An info in Gymnasium's form, in which ``_key`` says which games have a value for ``key``."""
     return values | {f"_{key}": games.copy() for key in values}
 
 

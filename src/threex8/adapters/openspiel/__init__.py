@@ -6,7 +6,8 @@ import threex8 as tx
 from threex8._util.errors import needs_extra
 
 with needs_extra("openspiel"):
-    import numpy  # noqa: F401  (before the encoding would name the other extra for it)
+    # If NumPy is missing, the error must name this extra. The encoding's import would name another.
+    import numpy  # noqa: F401
     import pyspiel
 
 from threex8._encoding.settings import DEFAULT_MAX_TURNS, Settings

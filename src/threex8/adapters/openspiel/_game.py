@@ -15,7 +15,8 @@ from threex8.adapters.openspiel._node import Node
 from threex8.adapters.openspiel._state import Observer, State, action_name
 
 _NAMED_BLOCKERS = {"standard": tx.STANDARD.blockers, "none": ()}
-# OpenSpiel splits a game's string at commas, brackets and equals signs, so a half has none.
+# A blocker's half is written as in "5:5+6": its background, and the colours that it forbids.
+# OpenSpiel splits a game's string at commas, brackets and equals signs, so those cannot be used.
 _HALF = r"[0-9]{1,2}:[0-9]{1,2}(?:\+[0-9]{1,2})*"
 
 
@@ -44,11 +45,16 @@ def _write_blockers(blockers: tuple[tx.Blocker, ...]) -> str:
     for name, known in _NAMED_BLOCKERS.items():
         if blockers == known:
             return name
-    return ";".join("/".join(map(_write_half, blocker.halves)) for blocker in blockers)
+    return ";".join(map(_write_blocker, blockers))
+
+
+def _write_blocker(blocker: tx.Blocker) -> str:
+    return f"{_write_half(blocker.first)}/{_write_half(blocker.second)}"
 
 
 def _write_half(half: tx.Half) -> str:
-    return f"{half.background}:{'+'.join(map(str, half.forbids))}"
+    forbids = "+".join(map(str, half.forbids))
+    return f"{half.background}:{forbids}"
 
 
 def _read_blockers(text: str) -> tuple[tx.Blocker, ...]:
@@ -60,7 +66,12 @@ def _read_blockers(text: str) -> tuple[tx.Blocker, ...]:
         raise tx.InvalidValueError(
             f"blockers must be 'standard', 'none' or like '5:5+6/6:6+7;0:0/1:1', not {text!r}"
         )
-    return tuple(tx.Blocker(*map(_read_half, card.split("/"))) for card in cards)
+    return tuple(map(_read_blocker, cards))
+
+
+def _read_blocker(text: str) -> tx.Blocker:
+    first, second = text.split("/")
+    return tx.Blocker(_read_half(first), _read_half(second))
 
 
 def _read_half(text: str) -> tx.Half:
@@ -72,7 +83,10 @@ DEFAULTS = parameters_of(Settings(2, tx.STANDARD, DEFAULT_MAX_TURNS, 0.0))
 
 
 def game_type(row_reward: float) -> pyspiel.GameType:
-    """With a reward for rows, rewards come before the end and the game is not zero-sum."""
+    """OpenSpiel's description of the game.
+
+    With a reward for rows, rewards come before the end and the game is not zero-sum.
+    """
     kind = pyspiel.GameType
     return kind(
         short_name="threex8",
@@ -108,13 +122,14 @@ class Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         settings = settings_of(params or {})
         rules = settings.rules
+        # The last play can complete two rows where one would have won.
+        most_rows = min(rules.rows_to_win + 1, rules.row_slots)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(settings.encoding.names),
             max_chance_outcomes=len(rules.cards),
             num_players=settings.players,
             min_utility=settings.loss,
-            # The last play can complete two rows where one would have won.
-            max_utility=1 + settings.row_reward * min(rules.rows_to_win + 1, rules.row_slots),
+            max_utility=1 + settings.row_reward * most_rows,
             utility_sum=None if settings.row_reward else 0.0,
             max_game_length=settings.max_turns * _most_numbers_in_a_turn(rules),
         )
@@ -158,13 +173,14 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         """Make an observer. OpenSpiel's ``make_observation`` calls this.
 
         :param iig_obs_type: what it sees; by default the table and one player's hand, without
-            recall. Every kind has a string, and only that one has a tensor.
+            recall. Every kind of observer gives a string, but only the default kind has a tensor.
         :param params: must be empty.
         :returns: an object with ``set_from``, ``string_from``, ``tensor`` and ``dict``.
         :raises InvalidValueError: if there are parameters.
         """
         if isinstance(iig_obs_type, dict):  # with no type, OpenSpiel passes only the parameters
-            iig_obs_type, params = None, iig_obs_type
+            params = iig_obs_type
+            iig_obs_type = None
         if params:
             raise tx.InvalidValueError("an observer of threex8 takes no parameters")
         default = pyspiel.IIGObservationType(perfect_recall=False)
@@ -175,12 +191,19 @@ class Game(pyspiel.Game):  # type: ignore[misc]
 
 
 def _most_numbers_in_a_turn(rules: tx.Rules) -> int:
-    """A bound: a turn may also discard every row, and the two that a play and its shift start."""
-    play = rules.cards_per_colour + 1 + 1 + rules.cards_per_colour  # picks, row, shift, draws
-    block = 2 + rules.block_draws
-    return rules.row_slots + max(play + 2, block)
+    """An upper bound on the action numbers that one turn takes."""
+    picks = rules.cards_per_colour
+    draws = rules.cards_per_colour
+    play = picks + 1 + 1 + draws  # one number chooses the row, and one the shift
+    block = 1 + 1 + rules.block_draws  # one number picks the blocker, and one chooses the row
+    # A turn may also discard every row that it began with, and those that a play and a shift start.
+    old_rows = rules.row_slots
+    new_rows = 2
+    return old_rows + max(play + new_rows, block)
 
 
 def _most_cards_in_a_turn(rules: tx.Rules) -> int:
-    """A bound on the cards that leave the draw pile. Growing the hand refills the display twice."""
-    return max(rules.cards_per_colour, rules.block_draws) + 2 * rules.display_size
+    """An upper bound on the cards that leave the draw pile in one turn."""
+    draws = max(rules.cards_per_colour, rules.block_draws)
+    turned_up = 2 * rules.display_size  # growing the hand refills the display twice
+    return draws + turned_up

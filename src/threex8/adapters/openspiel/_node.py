@@ -30,18 +30,21 @@ class Dealer:
     """The deal, a card at a time."""
 
     def __init__(self, players: int, rules: tx.Rules) -> None:
-        # In a sorted deck each card is its own place, so this shows where each place goes.
+        # In a sorted deck, card n lies at place n. Dealing it thus shows who gets each place.
         self._template = tx.new_game(players, seed=0, rules=rules, deck=rules.cards)
-        hands = {card: n for n, player in enumerate(self._template.players) for card in player.hand}
-        self.size = len(rules.cards) - len(self._template.draw_pile)
-        self._seats = [hands.get(place) for place in range(self.size)]
+        holders = {}
+        for seat, player in enumerate(self._template.players):
+            for card in player.hand:
+                holders[card] = seat
+        self.size = len(rules.cards) - len(self._template.draw_pile)  # how many cards are dealt
+        self._seats = [holders.get(place) for place in range(self.size)]
 
     def deal(self, outcomes: tuple[int, ...]) -> tx.State | ChanceEvent:
         """The first state, or the next chance event if the outcomes run out."""
         rules = self._template.rules
         rest = tuple([card for card in rules.cards if card not in outcomes])
         if len(outcomes) < self.size:
-            return ChanceEvent(rest, self._seats[len(outcomes)], 0)
+            return ChanceEvent(rest, self._seats[len(outcomes)], shuffles=0)
         return tx.new_game(len(self._template.players), seed=0, rules=rules, deck=outcomes + rest)
 
 
@@ -61,6 +64,8 @@ class _OutcomeNeededError(Exception):
 
 
 class _ChanceTable(Table):
+    """A table whose draw pile gives the outcomes in order, and that raises when they run out."""
+
     def __init__(self, state: tx.State, outcomes: tuple[int, ...]) -> None:
         super().__init__(state, lambda cards, seed, number: tuple(sorted(cards)))
         self._outcomes = iter(outcomes)
@@ -74,7 +79,8 @@ class _ChanceTable(Table):
         super().draw()
 
     def _put_on_top(self, seat: int | None) -> None:
-        card, pile = next(self._outcomes, None), self.draw_pile
+        pile = self.draw_pile
+        card = next(self._outcomes, None)
         if card is None:
             raise _OutcomeNeededError(ChanceEvent(pile, seat, self.shuffles))
         place = pile.index(card)
@@ -86,10 +92,10 @@ class Move(NamedTuple):
 
     seat: int
     numbers: tuple[int, ...]
-    revealed: tuple[int, ...]  # the cards that it shows to have been in the hand, unknown till now
+    revealed: tuple[int, ...]  # the cards laid down that the others did not know to be in the hand
     position: tx.State | None  # kept for a pass, which shows that no held card was playable
-    for_seat: str  # its lines in the information state of that seat
-    for_others: str
+    for_seat: str  # the action's lines in the mover's information state
+    for_others: str  # and in everyone else's
 
 
 class DealtCard(NamedTuple):
@@ -114,20 +120,23 @@ class Node(NamedTuple):
     chance: ChanceEvent | None = None
     log: tuple[Move | DealtCard, ...] = ()
     piles: tuple[tuple[int, ...], ...] = ()  # the cards that each draw pile began with
-    previous: tx.State | None = None  # at the last decision, from which rewards are counted
+    previous: tx.State | None = None  # the state at the last decision; rewards count from there
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     @classmethod
     def start(cls, settings: Settings) -> "Node":
-        """Before the deal."""
-        piles = (tuple(settings.rules.cards),)
-        return cls(settings, Dealer(settings.players, settings.rules), piles=piles)._advance()
+        """The chance node for the first card of the deal."""
+        dealer = Dealer(settings.players, settings.rules)
+        deck = tuple(settings.rules.cards)
+        return cls(settings, dealer, piles=(deck,))._advance()
 
     def pending(self, seat: int | None) -> tuple[int, ...]:
         """The picks that a seat knows of. Others see them only once the action is whole."""
-        return self.partial.pending if self.state and seat == self.state.current else ()
+        if self.state is None or seat != self.state.current:
+            return ()
+        return self.partial.pending
 
     def lines(self, seat: int, numbers: tuple[int, ...]) -> list[str]:
         """A seat's numbers in words."""
@@ -150,7 +159,7 @@ class Node(NamedTuple):
         revealed = tuple([card for card in self.partial.pending if card not in known])
         numbers = (*self.partial.pending, number)
         text = "\n".join(self.lines(state.current, numbers))
-        move = Move(state.current, numbers, revealed, position, text, text)
+        move = Move(state.current, numbers, revealed, position, for_seat=text, for_others=text)
         return self._replace(action=reached, log=(*self.log, move), previous=state)._advance()
 
     def _after_card(self, chance: ChanceEvent, card: int) -> "Node":
@@ -158,13 +167,19 @@ class Node(NamedTuple):
             raise tx.InvalidValueError(f"outcome {card} is illegal: it is not in the draw pile")
         name = card_name(card, self.settings.rules)
         if chance.seat is None:
-            texts = [f"display gets {name}"] * 2
+            for_seat = for_others = f"display gets {name}"
         else:
-            texts = [f"P{seat_label(chance.seat)} gets {shown}" for shown in (name, "?")]
-        log = (*self.log, DealtCard(chance.seat, card, chance.shuffles, *texts))
-        return self._replace(outcomes=(*self.outcomes, card), log=log)._advance()
+            player = f"P{seat_label(chance.seat)}"
+            for_seat = f"{player} gets {name}"
+            for_others = f"{player} gets ?"
+        dealt = DealtCard(chance.seat, card, chance.shuffles, for_seat, for_others)
+        return self._replace(outcomes=(*self.outcomes, card), log=(*self.log, dealt))._advance()
 
     def _advance(self) -> "Node":
+        """Run the deal or the chosen action with the outcomes so far.
+
+        The result is a chance node if another card is needed, or else the node after the action.
+        """
         if self.state is None or self.action is None:
             reached = self.dealer.deal(self.outcomes)
         else:
@@ -180,18 +195,22 @@ class Node(NamedTuple):
 def resample(node: Node, seat: int, rng: random.Random) -> list[int]:
     """The numbers of a random history, uniform among those that look the same to the seat.
 
-    The seat has missed which cards the others drew. `HiddenCards` works out which cards of each
-    draw pile can be in which hand, and this decides with which draw each of them came. It reads no
-    card that is hidden from the seat.
+    The seat has not seen which cards the others drew. `HiddenCards` works out which cards of each
+    draw pile can be in which hand, and this function assigns each such card to one of that hand's
+    draws. It reads no card that is hidden from the seat.
     """
     hidden = HiddenCards.in_one_pile(node.piles[0], [0] * node.settings.players)
-    cards: dict[int, int] = {}  # by time, which is a place in the log
-    unfilled: dict[tuple[int, int], list[int]] = defaultdict(list)  # times, by pile and seat
+    # A time is an index into the log.
+    cards: dict[int, int] = {}  # the card that left the draw pile at each time
+    # For each draw pile and seat, the times of the draws that have no card yet.
+    unfilled: dict[tuple[int, int], list[int]] = defaultdict(list)
 
     def fill(pile: int, holder: int, card: int) -> None:
-        # Any earlier draw will do. Each leaves as many for the later cards, so none is favoured.
+        """Assign the card to a random one of the holder's earlier draws from that pile."""
+        # Every choice leaves the same number of draws for later cards, so the result is uniform.
         times = unfilled[pile, holder]
-        cards[times.pop(rng.randrange(len(times)))] = card
+        chosen_time = times.pop(rng.randrange(len(times)))
+        cards[chosen_time] = card
 
     for time, entry in enumerate(node.log):
         if isinstance(entry, DealtCard):
@@ -212,11 +231,15 @@ def resample(node: Node, seat: int, rng: random.Random) -> list[int]:
             if entry.position is not None:
                 hidden = hidden.after_passing(entry.position)
     for pile in hidden.piles:
-        for holder, hand in enumerate(pile.deal(rng)[:-1]):
+        *hands, _left_in_pile = pile.deal(rng)
+        for holder, hand in enumerate(hands):
             for card in hand:
                 fill(pile.number, holder, card)
 
     numbers: list[int] = []
     for time, entry in enumerate(node.log):
-        numbers += [cards[time]] if isinstance(entry, DealtCard) else entry.numbers
+        if isinstance(entry, DealtCard):
+            numbers.append(cards[time])
+        else:
+            numbers += entry.numbers
     return [*numbers, *node.pending(seat)]

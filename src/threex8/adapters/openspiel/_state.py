@@ -16,7 +16,8 @@ from threex8.adapters._episode import check_bot
 from threex8.adapters.openspiel._node import DealtCard, Node, resample
 from threex8.bots import Bot
 
-_CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+_CHANCE = int(pyspiel.PlayerId.CHANCE)
+_TERMINAL = int(pyspiel.PlayerId.TERMINAL)
 _PRIVATE = pyspiel.PrivateInfoType
 
 
@@ -50,8 +51,8 @@ class State(pyspiel.State):  # type: ignore[misc]
     ) -> "State":
         """A state drawn uniformly from those with this player's information state.
 
-        It is played from the start with other hidden cards, so its history is its own. Cards that
-        another player has picked, and not yet laid down, are left unpicked.
+        The new state is played from the start with other hidden cards, so its ``history()`` differs
+        too. Cards that another player has picked, and not yet laid down, are left unpicked.
 
         :param player_id: the seat whose information state is kept.
         :param probability_sampler: gives random numbers from 0 to 1, as ``random.random`` does.
@@ -61,8 +62,10 @@ class State(pyspiel.State):  # type: ignore[misc]
         seat = integer_in(player_id, 0, self._node.settings.players - 1, "player_id")
         if not callable(probability_sampler):
             raise wrong_type("probability_sampler", "a function", probability_sampler)
-        rng = random.Random(repr([float(probability_sampler()) for _ in range(2)]))
-        return _replay(self.get_game(), resample(self._node, seat, rng))
+        samples = [float(probability_sampler()) for _ in range(2)]
+        rng = random.Random(repr(samples))
+        history = resample(self._node, seat, rng)
+        return _replay(self.get_game(), history)
 
     def current_player(self) -> int:
         """Who decides at this node.
@@ -136,11 +139,14 @@ class State(pyspiel.State):  # type: ignore[misc]
 
 
 def action_name(node: Node, player: int, action: int) -> str:
-    """A player's number or chance's card, in words."""
-    rules, names = node.settings.rules, node.settings.numbering.names
+    """The name of a player's action number, or of the card that is a chance outcome."""
     if player == _CHANCE:
-        return f"card {card_name(integer_in(action, 0, rules.cards[-1], 'a card'), rules)}"
-    return names[integer_in(action, 0, len(names) - 1, "an action number")]
+        rules = node.settings.rules
+        card = integer_in(action, 0, rules.cards[-1], "a card")
+        return f"card {card_name(card, rules)}"
+    names = node.settings.numbering.names
+    number = integer_in(action, 0, len(names) - 1, "an action number")
+    return names[number]
 
 
 def _replay(game: pyspiel.Game, history: Iterable[int]) -> State:
@@ -151,14 +157,15 @@ def _replay(game: pyspiel.Game, history: Iterable[int]) -> State:
 
 
 class BotAdapter(pyspiel.Bot):  # type: ignore[misc]
-    """It asks the bot once for each action, and hands out that action's numbers in turn."""
+    """An OpenSpiel bot that asks a threex8 bot for an action, and gives its numbers one by one."""
 
     def __init__(self, bot: Bot, seed: SupportsIndex | None) -> None:
         super().__init__()
         check_bot(bot, "bot")
         self._bot = bot
         self._rng = random.Random(None if seed is None else integer(seed, "seed"))
-        self._plan: tuple[tx.View, tuple[int, ...]] | None = None
+        self._planned_for: tx.View | None = None
+        self._plan: tuple[int, ...] = ()  # the numbers of the action chosen for that view
 
     def step(self, state: State) -> int:
         if not isinstance(state, State):
@@ -166,28 +173,33 @@ class BotAdapter(pyspiel.Bot):  # type: ignore[misc]
         seat = state.current_player()
         if seat < 0:
             raise tx.InvalidValueError("no player is to move")
-        view, pending = state.view(seat), state._node.pending(seat)
-        if not pending or self._plan is None or self._plan[0] != view:
+        view = state.view(seat)
+        pending = state._node.pending(seat)
+        if not pending or self._planned_for != view:
             action = self._bot(view, self._rng)
-            self._plan = view, state._node.settings.encoding.encode(view, action)
-        numbers = self._plan[1]
-        if numbers[: len(pending)] != pending:
+            self._plan = state._node.settings.encoding.encode(view, action)
+            self._planned_for = view
+        if self._plan[: len(pending)] != pending:
             raise tx.InvalidValueError("the bot cannot finish an action that it would not begin")
-        return numbers[len(pending)]
+        return self._plan[len(pending)]
 
     def restart(self) -> None:
-        self._plan = None
+        self._planned_for = None
 
     def restart_at(self, state: State) -> None:
         self.restart()
 
 
 class Observer:
-    """OpenSpiel's protocol for observers. Only one player's observation has a tensor."""
+    """An observer as OpenSpiel expects it.
+
+    It has a tensor only if it sees the table and a single player's hand, without recall.
+    """
 
     def __init__(self, settings: Settings, kind: pyspiel.IIGObservationType) -> None:
         self._settings = settings
-        self._perfect_recall, self._public = kind.perfect_recall, kind.public_info
+        self._perfect_recall = kind.perfect_recall
+        self._public = kind.public_info
         self._private = kind.private_info
         self.tensor: Observation | None = None
         self.dict: dict[str, Observation] = {}
@@ -197,7 +209,8 @@ class Observer:
 
     def set_from(self, state: pyspiel.State, player: int) -> None:
         """Fill the tensor, which is all zeros during the deal."""
-        node, seat = state._node, self._seat(player)
+        node = state._node
+        seat = self._seat(player)
         if self.tensor is None:
             return
         if node.state is None:
@@ -209,39 +222,55 @@ class Observer:
     def string_from(self, state: pyspiel.State, player: int) -> str:
         """The history if the observer has perfect recall, or else the table.
 
-        Without the public information, that leaves the cards drawn or the hand, and the picks.
+        An observer without public information gets only the cards drawn in place of the history,
+        and only the hand in place of the table. The pending picks come last in each case.
         """
-        node, seat = state._node, self._seat(player)
-        everyone = range(self._settings.players)
-        seats = {_PRIVATE.NONE: [], _PRIVATE.SINGLE_PLAYER: [seat]}.get(self._private, [*everyone])
+        node = state._node
+        seats = self._private_seats(self._seat(player))
         if self._perfect_recall or node.state is None:
             lines = self._history(node, seats)
         else:
-            views = [tx.view(node.state, each) for each in seats]
-            hands = [_hand(view) for view in views]
-            lines = _table(tx.view(node.state, None), views) if self._public else hands
-        picks = [line for each in seats for line in _picks(node, each)]
-        return "\n".join([self._title(seats), *lines, *picks])
+            views = [tx.view(node.state, seat) for seat in seats]
+            if self._public:
+                lines = _table(tx.view(node.state, None), views)
+            else:
+                lines = [_hand(view) for view in views]
+        for seat in seats:
+            lines += _picks(node, seat)
+        return "\n".join([self._title(seats), *lines])
+
+    def _private_seats(self, seat: int) -> list[int]:
+        """The seats whose private information this observer sees when it observes for a seat."""
+        if self._private == _PRIVATE.NONE:
+            return []
+        if self._private == _PRIVATE.SINGLE_PLAYER:
+            return [seat]
+        return list(range(self._settings.players))
 
     def _seat(self, player: int) -> int:
         return integer_in(player, 0, self._settings.players - 1, "player")
 
     def _history(self, node: Node, seats: list[int]) -> list[str]:
-        """All that the seats have seen, oldest first, so that a later list starts with this."""
-        return [
-            entry.for_seat if entry.seat in seats else entry.for_others
-            for entry in node.log
-            if self._public or (isinstance(entry, DealtCard) and entry.seat in seats)
-        ]
+        """All that the seats have seen, oldest first. A later node only adds to the list."""
+        lines = []
+        for entry in node.log:
+            is_own = entry.seat in seats
+            is_own_card = is_own and isinstance(entry, DealtCard)
+            if self._public or is_own_card:
+                lines.append(entry.for_seat if is_own else entry.for_others)
+        return lines
 
     def _title(self, seats: list[int]) -> str:
         who = " or ".join(f"P{seat_label(seat)}" for seat in seats)
-        return f"seen by {who or 'all'}" if self._public else f"private to {who or 'nobody'}"
+        if self._public:
+            return f"seen by {who or 'all'}"
+        return f"private to {who or 'nobody'}"
 
 
 def _describe(node: Node) -> str:
-    """A node with every hand."""
-    rules, state = node.settings.rules, node.state
+    """A node as text, with every hand shown."""
+    rules = node.settings.rules
+    state = node.state
     lines = []
     if state is not None:
         views = [tx.view(state, seat) for seat in range(len(state.players))]
@@ -261,7 +290,9 @@ def _hand(view: tx.View) -> str:
 
 
 def _table(view: tx.View, with_hands: list[tx.View]) -> list[str]:
-    rules, hands = view.rules, {each.seat: each.hand for each in with_hands}
+    """The table as lines of text. Only the seats of the views ``with_hands`` show their cards."""
+    rules = view.rules
+    hands = {each.seat: each.hand for each in with_hands}
     lines = [
         f"turn {view.turn + 1}, P{seat_label(view.current)}: {view.phase}",
         f"draw pile: {view.draw_pile_size} cards",
