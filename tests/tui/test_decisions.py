@@ -196,6 +196,7 @@ def test_the_game_is_played_through_public_names_only(path):
                 assert module.startswith(
                     (
                         "threex8._cli.tui.",
+                        "threex8.bots._seating",
                         "threex8.messages._",
                         "threex8._util",
                         "threex8._core.rules",
