@@ -3,6 +3,7 @@
 import random
 import shutil
 import threading
+from argparse import Namespace
 from collections import deque
 from functools import partial
 from pathlib import Path
@@ -70,6 +71,7 @@ MAKERS = {
     "closure in a closure": lambda n: holding(holding([n])),
     "partial": lambda n: partial(holding([n])),
     "namespace": lambda n: partial(lambda c, *call: first(call[0], c.x), SimpleNamespace(x=n)),
+    "options": lambda n: partial(lambda c, *call: first(call[0], c.x), Namespace(x=n)),
     "beside a lock": lambda n: holding(SimpleNamespace(x=n, lock=threading.Lock())),
     "generator": lambda n: holding(random.Random(n)),
     "subclass of dict": lambda n: holding(Table(gap=n)),

@@ -103,6 +103,41 @@ def test_the_games_are_the_same_however_workers_start(tmp_path, method, thread):
     assert all(game != other for game, other in zip(alone, unchanged, strict=True))
 
 
+SCRIPT = """
+import argparse, itertools, logging, random, sys, threading
+from random import choice
+import threex8 as tx
+from threex8 import arena
+
+options = argparse.Namespace(games=int(sys.argv[1]), index=0)
+CACHE, COUNTER, LOGGER, GENERATOR = {}, itertools.count(), logging.getLogger(), random.Random(1)
+
+def bot(view, rng, log=sys.stderr):
+    CACHE[next(COUNTER)] = GENERATOR.random()
+    LOGGER.info(choice("ab"))
+    log.flush()
+    return tx.legal_actions(view)[options.index]
+
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+entrant, workers = ("__main__:bot", 2) if "by name" in sys.argv else (bot, 1)
+bots = {"A": entrant, "B": "random"}
+print(arena.run(bots, games=options.games, max_turns=2, workers=workers, resume="match.json").games)
+"""
+
+
+def test_a_second_run_of_a_script_resumes_and_workers_get_its_bot_by_name(tmp_path):
+    def run(*arguments):
+        command = [sys.executable, "-c", SCRIPT, *arguments]
+        done = subprocess.run(
+            command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True
+        )
+        return done.stdout + done.stderr
+
+    assert run("2") == "2\n"
+    assert run("4") == "4\n"
+    assert run("6", "by name") == "6\n"
+
+
 HEAD = """
 import dataclasses, enum, functools, multiprocessing, os, sqlite3, threading
 import threex8 as tx

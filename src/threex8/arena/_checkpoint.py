@@ -101,11 +101,14 @@ class Checkpoint:
             for name, value in self._settings.items()
             if stored[name] != value
         ]
-        if details:
-            raise tx.InvalidValueError(
-                f"{self._path} is of another match, which had its own {', '.join(details)}: "
-                "give the same, or name another file"
-            )
+        if not details:
+            return
+        cure = "give the same, or name another file"
+        if stored["entrants"] != self._settings["entrants"]:
+            cure += '. If a setting differs in every run, start anew with the bot as "module:name"'
+        raise tx.InvalidValueError(
+            f"{self._path} is of another match, which had its own {', '.join(details)}: {cure}"
+        )
 
     def _check_fingerprints(self, fingerprints: list[dict[str, str]]) -> None:
         """Refuse another bot. A part that the file does not know has nothing to differ from."""

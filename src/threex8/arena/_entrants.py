@@ -1,5 +1,7 @@
 """The entrants of a match: their names, and the bots that they stand for."""
 
+import operator
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
@@ -74,6 +76,18 @@ def built_in(name: str) -> Bot | None:
         return named(name)
     except tx.InvalidValueError:
         return None
+
+
+def from_main_script(entrant: Entrant) -> Bot | type[Bot] | None:
+    """The bot or class that a name such as ``__main__:bot`` refers to, or else None."""
+    if not isinstance(entrant, str) or not entrant.startswith("__main__:"):
+        return None
+    path = entrant.removeprefix("__main__:")
+    try:
+        found: Bot | type[Bot] = operator.attrgetter(path)(sys.modules["__main__"])
+    except AttributeError:
+        return None
+    return found if callable(found) else None
 
 
 def _name(entrant: Entrant) -> str:

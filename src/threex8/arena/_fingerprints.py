@@ -1,5 +1,8 @@
 """Fingerprints, which tell whether a later run of a program has the same bot."""
 
+import argparse
+import io
+import random
 import threading
 from collections.abc import Iterable, Mapping
 from types import CodeType
@@ -13,6 +16,7 @@ from threex8.arena._entrants import Entrant
 from threex8.arena._variables import Variables
 
 _LOCKS = (type(threading.Lock()), type(threading.RLock()))
+_SHARED_GENERATOR: object = getattr(random.choice, "__self__", None)
 
 
 def fingerprint(entrant: Entrant) -> dict[str, str]:
@@ -47,7 +51,10 @@ class _SettingsDigester(Digester):
 
     def _object(self, value: Any) -> Iterable[str]:
         kind = type(value)
-        if not has_library_base(kind) and not self._names.are_computed:
+        if value is _SHARED_GENERATOR:  # `from random import choice` is like `random.choice`
+            return []
+        is_plain = kind is argparse.Namespace or not has_library_base(kind)
+        if is_plain and not self._names.are_computed:
             return self._entries(self._attributes_read(value))
         if attrs.has(kind) and not is_users(kind):  # a later release may add a field with a default
             return self._entries(attrs.asdict(value, recurse=False, filter=_is_not_default))
@@ -63,8 +70,9 @@ class _SettingsDigester(Digester):
         return {name: attributes[name] for name in attributes.keys() & self._names.attributes}
 
     def _unpicklable(self, value: object) -> Iterable[str]:
-        """A connection or a model's session may hide a setting, but a lock has none."""
-        return [] if isinstance(value, _LOCKS) else [unique_digest()]
+        """A connection or a model's session may hide a setting, but a lock or a log has none."""
+        is_output = isinstance(value, io.IOBase) and value.writable() and not value.readable()
+        return [] if is_output or isinstance(value, _LOCKS) else [unique_digest()]
 
 
 def _is_not_default(field: "attrs.Attribute[Any]", value: object) -> bool:

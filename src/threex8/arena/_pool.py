@@ -24,9 +24,11 @@ import cloudpickle
 
 from threex8._util.errors import InvalidValueError
 from threex8._util.text import error_text
+from threex8.arena._entrants import from_main_script
 from threex8.arena._schedule import GameResult, Match, Referee
 from threex8.arena._variables import Snapshot, Variables, take_snapshot
 from threex8.arena._worker import (
+    WITHOUT_WORKERS,
     NoWorkersError,
     Setup,
     UnloadableError,
@@ -119,6 +121,23 @@ class Pool:
     def _start_first(self) -> None:
         """Start one worker, and find the `Setup` with which it has the same bots as we do."""
         self._avoids_fork = would_fork_threads()
+        try:
+            self._load_and_compare()
+        except UnloadableError:
+            # A worker cannot look up "__main__:bot" in a notebook, or in a script that it does not
+            # run. It can still be sent the bot itself.
+            entrants = list(self._match.entrants)
+            bots = [from_main_script(entrant) for entrant in entrants]
+            if all(bot is None for bot in bots):
+                raise
+            for index, bot in enumerate(bots):
+                if bot is not None:
+                    entrants[index] = bot
+            self._match = attrs.evolve(self._match, entrants=tuple(entrants))
+            self._load_and_compare()
+
+    def _load_and_compare(self) -> None:
+        """Start a worker with the match, and with our value of each variable that differs there."""
         is_fork = not (self._avoids_fork or imports_main())
         if is_fork or not self._compares_variables:
             self._load_match(snapshot=None)
@@ -154,7 +173,7 @@ class Pool:
         if differences:
             raise NoWorkersError(
                 f"a worker would play other bots, which differ in {_listed(differences)}. "
-                "Set that when its module is imported, or pass workers=1"
+                f"Set that when its module is imported, or {WITHOUT_WORKERS}"
             )
 
     def _try_setup(self, setup: Setup) -> set[str]:

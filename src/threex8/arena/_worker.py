@@ -32,9 +32,10 @@ from threex8.arena._variables import Snapshot
 _GREETING = "here"
 _POLL_SECONDS = 0.1
 _SETUP_SECONDS = 30.0  # beyond the time limit, for loading, making or copying a bot
+WITHOUT_WORKERS = "pass workers=1 and no time_limit"
 _GUARD = (
     "workers start by importing the main script, and did not get through it. "
-    'Put the call under `if __name__ == "__main__":`, or pass workers=1'
+    f'Put the call under `if __name__ == "__main__":`, or {WITHOUT_WORKERS}'
 )
 
 
@@ -48,7 +49,7 @@ class UnloadableError(NoWorkersError):
     def __str__(self) -> str:
         return (
             f"a bot cannot be sent to a worker ({self.args[0]}). Define it at the top of a module "
-            'and name it as "module:name", or pass workers=1'
+            f'other than the main script and name it as "module:name", or {WITHOUT_WORKERS}'
         )
 
 
