@@ -18,7 +18,7 @@ class Box:
     markup: str = ""
 
     def at(self, x: float, y: float) -> str:
-        """The markup, moved."""
+        """The markup, moved so that its top left corner is at (x, y)."""
         if not self.markup or x == y == 0:
             return self.markup
         return f'<g transform="translate({x:g} {y:g})">{self.markup}</g>'
@@ -26,10 +26,10 @@ class Box:
 
 def tag(name: str, content: str = "", /, **attributes: str | float) -> str:
     """An element. The content is markup; ``font_size`` stands for ``font-size``."""
-    listed = "".join(
-        f' {key.replace("_", "-")}="{value if isinstance(value, str) else format(value, "g")}"'
-        for key, value in attributes.items()
-    )
+    listed = ""
+    for key, value in attributes.items():
+        text = value if isinstance(value, str) else format(value, "g")
+        listed += f' {key.replace("_", "-")}="{text}"'
     return f"<{name}{listed}>{content}</{name}>" if content else f"<{name}{listed}/>"
 
 
@@ -39,7 +39,7 @@ def rect(x: float, y: float, width: float, height: float, **style: str | float) 
 
 
 def write(words: str, x: float, y: float, size: float, fill: str, **style: str | float) -> str:
-    """Words on a baseline. They stay text, whatever characters they have."""
+    """Words on a baseline. They are escaped, so they cannot become markup."""
     return tag("text", html.escape(words), x=x, y=y, font_size=size, fill=fill, **style)
 
 
@@ -49,7 +49,7 @@ def centred(words: str, x: float, y: float, size: float, fill: str) -> str:
 
 
 def text_width(words: str, size: float) -> float:
-    """An upper estimate, since the viewer's system chooses the font."""
+    """The most pixels that the words should need. The viewer's system chooses the font."""
     return round(size * sum(map(_letter_width, words)))
 
 
@@ -77,30 +77,37 @@ def label(words: str, size: float, fill: str, **style: str | float) -> Box:
 
 
 def beside(boxes: Iterable[Box], gap: float) -> Box:
-    """From left to right, with their tops aligned."""
-    x, height, parts = 0.0, 0.0, []
+    """The boxes from left to right, with their tops aligned."""
+    x = 0.0
+    height = 0.0
+    parts = []
     for box in boxes:
         parts.append(box.at(x, 0))
-        x, height = x + box.width + gap, max(height, box.height)
+        x = x + box.width + gap
+        height = max(height, box.height)
     return Box(x - gap if parts else 0, height, "".join(parts))
 
 
 def below(boxes: Iterable[Box], gap: float) -> Box:
-    """From top to bottom, with their left edges aligned."""
-    y, width, parts = 0.0, 0.0, []
+    """The boxes from top to bottom, with their left edges aligned."""
+    y = 0.0
+    width = 0.0
+    parts = []
     for box in boxes:
         parts.append(box.at(0, y))
-        y, width = y + box.height + gap, max(width, box.width)
+        y = y + box.height + gap
+        width = max(width, box.width)
     return Box(width, y - gap if parts else 0, "".join(parts))
 
 
 def flow(boxes: Sequence[Box], room: float, gap: float, line_gap: float) -> Box:
-    """From left to right, wrapped to a width."""
+    """The boxes from left to right, in lines that are no wider than ``room``."""
     lines = wrap(boxes, lambda box: box.width + gap, room + gap)
     return below([beside(line, gap) for line in lines], line_gap)
 
 
 def framed(box: Box, padding: float, **style: str | float) -> Box:
-    """On a rectangle that is larger by the padding on every side."""
-    width, height = box.width + 2 * padding, box.height + 2 * padding
+    """The box on a rectangle that is larger by the padding on every side."""
+    width = box.width + 2 * padding
+    height = box.height + 2 * padding
     return Box(width, height, rect(0, 0, width, height, **style) + box.at(padding, padding))

@@ -1,5 +1,6 @@
 """Single cards and rows as SVG. Each colour has a shape too, for those who cannot tell colours."""
 
+import math
 from collections.abc import Sequence
 
 import threex8 as tx
@@ -35,12 +36,14 @@ def emblem(colour: int, x: float, y: float, size: float, ink: str) -> str:
     return tag("path", d=_SHAPES[shape], transform=place, fill=ink)
 
 
-WIDTH, HEIGHT, GAP = 52, 70, 5
+WIDTH, HEIGHT = 52, 70
+GAP = 5
 SMALL_WIDTH, SMALL_HEIGHT = 26, 32
 LETTER_WIDTH = 18
 _EDGE = 2.5  # the white border of a card
 _BACK, _BACK_LINES = "#2f5d6d", "#7fa9b7"
-_RANGE_SIZE, _CHIP = 11.5, 14
+_RANGE_SIZE = 11.5  # the font size of a blocker's forbidden numbers
+_CHIP = 14  # the side of the square that shows a forbidden colour
 
 
 def card(locale: Localiser, number: int) -> Box:
@@ -49,7 +52,8 @@ def card(locale: Localiser, number: int) -> Box:
         return _blocker(locale, number)
     colour = locale.rules.colour(number)
     face, ink = paint(colour)
-    digits = centred(str(number), WIDTH / 2, 34, 25 if number < 100 else 21, ink)
+    size = 25 if number < 100 else 21
+    digits = centred(str(number), WIDTH / 2, 34, size, ink)
     return _card_base(WIDTH, face, digits + emblem(colour, WIDTH / 2, 51, 16, ink))
 
 
@@ -63,41 +67,50 @@ def back() -> Box:
 
 
 def place(mark: str = "") -> Box:
-    """Where a card could lie."""
+    """An empty place for a card, with the mark written in it."""
     outline = rect(0.5, 0.5, WIDTH - 1, HEIGHT - 1, rx=7, fill=HOLLOW, stroke=LINE)
-    return Box(WIDTH, HEIGHT, outline + (mark and centred(mark, WIDTH / 2, 41, 17, LINE)))
+    words = centred(mark, WIDTH / 2, 41, 17, LINE) if mark else ""
+    return Box(WIDTH, HEIGHT, outline + words)
 
 
 def small_card(locale: Localiser, number: int | None) -> Box:
-    """A small card for another seat's hand: face up if everyone knows it, else None."""
+    """A small card, face up. If the number is None, it is face down."""
     if number is None:
-        face, words = _BACK, ""
+        face = _BACK
+        edge = _BACK_LINES
+        words = ""
     else:
         is_blocker = locale.rules.is_blocker(number)
         face, ink = (DARK, PAPER) if is_blocker else paint(locale.rules.colour(number))
+        edge = PAPER
         name = locale.card(number)
-        words = centred(name, SMALL_WIDTH / 2, 20.5, 13 if len(name) < 3 else 10.5, ink)
-    edge = _BACK_LINES if number is None else PAPER
+        size = 13 if len(name) < 3 else 10.5
+        words = centred(name, SMALL_WIDTH / 2, 20.5, size, ink)
     shape = rect(0.5, 0.5, SMALL_WIDTH - 1, SMALL_HEIGHT - 1, rx=4, fill=face, stroke=edge)
     return Box(SMALL_WIDTH, SMALL_HEIGHT, shape + words)
 
 
 def row(locale: Localiser, slot: int, shown: tx.Row, places: int, *, marked: bool = False) -> Box:
     """A slot with its letter, its cards and the places still to fill, ``places`` to a line."""
-    room, length = places * (WIDTH + GAP) - GAP, locale.rules.row_length
+    length = locale.rules.row_length
     if shown.completed:
-        cards = _completed(locale, shown, min(places, length) * (WIDTH + GAP) - GAP)
+        cards = _completed(locale, shown, _line_width(min(places, length)))
     else:
         laid = [card(locale, number) for number in shown.cards]
         if shown.blocker is not None:
             laid.append(_row_blocker(locale, shown.blocker, locale.rules.forbidden_colours(shown)))
         # A long row of house rules shows only the free places of the line that it has reached.
-        reach = min(length, max(-(-len(laid) // places), 1) * places)
-        free = [place(str(n) if n == length else "") for n in range(len(laid) + 1, reach + 1)]
-        cards = flow(laid + free, room, GAP, GAP)
+        lines = max(math.ceil(len(laid) / places), 1)
+        last_place = min(length, lines * places)
+        free = [place(str(n) if n == length else "") for n in range(len(laid) + 1, last_place + 1)]
+        cards = flow(laid + free, _line_width(places), GAP, GAP)
     ink = GOLD if marked else MUTED
     letter = centred(row_label(slot), 6, HEIGHT / 2 + 6, 16, ink)
     return beside([Box(LETTER_WIDTH, HEIGHT, letter), cards], GAP)
+
+
+def _line_width(places: int) -> float:
+    return places * (WIDTH + GAP) - GAP
 
 
 def _completed(locale: Localiser, shown: tx.Row, room: float) -> Box:
@@ -109,7 +122,8 @@ def _completed(locale: Localiser, shown: tx.Row, room: float) -> Box:
     tick = tag("path", d=stroke, fill="none", stroke=FELT, stroke_width=3)
     caption = write(words, WIDTH + 50, 41, 17, GOLD, font_weight=600)
     kept = small_card(locale, shown.cards[0]).at(13, 19) if shown.cards else ""
-    return Box(width, HEIGHT, band + _card_base(WIDTH, _BACK, kept).markup + seal + tick + caption)
+    pile = _card_base(WIDTH, _BACK, kept)
+    return Box(width, HEIGHT, band + pile.markup + seal + tick + caption)
 
 
 def _card_base(width: float, face: str, content: str) -> Box:
@@ -120,19 +134,22 @@ def _card_base(width: float, face: str, content: str) -> Box:
 
 
 def _row_blocker(locale: Localiser, number: int, forbids: Sequence[int]) -> Box:
-    """On a row, only the half that applies matters."""
+    """A blocker that lies on a row. It shows only the half that applies there."""
     width = _width_for(locale, forbids)
     middle = width / 2
-    top = _no_entry(middle - 12, 17, 7) + centred(locale.card(number), middle + 9, 21, 11, MUTED)
-    return _card_base(width, DARK, top + _forbidden(locale, forbids, middle, 42))
+    sign = _no_entry(middle - 12, 17, 7)
+    name = centred(locale.card(number), middle + 9, 21, 11, MUTED)
+    return _card_base(width, DARK, sign + name + _forbidden(locale, forbids, middle, 42))
 
 
 def _blocker(locale: Localiser, number: int) -> Box:
-    """Each half has its background above, and what it forbids below."""
-    x, parts = _EDGE, []
+    """A whole blocker. Each half shows its background above, and what it forbids below."""
+    x = _EDGE
+    parts = []
     for half in locale.rules.blocker(number).halves:
         width = _width_for(locale, half.forbids)
-        middle, (face, ink) = x + width / 2, paint(half.background)
+        middle = x + width / 2
+        face, ink = paint(half.background)
         parts += [
             rect(x + 1.5, _EDGE + 1.5, width - 3, 17, rx=3.5, fill=face),
             centred(_range_label(locale, [half.background]), middle, 16.5, 10.5, ink),
@@ -146,23 +163,26 @@ def _blocker(locale: Localiser, number: int) -> Box:
 
 
 def _width_for(locale: Localiser, forbids: Sequence[int]) -> float:
-    return max(
-        WIDTH, text_width(_range_label(locale, forbids), _RANGE_SIZE) + 5, len(forbids) * _CHIP + 8
-    )
+    """The width of a blocker's half that forbids these colours."""
+    for_numbers = text_width(_range_label(locale, forbids), _RANGE_SIZE) + 5
+    for_chips = len(forbids) * _CHIP + 8
+    return max(WIDTH, for_numbers, for_chips)
 
 
 def _forbidden(locale: Localiser, colours: Sequence[int], middle: float, baseline: float) -> str:
     """The forbidden numbers, and under them a chip of each colour."""
     parts = [centred(_range_label(locale, colours), middle, baseline, _RANGE_SIZE, PAPER)]
     for index, colour in enumerate(colours):
-        x, (face, ink) = middle + (index - len(colours) / 2) * _CHIP, paint(colour)
+        x = middle + (index - len(colours) / 2) * _CHIP
+        face, ink = paint(colour)
         parts.append(rect(x + 0.5, baseline + 4.5, _CHIP - 1, _CHIP - 1, rx=3, fill=face))
         parts.append(emblem(colour, x + _CHIP / 2, baseline + 4 + _CHIP / 2, 8.5, ink))
     return "".join(parts)
 
 
 def _no_entry(x: float, y: float, radius: float) -> str:
-    ring, reach = tag("circle", cx=x, cy=y, r=radius), radius * 0.7
+    ring = tag("circle", cx=x, cy=y, r=radius)
+    reach = radius * 0.7
     bar = tag("path", d=f"M{x - reach:g} {y - reach:g}L{x + reach:g} {y + reach:g}")
     return tag("g", ring + bar, fill="none", stroke=STOP, stroke_width=radius / 3)
 

@@ -65,34 +65,40 @@ def _page_of(seen: tx.Transcript, language: str) -> Html:
     comments = {place: _comment(text) for place, text in seen.comments.items()}
     steps = stages(seen)
     pieces: dict[str, int] = {}
-    pictures = {
-        layout: [_shared(svg(step, language=language, width=width), pieces) for step in steps]
-        for layout, width in _WIDTHS.items()
-    }
+    pictures = {}
+    for layout, width in _WIDTHS.items():
+        drawn = (svg(step, language=language, width=width) for step in steps)
+        pictures[layout] = [_piece_numbers(picture, pieces) for picture in drawn]
     captions = [locale.say("page_start")]
     captions += [_caption(locale, step) for step in steps[1 : seen.action_count + 1]]
     if end.ending is not None:
         captions.append(locale.ending(end.ending))
     data = {"pieces": [*pieces], "pictures": pictures, "captions": captions, "comments": comments}
     title = " – ".join(map(locale.player, range(len(end.view.players))))
-    story = "\n".join(_story(locale, seen, comments, last_step=len(steps) - 1))
-    return _page(locale, f"3x8: {title}", story, data, last_step=len(steps) - 1)
+    last_step = len(steps) - 1
+    story = "\n".join(_story(locale, seen, comments, last_step))
+    return _page(locale, f"3x8: {title}", story, data, last_step)
 
 
-def _shared(picture: str, pieces: dict[str, int]) -> list[int]:
-    """A picture as the numbers of its pieces. Most pieces occur in many, and are stored once."""
+def _piece_numbers(picture: str, pieces: dict[str, int]) -> list[int]:
+    """Cut a picture into pieces, add the new ones to ``pieces``, and return the numbers of all.
+
+    Most pieces occur in many pictures, and the page stores each only once.
+    """
+    # Cut before each group and each line break, and after a tag that ends with a transform.
     parts = re.split(r"(?=<g |\n)|(?<=\)\">)", picture)
     return [pieces.setdefault(part, len(pieces)) for part in parts if part]
 
 
 def _caption(locale: Localiser, step: tx.Transcript) -> str:
     """What happened in the last action. Skipping a shift moves no card, so it is just named."""
-    return _told(locale, step.events) or messages.describe(
-        step.actions_since(-1)[0], language=locale.language, rules=locale.rules
-    )
+    if summary := _summary(locale, step.events):
+        return summary
+    action = step.actions_since(-1)[0]
+    return messages.describe(action, language=locale.language, rules=locale.rules)
 
 
-def _told(locale: Localiser, events: Sequence[tx.Event]) -> str:
+def _summary(locale: Localiser, events: Sequence[tx.Event]) -> str:
     return messages.summarise(
         events, language=locale.language, rules=locale.rules, names=locale.names
     )
@@ -105,7 +111,7 @@ def _comment(text: str) -> str:
 def _story(
     locale: Localiser, seen: tx.Transcript, comments: dict[int, str], last_step: int
 ) -> Iterator[str]:
-    """A list item for the start and for each turn, which leads to the step at which it ends."""
+    """A list item for the start and for each turn. A click on it shows the turn's last step."""
 
     def item(step: int, label: object, words: str, places: range) -> str:
         notes = "".join(
@@ -119,7 +125,7 @@ def _story(
     yield item(0, "", locale.say("page_start"), range(1))
     for turn in seen.turns:
         step = turn.offset + len(turn.actions)
-        words = _told(locale, turn.events) or locale.player(turn.player)
+        words = _summary(locale, turn.events) or locale.player(turn.player)
         yield item(step, turn.number + 1, words, range(turn.offset + 1, step + 1))
     if seen.outcome and last_step > seen.action_count:
         yield item(last_step, "", locale.ending(seen.outcome), range(0))
@@ -137,7 +143,7 @@ def _page(locale: Localiser, title: str, story: str, data: object, last_step: in
         f"{sign}<kbd>{key}</kbd></button>"
         for name, (sign, key) in _BUTTONS.items()
     )
-    # Without a `<`, no text in the data can end its element.
+    # Each `<` is escaped, so that no name or comment can close the script element.
     stored = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     page = f"""<!doctype html>
 <html lang="{locale.language}">
@@ -164,4 +170,6 @@ def _page(locale: Localiser, title: str, story: str, data: object, last_step: in
 
 
 def _hash(text: str) -> str:
-    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
+    """The hash by which a content security policy allows an inline script or style sheet."""
+    digest = hashlib.sha256(text.encode()).digest()
+    return f"sha256-{base64.b64encode(digest).decode()}"

@@ -1,4 +1,4 @@
-"""The colours of the cards, in the order of their names, and of the table."""
+"""The colours of the table and of the cards."""
 
 from typing import SupportsIndex
 
@@ -6,9 +6,15 @@ from threex8._util.arguments import integer_in
 
 DARK, LIGHT = "#14202b", "#ffffff"
 PAPER = "#fbf7ee"
-FELT, PANEL, HOLLOW, LINE = "#16303a", "#1e3f4b", "#19353f", "#3b616e"
-MUTED, GOLD, STOP = "#a9c3cb", "#ffd166", "#ff6b5e"
+FELT = "#16303a"
+PANEL = "#1e3f4b"
+HOLLOW = "#19353f"
+LINE = "#3b616e"
+MUTED = "#a9c3cb"
+GOLD = "#ffd166"
+STOP = "#ff6b5e"
 
+# The background and the ink of each card colour, from colour 0 on.
 _FACES = (
     ("#7b4bb3", LIGHT),
     ("#f9d349", DARK),

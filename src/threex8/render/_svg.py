@@ -31,10 +31,13 @@ from threex8.render._palette import FELT, GOLD, MUTED, PANEL, PAPER
 from threex8.render._text import Svg, headline, localiser_for, row_text, table_lines
 
 _FONTS = "'Avenir Next', 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
-_MARGIN, _PADDING, _GUTTER = 22, 14, 14
+_MARGIN = 22
+_NARROW_MARGIN = 12
+_PADDING = 14
+_GUTTER = 14
 _MIN_PLACES, _MAX_PLACES = 6, 10  # on one line of a row
 _CARDS_PER_LINE = 12
-_MIN_WIDTH, _MAX_WIDTH, _NARROW_MARGIN = 360, 1_000_000, 12
+_MIN_WIDTH, _MAX_WIDTH = 360, 1_000_000
 
 
 def svg(
@@ -65,9 +68,12 @@ def svg(
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
     table = snapshot(view, seat, names)
-    locale, view, ending = localiser_for(table, language), table.view, table.ending
+    locale = localiser_for(table, language)
+    view = table.view
+    ending = table.ending
     marked = view.current if ending is None else ending.winner
-    panels, margin = _panels(locale, view, marked, _places(view.rules), columns=2), _MARGIN
+    margin = _MARGIN
+    panels = _panels(locale, view, marked, _places(view.rules), columns=2)
     heading = _heading(locale, view, ending, panels.width)
     if panels.width > _room(width, margin):
         margin = _NARROW_MARGIN
@@ -103,7 +109,8 @@ def svg_rows(
     :raises InvalidValueError: if the rows are too many, a card does not exist, a blocker does not
         fit its row, the language is unknown, or the width is too small.
     """
-    locale, rows = Localiser(language, rules), instances(rows, tx.Row, "rows")
+    locale = Localiser(language, rules)
+    rows = instances(rows, tx.Row, "rows")
     integer_in(len(rows), 1, len(ROW_LETTERS), "the number of rows")
     for slot, row in enumerate(rows):
         if row.blocker is not None and not rules.forbidden_colours(row):
@@ -137,8 +144,10 @@ def svg_cards(
     :returns: the picture.
     :raises InvalidValueError: if a card does not exist, or the width is too small.
     """
-    locale, chosen = Localiser("en", rules), cards_in_order(cards)
-    drawn = _card_grid(locale, chosen, min(_CARDS_PER_LINE * (WIDTH + GAP), _room(width, _PADDING)))
+    locale = Localiser("en", rules)
+    chosen = cards_in_order(cards)
+    room = min(_CARDS_PER_LINE * (WIDTH + GAP), _room(width, _PADDING))
+    drawn = _card_grid(locale, chosen, room)
     return _document(locale, drawn, _PADDING, locale.cards(chosen))
 
 
@@ -162,6 +171,7 @@ def _document(locale: Localiser, content: Box, margin: float, title: str, desc: 
 
 
 def _places(rules: tx.Rules) -> int:
+    """How many cards a line of a row holds, where there is room enough."""
     return min(max(rules.row_length, _MIN_PLACES), _MAX_PLACES)
 
 
@@ -181,13 +191,15 @@ def _card_grid(locale: Localiser, cards: Sequence[int], room: float) -> Box:
 
 
 def _heading(locale: Localiser, view: tx.View, ending: tx.Outcome | None, width: float) -> Box:
+    """The status and the turn on one line. To fit, the mover's name or the outcome is cut."""
     status = locale.status(view.current, view.phase, ending)
-    elastic = locale.player(view.current) if ending is None else status  # what may be shortened
-    room = width - text_width(status.removeprefix(elastic), 21) - 100
-    status = status.replace(elastic, shortened(elastic, 21, room), 1)
+    cuttable = locale.player(view.current) if ending is None else status
+    room = width - text_width(status.removeprefix(cuttable), 21) - 100
+    status = status.replace(cuttable, shortened(cuttable, 21, room), 1)
     turn = locale.say("turn", turn=view.turn + 1)
     left = write(status, 2, 21, 21, PAPER, font_weight=700)
-    return Box(width, 26, left + write(turn, width - 2, 21, 15, MUTED, text_anchor="end"))
+    right = write(turn, width - 2, 21, 15, MUTED, text_anchor="end")
+    return Box(width, 26, left + right)
 
 
 def _narrow_heading(
@@ -198,7 +210,8 @@ def _narrow_heading(
     words = [shortened(word, 18, width) for word in status.split()]
     lines = wrap(words, lambda word: text_width(f"{word} ", 18), width)
     turn = label(locale.say("turn", turn=view.turn + 1), 15, MUTED)
-    return below([turn, *(label(" ".join(line), 18, PAPER, font_weight=700) for line in lines)], 2)
+    labels = [label(" ".join(line), 18, PAPER, font_weight=700) for line in lines]
+    return below([turn, *labels], 2)
 
 
 def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
@@ -223,7 +236,7 @@ def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
 
 
 def _panels(locale: Localiser, view: tx.View, marked: int | None, places: int, columns: int) -> Box:
-    """The players in seat order."""
+    """A panel for each player, in seat order. The marked player's has a golden edge."""
     seats = range(len(view.players))
     rows = [_rows(locale, view, seat, places) for seat in seats]
     usual = _cards.LETTER_WIDTH + places * (WIDTH + GAP)
@@ -233,7 +246,8 @@ def _panels(locale: Localiser, view: tx.View, marked: int | None, places: int, c
         for seat, box in enumerate(rows)
     ]
     lines = []
-    for line in (seats[first : first + columns] for first in seats[::columns]):
+    for first in seats[::columns]:
+        line = seats[first : first + columns]
         height = max(insides[seat].height for seat in line)
         panels = [
             framed(
@@ -251,8 +265,9 @@ def _panels(locale: Localiser, view: tx.View, marked: int | None, places: int, c
 
 
 def _name(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
-    """The name, and a dot for each row that it takes to win."""
-    goal, completed = view.rules.rows_to_win, view.players[seat].completed_rows
+    """A player's name, and a dot for each row that it takes to win."""
+    goal = view.rules.rows_to_win
+    completed = view.players[seat].completed_rows
     name = shortened(locale.player(seat), 18, width - 20 * goal - 10)
     parts = [write(name, 0, 17, 18, PAPER, font_weight=700)]
     for index in range(goal):
@@ -263,9 +278,12 @@ def _name(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
 
 
 def _rows(locale: Localiser, view: tx.View, seat: int, places: int) -> Box:
-    shifting = view.phase.row if isinstance(view.phase, tx.Shifting) else None
+    """A player's rows. The row that the player may shift cards from is marked."""
+    shifting = None
+    if seat == view.current and isinstance(view.phase, tx.Shifting):
+        shifting = view.phase.row
     rows = [
-        _cards.row(locale, slot, row, places, marked=(seat, slot) == (view.current, shifting))
+        _cards.row(locale, slot, row, places, marked=slot == shifting)
         for slot, row in enumerate(view.players[seat].rows)
     ]
     return below(rows, GAP + 2)
@@ -274,11 +292,12 @@ def _rows(locale: Localiser, view: tx.View, seat: int, places: int) -> Box:
 def _fan(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
     """A hand as everyone sees it: the cards taken from the display, and the backs of the others."""
     player = view.players[seat]
-    cards = [*player.known, *[None] * (player.hand_size - len(player.known))]
+    unknown = [None] * (player.hand_size - len(player.known))
+    cards = [_cards.small_card(locale, card) for card in (*player.known, *unknown)]
     size = f"{locale.say('hand')} · {player.hand_size}"
     count = write(size, width, 21, 13, MUTED, text_anchor="end")
     indent = _cards.LETTER_WIDTH + GAP
-    fan = flow([_cards.small_card(locale, card) for card in cards], width - indent - 80, 3, 3)
+    fan = flow(cards, width - indent - 80, 3, 3)
     return Box(width, max(fan.height, _cards.SMALL_HEIGHT), fan.at(indent, 0) + count)
 
 

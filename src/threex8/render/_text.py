@@ -96,23 +96,26 @@ def text(
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
     table = snapshot(view, seat, names)
-    return Text("\n".join(table_lines(localiser_for(table, language), table.view, table.ending)))
+    locale = localiser_for(table, language)
+    return Text("\n".join(table_lines(locale, table.view, table.ending)))
 
 
 def localiser_for(table: Snapshot, language: str) -> Localiser:
-    """Check the language and the names of a picture of the table."""
-    return Localiser(language, table.view.rules, table.names).for_players(len(table.view.players))
+    """The localiser for a table. It refuses an unknown language, or the wrong number of names."""
+    locale = Localiser(language, table.view.rules, table.names)
+    return locale.for_players(len(table.view.players))
 
 
 def headline(locale: Localiser, view: tx.View, ending: tx.Outcome | None) -> str:
-    """The turn, and what comes next."""
+    """The turn's number, and who is to do what or how the game has ended."""
     turn = locale.say("turn", turn=view.turn + 1)
     return f"{turn}: {locale.status(view.current, view.phase, ending)}"
 
 
 def table_lines(locale: Localiser, view: tx.View, ending: tx.Outcome | None) -> Iterator[str]:
     """Every line of the table."""
-    say, rules = locale.say, view.rules
+    say = locale.say
+    rules = view.rules
     yield headline(locale, view, ending)
     if rules.cards_per_colour != 10:  # then the tens do not tell a card's colour
         ranges = [locale.range([colour]) for colour in range(rules.colours)]
@@ -133,20 +136,25 @@ def table_lines(locale: Localiser, view: tx.View, ending: tx.Outcome | None) -> 
 
 
 def row_text(locale: Localiser, row: tx.Row) -> str:
-    """A slot on one line."""
+    """A row on one line: its cards, and its blocker or that it is completed."""
     cards = locale.cards(row.cards) or "-"
     if row.completed:
         return f"{locale.say('completed')} ({cards})"
     if row.blocker is None:
         return cards
     forbidden = locale.range(locale.rules.forbidden_colours(row))
-    return f"{cards} [{locale.say('forbids', card=locale.card(row.blocker), range=forbidden)}]"
+    blocker = locale.say("forbids", card=locale.card(row.blocker), range=forbidden)
+    return f"{cards} [{blocker}]"
 
 
 def _hand(locale: Localiser, player: tx.PlayerView) -> Iterator[str]:
     rules = locale.rules
+
+    def colour_or_none(card: int) -> int | None:
+        return None if rules.is_blocker(card) else rules.colour(card)
+
     if player.hand:
-        groups = groupby(player.hand, lambda card: rules.is_blocker(card) or [rules.colour(card)])
+        groups = groupby(player.hand, colour_or_none)
         held = " | ".join(locale.cards(cards) for _, cards in groups)
     else:
         held = locale.say("cards", count=player.hand_size)
@@ -164,4 +172,5 @@ def _blockers(locale: Localiser, cards: Iterable[int]) -> Iterator[str]:
 def _wrapped(label: str, words: str) -> Iterator[str]:
     lines = wrap([f" {word}" for word in words.split()], len, _WIDTH - len(label))
     for number, line in enumerate(lines):
-        yield (" " * len(label) if number else label) + "".join(line)
+        start = label if number == 0 else " " * len(label)
+        yield start + "".join(line)
