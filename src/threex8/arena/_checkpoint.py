@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Mapping
 from enum import Enum
 from pathlib import Path, PurePath
+from types import FunctionType
 from typing import Any, TypeAlias
 
 import attrs
@@ -28,21 +29,22 @@ from threex8.arena._results import Failure
 from threex8.arena._schedule import Match
 from threex8.arena._tally import Tally
 
-_FORMAT, _VERSION = "threex8 arena checkpoint", 1
+_FORMAT = "threex8 arena checkpoint"
+_VERSION = 1
 _MAX_CHARACTERS = 200_000_000
 _SAVE_SECONDS = 1.0
-_DEEPEST = 5  # levels of a bot's settings
-_SHORT = 12  # digits of a setting's digest
+_DEEPEST = 5  # how many levels of a bot's settings its identity describes
+_SHORT = 12  # how many digits of a setting's digest it shows
 
 # Each part of a bot's fingerprint, with the digests that it has had as a run began or ended.
 _History: TypeAlias = dict[str, list[str]]
 
 
 class Checkpoint:
-    """Keeps a match's tally in a file, which a finished deal rewrites at most once a second."""
+    """Keeps a match's tally in a file. During the match, it writes at most once a second."""
 
     def __init__(self, path: Path, match: Match) -> None:
-        """Read the file if there is one. Nothing is written unless it is of this match."""
+        """Read the file if there is one, and refuse it if it is of another match."""
         self._path = path
         self._match = match
         self._settings = _settings(match)
@@ -75,7 +77,11 @@ class Checkpoint:
         self._saved_at = time.monotonic()
 
     def close(self) -> None:
-        """Write the file for the last time. A bot whose games have filled a cache is the same."""
+        """Write the file for the last time.
+
+        The bots' present fingerprints are added, so that a bot whose games have filled a cache can
+        resume in the same process.
+        """
         try:
             self._remember([fingerprint(entrant) for entrant in self._match.entrants])
         finally:
@@ -90,12 +96,14 @@ class Checkpoint:
 
     def _check_settings(self, stored: dict[str, Any]) -> None:
         """Refuse the file of another match."""
-        stored = {**stored, "rules": codec.to_data(codec.from_data(stored["rules"]))}
+        rules = codec.from_data(stored["rules"])
+        stored = {**stored, "rules": codec.to_data(rules)}  # as this release writes them
         stored.setdefault("entrants", self._settings["entrants"])  # threex8 1.1 kept only the names
         entrants = self._match.entrants
         identities = stored["entrants"]
         if len(identities) == len(entrants) and all(map(_has_identity, entrants, identities)):
-            self._settings["entrants"] = identities  # a bot may now be given by its name
+            # A bot that was entered as an object may now be entered as "module:name".
+            self._settings["entrants"] = identities
         details = [
             name if name == "rules" else f"{name} {json.dumps(stored[name])}"
             for name, value in self._settings.items()
@@ -111,7 +119,7 @@ class Checkpoint:
         )
 
     def _check_fingerprints(self, fingerprints: list[dict[str, str]]) -> None:
-        """Refuse another bot. A part that the file does not know has nothing to differ from."""
+        """Refuse another bot. Only the parts of a fingerprint that the file has are compared."""
         bots = zip(self._match.names, self._histories, fingerprints, strict=True)
         for bot, history, present in bots:
             changed = [
@@ -192,7 +200,7 @@ def _identity(entrant: Entrant) -> str:
     """
     if not isinstance(entrant, str):
         return _described(entrant)
-    bot = built_in(entrant)  # which has several names
+    bot = built_in(entrant)  # a built-in bot has several names, but one identity
     return _described(bot) if bot else entrant
 
 
@@ -203,7 +211,8 @@ def _has_identity(entrant: Entrant, identity: str) -> bool:
     if not isinstance(entrant, str) or built_in(entrant):
         return False
     module, _, path = entrant.partition(":")
-    return _described(operator.attrgetter(path)(importlib.import_module(module))) == identity
+    bot = operator.attrgetter(path)(importlib.import_module(module))
+    return _described(bot) == identity
 
 
 def _described(value: Any, depth: int = 0) -> str:
@@ -223,7 +232,8 @@ def _described(value: Any, depth: int = 0) -> str:
     if hasattr(type(value), "tobytes"):  # an array
         return hashlib.sha256(value.tobytes()).hexdigest()[:_SHORT]
     source = value if isinstance(getattr(value, "__qualname__", None), str) else type(value)
-    module, name = str(getattr(source, "__module__", "")), getattr(source, "__qualname__", "")
+    module = str(getattr(source, "__module__", ""))
+    name = getattr(source, "__qualname__", "")
     origin = name if module.startswith("threex8.") else f"{module}:{name}"
     settings = ", ".join(f"{key}={part(each)}" for key, each in _settings_of(value).items())
     return f"{origin}({settings})" if settings else origin
@@ -235,20 +245,32 @@ def _settings_of(value: Any) -> dict[str, Any]:
         return {"func": value.func, "args": value.args, "keywords": value.keywords}
     if inspect.ismethod(value):
         return {"self": value.__self__}
-    found: dict[str, Any] = {}
     if inspect.isfunction(value):
-        code = value.__code__
-        with contextlib.suppress(ValueError):  # a variable of the closure has no value yet
-            found |= inspect.getclosurevars(value).nonlocals
-        found |= {f"default {n}": each for n, each in enumerate(value.__defaults__ or ())}
-        if code.co_name == "<lambda>":  # no name tells it from another
-            found["code"] = code.co_names, constants_of(code)
-        return {key: each for key, each in found.items() if not isinstance(each, list | dict | set)}
+        return _function_settings(value)
+    return _constructor_arguments(value)
+
+
+def _function_settings(function: FunctionType) -> dict[str, Any]:
+    """What a function has captured, and its defaults. Containers are left to the fingerprint."""
+    found: dict[str, Any] = {}
+    with contextlib.suppress(ValueError):  # a variable of the closure has no value yet
+        found |= inspect.getclosurevars(function).nonlocals
+    for index, default in enumerate(function.__defaults__ or ()):
+        found[f"default {index}"] = default
+    code = function.__code__
+    if code.co_name == "<lambda>":  # no name tells it from another
+        found["code"] = code.co_names, constants_of(code)
+    return {key: each for key, each in found.items() if not isinstance(each, list | dict | set)}
+
+
+def _constructor_arguments(value: object) -> dict[str, Any]:
+    """The attributes that are named like the constructor's parameters, unless at their defaults."""
+    found = {}
     with contextlib.suppress(Exception):  # a type may have no signature, and a property may raise
         for name, parameter in inspect.signature(type(value)).parameters.items():
-            each = getattr(value, name, getattr(value, f"_{name}", parameter.default))
-            if not (
-                isinstance(each, int | float | str | type | None) and each == parameter.default
-            ):
-                found[name] = each
+            private = getattr(value, f"_{name}", parameter.default)
+            argument = getattr(value, name, private)
+            is_simple = isinstance(argument, int | float | str | type | None)
+            if not (is_simple and argument == parameter.default):
+                found[name] = argument
     return found

@@ -25,10 +25,12 @@ def module_of(value: object) -> str:
     kind = type(value)
     if type(value) is FunctionType:
         name = value.__globals__.get("__name__")  # `functools.wraps` overwrites `__module__`
+    elif issubclass(kind, type):
+        name = getattr(value, "__module__", None)
     elif issubclass(kind, ModuleType):
         name = getattr(value, "__name__", None)
     else:
-        name = getattr(value if issubclass(kind, type) else kind, "__module__", None)
+        name = getattr(kind, "__module__", None)
     return "__main__" if name == "__mp_main__" else str(name)  # a worker renames the main script
 
 
@@ -39,21 +41,29 @@ def is_users(value: object) -> bool:
 
 
 def has_library_base(kind: type) -> bool:
-    """Whether a library's code may use the class's members, as PyTorch calls ``forward``."""
+    """Whether the class or one of its bases comes from a library.
+
+    The library may then use members that the user's code never names, as PyTorch calls ``forward``.
+    """
     return not all(is_users(base) or base in _EMPTY_BASES for base in kind.__mro__)
 
 
 @functools.lru_cache
 def _is_users_package(package: str, modules_loaded: int) -> bool:
-    """The second argument renews the cache, since a new module may change the answer."""
-    if package in ("__main__", "threex8"):
-        return package == "__main__"
+    """Whether the package is the main script, is not installed, or is an installed bot.
+
+    ``modules_loaded`` is only a key for the cache, since a new module may change the answer.
+    """
+    if package == "__main__":
+        return True
+    if package == "threex8":
+        return False
     file = getattr(sys.modules.get(package), "__file__", None)
     if not isinstance(file, str):
         return package not in sys.stdlib_module_names
     if _INSTALL_FOLDERS.isdisjoint(Path(file).parts):
         return not Path(file).is_relative_to(_STANDARD_LIBRARY)
-    return _imports_threex8(package)  # as an installed bot does
+    return _imports_threex8(package)
 
 
 def _imports_threex8(package: str) -> bool:

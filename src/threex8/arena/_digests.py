@@ -28,7 +28,11 @@ class Digester:
     """
 
     def __init__(self, variables_by_id: Mapping[int, str]) -> None:
-        """A variable's value is digested with that name, since ``is`` tells equal objects apart."""
+        """``variables_by_id`` maps the id of a variable's value to the variable's name.
+
+        That name becomes part of the value's digest, since a bot may tell two equal objects apart
+        with ``is``.
+        """
         self.definitions: list[Any] = []
         self._variables_by_id = variables_by_id
         # Each value is kept with its digest, so that no other one can get its id.
@@ -39,6 +43,7 @@ class Digester:
         return _hash([self._part(value)])
 
     def _part(self, value: object) -> str:
+        """The text for a value within a digest: a scalar itself, or the hash of what it holds."""
         if type(value) in SCALARS:
             return hex(value) if type(value) is int else repr(value)  # `repr` refuses huge integers
         key = id(value)
@@ -53,6 +58,7 @@ class Digester:
         return self._known[key][1]
 
     def _parts(self, value: Any) -> Iterable[str]:
+        """The texts for the type and the contents of a value that is no scalar."""
         kind = type(value)
         if issubclass(kind, _DEFINITIONS):
             self.definitions.append(value)
@@ -73,7 +79,8 @@ class Digester:
 
     def _function(self, function: FunctionType) -> Iterable[str]:
         if not is_users(function):  # a library's code and defaults change with its version
-            return [self._part(getattr(function, "__wrapped__", _captured(function)))]
+            inner = getattr(function, "__wrapped__", _captured(function))
+            return [self._part(inner)]
         held = [function.__defaults__, function.__kwdefaults__, vars(function), _captured(function)]
         return [self._part(held), self._code(function.__code__)]
 
@@ -103,13 +110,19 @@ def unique_digest() -> str:
 
 
 def has_identity(value: object) -> bool:
-    """Whether the value is data that two variables share only if the program has made them."""
+    """Whether the value is an object that a bot may compare with ``is``.
+
+    Python itself may share equal scalars and tuples, and a definition is known by its name.
+    """
     kind = type(value)
     return not (issubclass(kind, _DEFINITIONS) or kind in SCALARS or kind in (tuple, frozenset))
 
 
 def _plain_contents(value: Any) -> object:
-    """What matters in a value whose pickle is missing or differs from run to run, or else None."""
+    """What to digest in place of a value whose pickle is missing or differs from run to run.
+
+    For any other value, this returns None.
+    """
     kind = type(value)
     if kind is CodeType:
         return [value.co_code, value.co_names, value.co_consts]
@@ -131,7 +144,7 @@ def _plain_contents(value: Any) -> object:
         return dict(value)
     if hasattr(kind, "tolist"):  # an array or a tensor
         return [_elements(value)]
-    return getattr(value, "__wrapped__", None)  # as of `functools.cache` and `classmethod`
+    return getattr(value, "__wrapped__", None)  # `functools.cache` and `classmethod` have one
 
 
 def _elements(array: Any) -> object:
@@ -151,7 +164,7 @@ def _captured(function: FunctionType) -> dict[str, object]:
 
 
 def _name(definition: Any) -> str:
-    """A library may move a definition between its modules, so only its package counts."""
+    """A definition's full name. A library may move it between modules, so its package counts."""
     module = module_of(definition)
     if isinstance(definition, ModuleType):
         return module

@@ -17,7 +17,7 @@ Entrant: TypeAlias = Bot | type[Bot] | str
 
 
 class BotFactory:
-    """Gives each game a bot that remembers no other, so that the order of games cannot matter."""
+    """Makes a fresh bot for each game, so that the order of the games cannot matter."""
 
     def __init__(self, entrant: Entrant) -> None:
         self._entrant = entrant

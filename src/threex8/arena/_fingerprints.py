@@ -20,9 +20,10 @@ _SHARED_GENERATOR: object = getattr(random.choice, "__self__", None)
 
 
 def fingerprint(entrant: Entrant) -> dict[str, str]:
-    """The digests of what a bot holds and of each variable that it reads, by words for a message.
+    """The digests of what a bot holds and of each variable that it reads.
 
-    An entrant that is given by a name has none, since it is known by that name alone.
+    The keys are the words by which a refusal names each part. An entrant that is given by a name
+    has an empty fingerprint, since it is known by that name alone.
     """
     if isinstance(entrant, str):
         return {}
@@ -30,23 +31,27 @@ def fingerprint(entrant: Entrant) -> dict[str, str]:
     digester = _SettingsDigester(variables.names)
     digests = {"what it holds": digester.digest(entrant)}
     for variable, values in variables.values().items():
-        digests[variable] = digester.digest(set(map(digester.digest, values)))
+        value_digests = {digester.digest(value) for value in values}
+        digests[variable] = digester.digest(value_digests)
     return digests
 
 
 class _SettingsDigester(Digester):
-    """Leaves out what may differ between two runs of a bot. Checkpoints store its digests."""
+    """A digester that leaves out what may differ between two runs of the same bot.
+
+    Checkpoints store its digests, so the digest of a value must stay the same in later releases.
+    """
 
     def __init__(self, names: Names) -> None:
         super().__init__({})
         self._names = names
 
     def _entries(self, entries: Mapping[Any, object]) -> Iterable[str]:
-        """A dict that is made from a set has another order in each run."""
+        """Sort the entries, since a dict that is made from a set has another order in each run."""
         return sorted(super()._entries(entries))
 
     def _code(self, code: CodeType) -> str:
-        """Only a lambda or an inner function needs more than its name to be told from another."""
+        """Digest only the code of a lambda or an inner function, whose name is not unique."""
         return self._part(code) if "<" in code.co_qualname else ""
 
     def _object(self, value: Any) -> Iterable[str]:
@@ -61,7 +66,7 @@ class _SettingsDigester(Digester):
         return super()._object(value)
 
     def _attributes_read(self, value: object) -> dict[str, object]:
-        """An attribute that the bot never reads, such as the time when it was made, is left out."""
+        """The attributes that the bot's code reads. Others, such as a start time, may differ."""
         state: Any = object.__getstate__(value)
         parts = state if isinstance(state, tuple) else [state]  # a pair if the object has slots
         attributes: dict[str, object] = {}

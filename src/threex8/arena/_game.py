@@ -54,7 +54,7 @@ class Playout:
     error: BaseException | None = None
 
     def play(self, action: tx.Action, nanoseconds: int) -> None:
-        """Count a decision, and play it or else note the fault."""
+        """Count a decision and play its action. If that is illegal, note the fault."""
         seat = self.game.state.current
         self.decisions[seat] += 1
         self.nanoseconds[seat] += nanoseconds
@@ -112,12 +112,11 @@ def play_game(
         )
     elif rules not in (tx.STANDARD, start.rules):
         raise tx.InvalidValueError("start has other rules: leave out rules")
-    played = play_out(
-        tx.Game(start, names=names),
-        [BotFactory(entrant)() for entrant in entrants],
-        seed=start.seed if seed is None else integer_in(seed, 0, MAX_SEED, "seed"),
-        max_turns=turn_cap(max_turns, len(names)),
-    )
+    game = tx.Game(start, names=names)
+    factories = [BotFactory(entrant) for entrant in entrants]
+    seated = [factory() for factory in factories]
+    seed = start.seed if seed is None else integer_in(seed, 0, MAX_SEED, "seed")
+    played = play_out(game, seated, seed=seed, max_turns=turn_cap(max_turns, len(names)))
     if played.fault:
         seat = played.game.state.current
         message = one_line(f"{names[seat]}, as player {seat_label(seat)}, {played.fault}")
@@ -132,9 +131,10 @@ def turn_cap(max_turns: SupportsIndex | None, players: int) -> int:
 
 
 def derived_seed(*parts: object) -> int:
-    """64 bits that depend on the parts alone, and say nothing of any other seed."""
+    """A seed of 64 bits, hashed from the parts. No other seed can be worked out from it."""
     text = ":".join(map(str, ["threex8 arena", *parts]))
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "big")
+    digest = hashlib.sha256(text.encode()).digest()
+    return int.from_bytes(digest[:8], "big")
 
 
 def timeout_fault(time_limit: float) -> str:

@@ -20,10 +20,10 @@ _HEADER_SIZE = 24
 
 
 class Journal:
-    """A worker's actions so far in its game, and the task that it is at, in shared memory.
+    """A worker's actions so far in its game, and its current task, in shared memory.
 
     Sending each action through a pipe would wake the parent for every decision. Shared memory costs
-    the parent nothing until it has to look. When it is full, its content goes to ``overflow``.
+    the parent nothing until it has to look. A full journal passes its content to ``overflow``.
     """
 
     def __init__(self, memory: Any, overflow: Callable[[bytes], object] = len) -> None:
@@ -76,7 +76,7 @@ class Journal:
 
 
 def journal_entries(content: bytes) -> Iterator[tuple[tx.Action, int]]:
-    """The actions and their times."""
+    """The actions in a journal's content, each with the nanoseconds that it took to choose."""
     stream = io.BytesIO(content)
     while stream.tell() < len(content):
         yield pickle.load(stream)

@@ -102,7 +102,8 @@ def run(
     """
     names, entrants = name_entrants(bots)
     players = len(names)
-    deals = math.ceil(integer_in(games, 1, MAX_COUNT, "games") / players)
+    games = integer_in(games, 1, MAX_COUNT, "games")
+    deals = math.ceil(games / players)
     seed = integer_in(seed, 0, MAX_SEED, "seed")
     tx.new_game(players, seed=seed, rules=rules)  # refuses rules that cannot serve this table
     match = Match(
@@ -128,7 +129,8 @@ def run(
         )
     folder = None if save is None else _path(save, "save", "folder")
     if folder:
-        _prepare_folder(folder, match if checkpoint and not checkpoint.is_new else None)
+        is_resumed = checkpoint is not None and not checkpoint.is_new
+        _prepare_folder(folder, match, is_resumed=is_resumed)
     if checkpoint:
         checkpoint.save()  # better to fail now than after an hour of games
 
@@ -184,11 +186,11 @@ def _path(path: str | os.PathLike[str], name: str, kind: str) -> Path:
     return Path(path)
 
 
-def _prepare_folder(folder: Path, resumed: Match | None) -> None:
-    """Make the folder for the records. Better to refuse it now than after an hour of games."""
+def _prepare_folder(folder: Path, match: Match, *, is_resumed: bool) -> None:
+    """Make the folder for the records. Refuse it if it is another match's, or is not writable."""
     folder.mkdir(parents=True, exist_ok=True)
     found = next(folder.glob("game-*.3x8"), None)
-    if found and not (resumed and _is_record_of(resumed, found)):
+    if found and not (is_resumed and _is_record_of(match, found)):
         raise tx.InvalidValueError(
             f"{folder} holds the records of another match: name a new folder"
         )

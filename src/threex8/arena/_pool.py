@@ -1,7 +1,7 @@
 """Where the deals are played: here, in the arena's own pool, or by the caller's executor.
 
 The pools of ``concurrent.futures`` and loky break as a whole when one worker dies, and cannot kill
-one task. The arena's knows which bot each worker is waiting for, and replaces just that worker.
+one task. The arena's pool knows which bot each worker is running, and replaces just that worker.
 """
 
 import contextlib
@@ -42,17 +42,17 @@ _QUEUED_PER_WORKER = 2  # games, so that a worker need not wait for its next one
 _POLL_SECONDS = 0.05
 _EXIT_SECONDS = 2.0  # for idle workers to flush what their bots wrote
 _MAX_ON_WINDOWS = 61  # it cannot wait for more handles at once
-_SUBMITTED_PER_WORKER = 4  # deals; with no more, memory stays flat
+_SUBMITTED_PER_WORKER = 4  # deals that an executor has at a time, so that memory stays flat
 _PRESUMED_WORKERS = 64  # an executor does not say how many it has
 _WAIT_SECONDS = 0.5  # for an executor; with no timeout, Ctrl-C would not get through on Windows
-_VARIABLES_NAMED = 5  # in a message
+_VARIABLES_NAMED = 5  # the most that a message lists
 
 Deals: TypeAlias = Generator[list[GameResult], None, None]
 """The games of each deal, in the order in which the deals finish. Closing it stops the work."""
 
 
 class Pool:
-    """Plays a match's games in worker processes. Leaving its ``with`` leaves none behind."""
+    """Plays a match's games in worker processes. They are all killed when its ``with`` ends."""
 
     def __init__(self, match: Match, *, compares_variables: bool = True) -> None:
         self._match = match
@@ -102,11 +102,14 @@ class Pool:
                         yield sorted(ended.pop(deal), key=lambda game: game.number)
                 if worker.is_dead:
                     waiting.extendleft(reversed(worker.games))
-                    self._workers.remove(worker)
-                    if not self._avoids_fork and would_fork_threads():  # they started meanwhile
-                        self._start_first()
-                    else:
-                        self._add_worker()
+                    self._replace(worker)
+
+    def _replace(self, dead: Worker) -> None:
+        self._workers.remove(dead)
+        if not self._avoids_fork and would_fork_threads():  # a thread has started during the match
+            self._start_first()
+        else:
+            self._add_worker()
 
     def _hand_out(self, waiting: deque[int], deals: Iterator[int]) -> bool:
         """Fill the workers' queues, the shortest first, and say whether any game is in progress."""
@@ -160,13 +163,14 @@ class Pool:
             return self._load_match_by(cloudpickle, snapshot)
 
     def _load_match_by(self, pickler: ModuleType, snapshot: Snapshot | None) -> set[str]:
-        return self._try_setup(Setup(_pickled(self._match, pickler), dict(os.environ), snapshot))
+        setup = Setup(_pickled(self._match, pickler), dict(os.environ), snapshot)
+        return self._try_setup(setup)
 
     def _load_values(self, variables: Variables, differences: set[str]) -> None:
         """Start a worker that gets our values of these variables, and check that it has them."""
         assert self._setup is not None
-        values = {name: found[0] for name, found in variables.values().items()}
-        changed = {name: values[name] for name in differences}
+        values = variables.values()
+        changed = {name: values[name][0] for name in differences}
         with contextlib.suppress(UnloadableError):  # the differences remain
             setup = attrs.evolve(self._setup, pickled_values=_pickled(changed, pickle))
             differences = self._try_setup(setup)
@@ -177,6 +181,7 @@ class Pool:
             )
 
     def _try_setup(self, setup: Setup) -> set[str]:
+        """Start a worker with this setup, which later ones get too, and return what differs."""
         self._setup = setup
         try:
             return self._add_worker().wait_until_ready()
@@ -223,7 +228,7 @@ def cores() -> int:
 
 
 def try_bots(match: Match, *, has_pool: bool) -> None:
-    """Refuse a bot that cannot be made. With a time limit a worker tries, since it may hang."""
+    """Refuse a bot that cannot be made. With a time limit, a worker makes it, as that may hang."""
     runs_code = any(
         isinstance(each, type) or (isinstance(each, str) and ":" in each) for each in match.entrants
     )
@@ -278,7 +283,7 @@ def play_by(executor: Executor, match: Match, deals: Iterator[int], workers: int
             if not running:
                 return
             done = wait(running, timeout=_WAIT_SECONDS, return_when=FIRST_COMPLETED).done
-            for future in sorted(done, key=lambda one: one.cancelled() or bool(one.exception())):
+            for future in sorted(done, key=_has_failed):  # count the good deals before raising
                 running.remove(future)
                 yield future.result()
     finally:
@@ -286,8 +291,15 @@ def play_by(executor: Executor, match: Match, deals: Iterator[int], workers: int
             future.cancel()
 
 
+def _has_failed(future: Future[list[GameResult]]) -> bool:
+    return future.cancelled() or bool(future.exception())
+
+
 def _warn_of_differences(executor: Executor, match: Match) -> None:
-    """Compare variables with one worker. It keeps its own, since its owner may have set them."""
+    """Warn if one of the executor's workers has other variables than this process.
+
+    The worker keeps its values, since the executor's owner may have set them on purpose.
+    """
     snapshot = take_snapshot(Variables(match.entrants))
     if not snapshot.digests:
         return

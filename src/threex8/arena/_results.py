@@ -19,7 +19,7 @@ _SLOW_COPY_SECONDS = 0.01
 @final
 @attrs.frozen
 class Estimate:
-    """A measured value, and its 95% confidence interval with the deal as the unit of chance.
+    """A measured value, and its 95% confidence interval. Each deal counts as one sample.
 
     Attributes:
         value: What was measured.
@@ -131,7 +131,8 @@ class Result:
     def __str__(self) -> str:
         if not self.games:
             return "The match was stopped before any deal was played out."
-        return "\n".join([*_aligned(_rows(self)), "", *_summary(self), *_failures(self)])
+        table = _aligned(_rows(self))
+        return "\n".join([*table, "", *_summary(self), *_failures(self)])
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         bundle = {"text/plain": str(self)}
@@ -165,12 +166,12 @@ def _summary(result: Result) -> list[str]:
     if turns := result.turns:
         lines.append(f"A game took {turns.value:.1f} turns ({turns.low:.1f} to {turns.high:.1f}).")
     thinking = sum(bot.decisions * bot.seconds_per_decision for bot in result.standings)
-    lines += [
-        f"Copying {one_line(bot.name)} took {1000 * bot.seconds_per_copy:.0f} ms a game. "
-        "If it keeps no notes, give it the attribute stateless = True."
-        for bot in result.standings
-        if bot.seconds_per_copy > max(thinking / result.games, _SLOW_COPY_SECONDS)
-    ]
+    for bot in result.standings:
+        if bot.seconds_per_copy > max(thinking / result.games, _SLOW_COPY_SECONDS):
+            lines.append(
+                f"Copying {one_line(bot.name)} took {1000 * bot.seconds_per_copy:.0f} ms a game. "
+                "If it keeps no notes, give it the attribute stateless = True."
+            )
     if not result.complete:
         lines.append("The match was stopped early.")
     return lines
@@ -190,20 +191,21 @@ def _failures(result: Result) -> list[str]:
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
     """A line for each row, with the first column flush left and the others flush right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in rows
-    ]
+    lines = []
+    for name, *figures in rows:
+        cells = [name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]
+        lines.append("  ".join(cells).rstrip())
+    return lines
 
 
 def _as_html(rows: list[tuple[str, ...]], notes: list[str]) -> str:
     """The table with lines of text below it. The classes keep MathJax off a name with a ``$``."""
 
     def line(row: tuple[str, ...], tag: str) -> str:
-        cells = [
-            f'<{tag} style="text-align: {"right" if column else "left"}">{escape(cell)}</{tag}>'
-            for column, cell in enumerate(row)
-        ]
+        cells = []
+        for column, cell in enumerate(row):
+            side = "left" if column == 0 else "right"
+            cells.append(f'<{tag} style="text-align: {side}">{escape(cell)}</{tag}>')
         return f"<tr>{''.join(cells)}</tr>"
 
     body = "".join(line(row, "td") for row in rows[1:])

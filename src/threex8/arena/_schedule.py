@@ -58,9 +58,10 @@ class Match:
         return (number - 1) // len(self.names)
 
     def seating(self, number: int) -> tuple[int, ...]:
-        """The bot on each seat."""
+        """The index of the bot on each seat in this game."""
         players = len(self.names)
-        return seatings(players, self.deal_of(number))[(number - 1) % players]
+        game_in_deal = (number - 1) % players
+        return seatings(players, self.deal_of(number))[game_in_deal]
 
     def start(self, number: int) -> tx.Game:
         """A game before its first action."""
@@ -69,7 +70,7 @@ class Match:
         return tx.Game(state, names=[self.names[bot] for bot in self.seating(number)])
 
     def result(self, number: int, played: Playout, setup: Mapping[int, int]) -> GameResult:
-        """What to keep of a game that has ended."""
+        """What to keep of an ended game. ``setup`` has the nanoseconds to make each seat's bot."""
         state = played.game.state
         failure = _failure(number, played) if played.fault else None
         record = None
@@ -148,6 +149,7 @@ def _failure(number: int, played: Playout) -> Failure:
     game = played.game
     fault = one_line(played.fault)[:500]
     bot = game.names[game.state.current]
+    trace = [] if played.error is None else traceback.format_exception(played.error)
     return Failure(
         game=number,
         bot=bot,
@@ -155,7 +157,7 @@ def _failure(number: int, played: Playout) -> Failure:
         names=game.names,
         seed=game.start.seed,
         fault=fault,
-        traceback="" if played.error is None else "".join(traceback.format_exception(played.error)),
+        traceback="".join(trace),
         record=records.dumps(game.with_comment(f"Here {bot} {fault}")),
     )
 

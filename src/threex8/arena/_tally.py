@@ -1,6 +1,7 @@
-"""Counting deals as they come in, in any order and in bounded memory, with 95% intervals.
+"""The counts of a match, and their 95% intervals. Deals may come in any order.
 
-The games of a deal depend on each other, so a deal is one sample.
+The games of a deal depend on each other, so a deal is one sample. Only histograms of the deals
+are kept, so that memory stays bounded.
 """
 
 import math
@@ -34,14 +35,15 @@ def share(deals: Mapping[int, int], games_each: int) -> Estimate:
     wins += games_each
     squares += games_each * games_each
     centre = wins / (count * games_each)
-    margin = _Z * math.sqrt((count * squares - wins * wins) / (count - 1)) / (count * games_each)
+    variance_of_wins = (count * squares - wins * wins) / (count - 1)
+    margin = _Z * math.sqrt(variance_of_wins) / (count * games_each)
     return Estimate(value, max(0.0, centre - margin), min(1.0, centre + margin))
 
 
 def length(deals: Mapping[tuple[int, int], int], cap: int) -> Estimate | None:
     """The mean turns of a won game.
 
-    ``deals`` counts the deals by a pair: their won games, and the turns of those games in all.
+    ``deals`` counts the deals by a pair: the number of games that were won, and their total turns.
     The interval is Student's for a ratio of two means.
     """
     counted = sorted((games, turns, times) for (games, turns), times in deals.items() if games)
@@ -71,7 +73,8 @@ def _t_quantile(df: int) -> float:
 class Tally:
     """The counts of a match. They are whole numbers, so the order of the deals cannot matter.
 
-    It is immutable, so that Ctrl-C cannot leave half a deal counted.
+    It is immutable, so that Ctrl-C cannot leave half a deal counted. Each key of ``counts`` is a
+    tuple: ``("bot", 0, 2)`` counts the deals in which bot 0 won two games, for example.
     """
 
     match: Match
@@ -99,10 +102,13 @@ class Tally:
         counts = self.counts.copy()
         won = [game for game in results if game.winner is not None]
         counts["games",] += len(results)
-        counts["length", (len(won), sum(game.turns for game in won))] += 1
+        turns = sum(game.turns for game in won)
+        counts["length", (len(won), turns)] += 1
         for index in range(len(results)):
-            counts["seat", index, sum(game.winner == index for game in won)] += 1
-            counts["bot", index, sum(game.winner == game.seating.index(index) for game in won)] += 1
+            wins_of_seat = sum(game.winner == index for game in won)
+            wins_of_bot = sum(game.winner == game.seating.index(index) for game in won)
+            counts["seat", index, wins_of_seat] += 1
+            counts["bot", index, wins_of_bot] += 1
         for game in results:
             for seat, bot in enumerate(game.seating):
                 counts["decisions", bot] += game.decisions[seat]
@@ -153,6 +159,7 @@ class Tally:
         )
 
     def _histogram(self, *heading: object) -> dict[Any, int]:
+        """The counts whose keys are the heading and one more item, by that item."""
         return {key[-1]: count for key, count in self.counts.items() if key[:-1] == heading}
 
 

@@ -20,7 +20,7 @@ from threex8.arena._digests import Digester, has_identity
 from threex8.arena._entrants import Entrant, built_in
 
 # Members that Python or attrs make for a class, and that differ from one process to the next.
-_NO_SETTINGS = ("__annotate", "__hash__", "_abc_impl")
+_GENERATED_MEMBERS = ("__annotate", "__hash__", "_abc_impl")
 
 
 @attrs.frozen
@@ -42,6 +42,10 @@ class Variables:
     """The variables that some entrants can reach, by full names such as ``mybot.Bot.greed``.
 
     A full name can have several places, as for two classes that one function has made.
+
+    Attributes:
+        names: The names in all of the user's code that the entrants can reach.
+        modules: The user's modules that this code refers to or imports.
     """
 
     def __init__(self, entrants: Iterable[Entrant]) -> None:
@@ -49,7 +53,7 @@ class Variables:
         self.modules: set[str] = set()
         self._places: defaultdict[str, list[_Place]] = defaultdict(list)
         self._namespaces: list[Any] = []  # modules and classes
-        self._finder = Digester({})
+        self._finder = Digester({})  # only for the definitions that it meets
         for entrant in entrants:
             self._add_entrant(entrant)
         while self._finder.definitions:
@@ -83,7 +87,7 @@ class Variables:
                 place.assign(value)
 
     def _search(self, value: object) -> None:
-        """Find the definitions inside a value, which the digester does on its way."""
+        """Queue the functions, classes and modules inside a value, for the search to enter."""
         self._finder.digest(value)
 
     def _add_entrant(self, entrant: Entrant) -> None:
@@ -122,12 +126,15 @@ class Variables:
             names.globals.update(filter(str.isupper, namespace))
         for name in names.globals & namespace.keys():
             self._add(module, _Place(namespace, name, namespace[name]))
-        if "<" not in function.__qualname__:  # pickle sends only its name, and not what it holds
+        if "<" not in function.__qualname__:
+            # Pickle sends only such a function's name, so its code and defaults must be compared.
+            # Its owner is a throwaway dict, since a worker cannot be given another function.
             self._add(module, _Place({}, function.__qualname__, function))
         for name in names.imports:
             self._search(_imported_modules(name, namespace.get("__package__") or ""))
 
     def _add_attributes(self, namespace: Any) -> None:
+        """Add those variables of a module or a class that the code found so far may read."""
         prefix = module_of(namespace)
         owner = vars(namespace)
         if isinstance(namespace, type):
@@ -135,9 +142,10 @@ class Variables:
             owner = namespace
         is_own = is_users(namespace)
         for name, value in list(vars(namespace).items()):
-            if is_own and self._may_be_read(namespace, name, value):
-                self._add(prefix, _Place(owner, name, value))
-            elif not is_own and (name in self.names.attributes or name == "__call__"):
+            if is_own:
+                if self._may_be_read(namespace, name, value):
+                    self._add(prefix, _Place(owner, name, value))
+            elif name in self.names.attributes or name == "__call__":
                 self._add_from_library(prefix, _Place(owner, name, value))
 
     def _add_from_library(self, prefix: str, place: _Place) -> None:
@@ -150,7 +158,8 @@ class Variables:
 
     def _may_be_read(self, namespace: Any, name: str, value: object) -> bool:
         is_function = inspect.isfunction(value)
-        if name.startswith(_NO_SETTINGS) or inspect.ismemberdescriptor(value):  # that is, a slot
+        is_slot = inspect.ismemberdescriptor(value)
+        if is_slot or name.startswith(_GENERATED_MEMBERS):
             return False
         if name.startswith("__"):  # Python itself calls a special method
             return is_function

@@ -62,7 +62,7 @@ class Setup:
     """What a worker needs before its first game."""
 
     pickled_match: bytes
-    environment: dict[str, str]  # a fork server's own is from the time when it started
+    environment: dict[str, str]  # a fork server passes on only the one that it started with
     snapshot: Snapshot | None  # of the parent's variables, if the worker is to compare its own
     pickled_values: bytes = b""  # the parent's values of the variables that differ in a worker
 
@@ -90,9 +90,11 @@ class Worker:
         self.is_dead = False
         self._match = match
         self._process: BaseProcess | None = None
-        self._unsent: list[object] | None = []  # None once the worker has greeted
-        self._overflow = b""  # of the current game's journal
-        self._watched = (0, 0.0)  # a step of the journal, and since when it has been seen going on
+        self._has_greeted = False
+        self._unsent: list[object] = []  # the messages that wait for its greeting
+        self._overflow = b""  # what did not fit into the journal in the current game
+        self._watched_step = 0  # the journal's step at the latest look
+        self._watched_since = 0.0  # when that step was first seen
 
     def start(self, *, with_stdin: bool, avoids_fork: bool) -> None:
         """Start the process as `multiprocessing` would, or spawn it without the main script."""
@@ -107,7 +109,8 @@ class Worker:
             memory = context.RawArray("B", JOURNAL_SIZE)
             self._journal = Journal(memory)
             self.pipe, far_end = context.Pipe()
-            with far_end, _main_script_hidden() if avoids_fork else contextlib.nullcontext():
+            hiding = _main_script_hidden() if avoids_fork else contextlib.nullcontext()
+            with far_end, hiding:
                 self._process = context.Process(target=_serve, args=(far_end, memory, with_stdin))
                 self._process.start()
         except (EOFError, ConnectionError) as error:  # the fork server died importing the script
@@ -129,7 +132,7 @@ class Worker:
                 return message.differences
             if self._overdue_step():
                 raise self._setup_error()
-        is_unguarded = imports_main() and self._unsent is not None
+        is_unguarded = imports_main() and not self._has_greeted
         raise NoWorkersError(_GUARD if is_unguarded else "a worker died loading the bots")
 
     def send(self, message: object) -> None:
@@ -138,7 +141,7 @@ class Worker:
         Nothing is written before the greeting: on Windows, a large write to a worker that died as
         it started would block for ever.
         """
-        if self._unsent is not None:
+        if not self._has_greeted:
             self._unsent.append(message)
             return
         with contextlib.suppress(ConnectionError):  # `poll` will find that it has died
@@ -172,14 +175,14 @@ class Worker:
             raise WorkerError(f"a worker died between decisions, {_cause_of_death(status)}")
         if has_died:
             yield self._failed_game(f"ended its process {_cause_of_death(status)}")
-        elif self._journal.step == overdue:  # or else it had moved on, and is played again
+        elif self._journal.step == overdue:  # if it answered just in time, its game is played again
             if not was_deciding:
                 raise self._setup_error()
             yield self._failed_game(timeout_fault(self._match.time_limit))
 
     def wait_for_exit(self, seconds: float) -> None:
-        """Wait until a process that has been at work has ended, but no longer than that."""
-        if self._process is not None and self._unsent is None:
+        """Wait at most this long for the process to end. One that never greeted is not awaited."""
+        if self._process is not None and self._has_greeted:
             connection.wait([self._process.sentinel], max(seconds, 0))
 
     def kill(self) -> None:
@@ -201,14 +204,19 @@ class Worker:
 
     def _overdue_step(self) -> int:
         """The journal's step if it has taken too long, or else 0."""
-        step, now = self._journal.step, time.monotonic()
-        if step != self._watched[0]:
-            self._watched = (step, now)
-        limit = self._match.time_limit + (0 if self._journal.task == DECIDING else _SETUP_SECONDS)
-        return step if now - self._watched[1] > limit else 0
+        step = self._journal.step
+        now = time.monotonic()
+        if step != self._watched_step:
+            self._watched_step = step
+            self._watched_since = now
+        limit = self._match.time_limit
+        if self._journal.task != DECIDING:
+            limit += _SETUP_SECONDS
+        return step if now - self._watched_since > limit else 0
 
     def _setup_error(self) -> WorkerError:
-        task, limit = self._journal.task, self._match.time_limit + _SETUP_SECONDS
+        task = self._journal.task
+        limit = self._match.time_limit + _SETUP_SECONDS
         name = "a bot" if task < 0 else one_line(self._match.names[task])
         return WorkerError(
             f"{name} took more than {limit:g} s to be loaded, made or copied, "
@@ -216,14 +224,16 @@ class Worker:
         )
 
     def _messages(self) -> Iterator[object]:
+        """The messages that have arrived. The greeting is answered here, and not passed on."""
         with contextlib.suppress(EOFError, OSError):  # it has died, perhaps within a message
             while self.pipe.poll():
-                if (message := self.pipe.recv()) != _GREETING:
+                message = self.pipe.recv()
+                if message != _GREETING:
                     yield message
                     continue
-                unsent, self._unsent = self._unsent or [], None
-                for each in unsent:
-                    self.send(each)
+                self._has_greeted = True
+                while self._unsent:
+                    self.send(self._unsent.pop(0))
 
     def _results(self) -> Iterator[GameResult]:
         for message in self._messages():
@@ -237,6 +247,7 @@ class Worker:
                 raise KeyboardInterrupt if message.is_interrupt else WorkerError(message.reason)
 
     def _failed_game(self, fault: str) -> GameResult:
+        """The result of the game that the worker was playing, rebuilt from its journal."""
         number = self.games.popleft()
         played = Playout(self._match.start(number))
         for action, nanoseconds in journal_entries(self._overflow + self._journal.content):
@@ -258,7 +269,8 @@ def would_fork_threads() -> bool:
         # Some libraries, such as NumPy's OpenBLAS, end their threads before any fork, which makes
         # it safe. A trial fork shows which threads stay.
         with warnings.catch_warnings(action="ignore"), contextlib.suppress(OSError):
-            if not (child := os.fork()):
+            child = os.fork()
+            if child == 0:
                 os._exit(0)
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
@@ -274,9 +286,10 @@ _MAIN_LOCK = threading.Lock()
 
 @contextlib.contextmanager
 def _main_script_hidden() -> Iterator[None]:
-    """A new interpreter would run the main script again, which may have no guard against that."""
+    """Hide the main script from `multiprocessing`, which would run it again, guarded or not."""
     with _MAIN_LOCK:
-        main, stand_in = sys.modules["__main__"], ModuleType("__main__")
+        main = sys.modules["__main__"]
+        stand_in = ModuleType("__main__")
         vars(stand_in).update(vars(main), __file__=None, __spec__=None)
         sys.modules["__main__"] = stand_in
         try:
@@ -321,11 +334,13 @@ def _set_up(setup: Setup, journal: Journal) -> tuple[Referee, set[str]]:
         _take_environment(setup.environment)
         match = pickle.loads(setup.pickled_match)
         if snapshot and setup.pickled_values:
-            snapshot.variables_here(match.entrants).assign(pickle.loads(setup.pickled_values))
+            variables = snapshot.variables_here(match.entrants)
+            variables.assign(pickle.loads(setup.pickled_values))
         differences = snapshot.differences(match.entrants) if snapshot else set()
     referee = Referee(match, journal)
     referee.try_bots()
-    if snapshot and differences:  # making a bot may load what the parent has loaded in that way
+    if snapshot and differences:
+        # Making a bot may set a variable, as it has in the parent: it may load a model, say.
         with journal.doing(LOADING):
             differences &= snapshot.differences(match.entrants)
     return referee, differences
