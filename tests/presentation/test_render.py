@@ -48,13 +48,15 @@ CROWDED = position(
 )
 
 
-def placed(element, x=0.0, y=0.0):
-    """Every element, with the origin of its coordinates."""
+def placed(element, x=0.0, y=0.0, scale=1.0):
+    """Every element, with the origin and the scale of its coordinates."""
     if move := re.match(r"translate\((\S+) (\S+)\)", element.get("transform", "")):
-        x, y = x + float(move[1]), y + float(move[2])
-    yield element, x, y
+        x, y = x + scale * float(move[1]), y + scale * float(move[2])
+    if shrink := re.match(r"scale\((\S+)\)", element.get("transform", "")):
+        scale *= float(shrink[1])
+    yield element, x, y, scale
     for child in element:
-        yield from placed(child, x, y)
+        yield from placed(child, x, y, scale)
 
 
 def words_of(picture):
@@ -64,11 +66,11 @@ def words_of(picture):
 def assert_tidy(picture):
     """All lies inside the picture, and no card covers another."""
     root, cards = ElementTree.fromstring(picture), []
-    for element, x, y in placed(root):
+    for element, x, y, scale in placed(root):
         if element.tag in (f"{SVG}rect", f"{SVG}text"):
-            left, top = x + float(element.get("x")), y + float(element.get("y"))
-            right = left + float(element.get("width", 0))
-            bottom = top + float(element.get("height", 0))
+            left, top = x + scale * float(element.get("x")), y + scale * float(element.get("y"))
+            right = left + scale * float(element.get("width", 0))
+            bottom = top + scale * float(element.get("height", 0))
             assert 0 <= left <= right <= float(root.get("width"))
             assert 0 <= top <= bottom <= float(root.get("height"))
             if element.tag == f"{SVG}rect" and element.get("fill") == "#fbf7ee":

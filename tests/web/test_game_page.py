@@ -1,6 +1,7 @@
 """The page of `render.html`, in a browser."""
 
 import pytest
+from support.positions import X5, position
 
 import threex8 as tx
 from threex8 import arena, render
@@ -84,6 +85,18 @@ def test_on_a_phone_the_picture_is_narrow_and_the_keys_are_shown(show, game):
     assert page.evaluate(smallest) >= 9
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert page.locator("nav kbd").all_inner_texts() == ["Home", "↑", "←", "→", "↓", "End"]
+
+
+def test_on_a_phone_a_row_of_eight_stays_on_one_line(show):
+    state = position(rows=[range(41, 48), tx.Row(range(51, 58), X5)])
+    page = show(render.html(tx.Game(state)))
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.wait_for_function("document.querySelector('#table svg').viewBox.baseVal.width <= 360")
+    table = page.locator("#table text")
+    for words in [("41", "47", "8"), ("51", "57", "X5")]:
+        first, *others = [table.get_by_text(w, exact=True).first.bounding_box() for w in words]
+        assert all(abs(box["y"] - first["y"]) < 20 for box in others)
+        assert first["x"] < others[0]["x"] < others[1]["x"] < 360
 
 
 def test_a_reload_keeps_the_step(show, game):

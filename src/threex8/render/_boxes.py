@@ -1,6 +1,7 @@
 """Pieces of SVG that know their size, and ways to arrange them."""
 
 import html
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -104,6 +105,14 @@ def flow(boxes: Sequence[Box], room: float, gap: float, line_gap: float) -> Box:
     """The boxes from left to right, in lines that are no wider than ``room``."""
     lines = wrap(boxes, lambda box: box.width + gap, room + gap)
     return below([beside(line, gap) for line in lines], line_gap)
+
+
+def shrunk(box: Box, scale: float) -> Box:
+    """The box at a smaller scale, with its size rounded up to whole pixels."""
+    if scale == 1:
+        return box
+    markup = tag("g", box.markup, transform=f"scale({scale:g})")
+    return Box(math.ceil(box.width * scale), math.ceil(box.height * scale), markup)
 
 
 def framed(box: Box, padding: float, **style: str | float) -> Box:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 
+import attrs
+
 import threex8 as tx
 from threex8._core.rules import row_label
 from threex8.messages._localiser import Localiser
-from threex8.render._boxes import Box, beside, centred, flow, rect, tag, text_width, write
+from threex8.render._boxes import Box, beside, centred, flow, rect, shrunk, tag, text_width, write
 from threex8.render._palette import DARK, FELT, GOLD, HOLLOW, LINE, MUTED, PAPER, STOP, paint
 
 # Each fits a square from -10 to 10. Colours beyond the eleventh use them again, in outline.
@@ -43,6 +45,9 @@ LETTER_WIDTH = 18
 _EDGE = 2.5  # the white border of a card
 _BACK, _BACK_LINES = "#2f5d6d", "#7fa9b7"
 _RANGE_SIZE = 11.5  # the font size of a blocker's forbidden numbers
+_SMALLEST_SCALE = 0.64  # of a row; eight cards then fit a picture of 360 pixels
+_SMALL_PRINT_SCALE = 0.8  # in a smaller row, a blocker's usual print would be illegible
+_LARGE_PRINT = 15
 _CHIP = 14  # the side of the square that shows a forbidden colour
 
 
@@ -90,15 +95,43 @@ def small_card(locale: Localiser, number: int | None) -> Box:
     return Box(SMALL_WIDTH, SMALL_HEIGHT, shape + words)
 
 
-def row(locale: Localiser, slot: int, shown: tx.Row, places: int, *, marked: bool = False) -> Box:
-    """A slot with its letter, its cards and the places still to fill, ``places`` to a line."""
+@attrs.frozen
+class RowLayout:
+    """How many places a line of a row has, and the scale at which rows are drawn."""
+
+    places: int
+    scale: float = 1
+
+    @property
+    def width(self) -> int:
+        """The width of a row with its letter."""
+        return math.ceil((LETTER_WIDTH + self.places * (WIDTH + GAP)) * self.scale)
+
+    def within(self, room: float) -> "RowLayout":
+        """A layout that fits the room. Rows shrink, and wrap only if they would get too small."""
+        most_places = (room / _SMALLEST_SCALE - LETTER_WIDTH) / (WIDTH + GAP)
+        places = int(min(self.places, most_places))
+        full_width = RowLayout(places).width
+        if full_width <= room:
+            return RowLayout(places)
+        percent = math.floor(100 * (room - 1) / full_width)  # one pixel is kept for rounding
+        return RowLayout(places, percent / 100)
+
+
+def row(
+    locale: Localiser, slot: int, shown: tx.Row, layout: RowLayout, *, marked: bool = False
+) -> Box:
+    """A slot with its letter, its cards and the places still to fill."""
+    places = layout.places
     length = locale.rules.row_length
     if shown.completed:
         cards = _completed(locale, shown, _line_width(min(places, length)))
     else:
         laid = [card(locale, number) for number in shown.cards]
         if shown.blocker is not None:
-            laid.append(_row_blocker(locale, shown.blocker, locale.rules.forbidden_colours(shown)))
+            forbids = locale.rules.forbidden_colours(shown)
+            draw = _large_print_blocker if layout.scale < _SMALL_PRINT_SCALE else _row_blocker
+            laid.append(draw(locale, shown.blocker, forbids))
         # A long row of house rules shows only the free places of the line that it has reached.
         lines = max(math.ceil(len(laid) / places), 1)
         last_place = min(length, lines * places)
@@ -106,7 +139,8 @@ def row(locale: Localiser, slot: int, shown: tx.Row, places: int, *, marked: boo
         cards = flow(laid + free, _line_width(places), GAP, GAP)
     ink = GOLD if marked else MUTED
     letter = centred(row_label(slot), 6, HEIGHT / 2 + 6, 16, ink)
-    return beside([Box(LETTER_WIDTH, HEIGHT, letter), cards], GAP)
+    whole = beside([Box(LETTER_WIDTH, HEIGHT, letter), cards], GAP)
+    return shrunk(whole, layout.scale)
 
 
 def _line_width(places: int) -> float:
@@ -140,6 +174,22 @@ def _row_blocker(locale: Localiser, number: int, forbids: Sequence[int]) -> Box:
     sign = _no_entry(middle - 12, 17, 7)
     name = centred(locale.card(number), middle + 9, 21, 11, MUTED)
     return _card_base(width, DARK, sign + name + _forbidden(locale, forbids, middle, 42))
+
+
+def _large_print_blocker(locale: Localiser, number: int, forbids: Sequence[int]) -> Box:
+    """A blocker on a shrunk row. Its range takes two lines, in place of the chips."""
+    ends = _range_label(locale, forbids).split("–")
+    if len(ends) != 2 or "," in "".join(ends):  # house rules may forbid several ranges
+        return _row_blocker(locale, number, forbids)
+    first, last = ends
+    name = locale.card(number)
+    parts = [
+        _no_entry(13, 17, 7),
+        centred(name, 35, 22, _LARGE_PRINT if len(name) < 3 else 11, MUTED),
+        centred(f"{first}–", WIDTH / 2, 43, _LARGE_PRINT, PAPER),
+        centred(last, WIDTH / 2, 60, _LARGE_PRINT, PAPER),
+    ]
+    return _card_base(WIDTH, DARK, "".join(parts))
 
 
 def _blocker(locale: Localiser, number: int) -> Box:

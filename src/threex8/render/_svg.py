@@ -26,7 +26,7 @@ from threex8.render._boxes import (
     text_width,
     write,
 )
-from threex8.render._cards import GAP, WIDTH
+from threex8.render._cards import GAP, WIDTH, RowLayout
 from threex8.render._palette import FELT, GOLD, MUTED, PANEL, PAPER
 from threex8.render._text import Svg, headline, localiser_for, row_text, table_lines
 
@@ -61,7 +61,7 @@ def svg(
     :param names: one for each seat; by default those of a transcript or game.
     :param seat: the seat from whose side to show a game; by default a spectator's.
     :param width: the most pixels across, from 360. In too few, the players go below each other and
-        rows wrap, so that cards and text keep their size.
+        their rows shrink. A row of up to eight cards stays on one line.
     :returns: the picture.
     :raises InvalidValueError: if the language is unknown, the names are not one for each seat,
         ``view`` cannot be shown from that seat, or the width is too small.
@@ -73,12 +73,13 @@ def svg(
     ending = table.ending
     marked = view.current if ending is None else ending.winner
     margin = _MARGIN
-    panels = _panels(locale, view, marked, _places(view.rules), columns=2)
+    layout = RowLayout(_places(view.rules))
+    panels = _panels(locale, view, marked, layout, columns=2)
     heading = _heading(locale, view, ending, panels.width)
     if panels.width > _room(width, margin):
         margin = _NARROW_MARGIN
-        places = _places_within(_room(width, margin + _PADDING), _places(view.rules))
-        panels = _panels(locale, view, marked, places, columns=1)
+        layout = layout.within(_room(width, margin + _PADDING))
+        panels = _panels(locale, view, marked, layout, columns=1)
         heading = _narrow_heading(locale, view, ending, panels.width)
     parts = [heading, _piles(locale, view, panels.width), panels]
     if view.seat is not None:
@@ -104,7 +105,7 @@ def svg_rows(
     :param rows: the rows, from top to bottom.
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the rules that give the cards their colours.
-    :param width: the most pixels across, from 360. Rows wrap to fit.
+    :param width: the most pixels across, from 360. Rows shrink to fit, and long ones also wrap.
     :returns: the picture.
     :raises InvalidValueError: if the rows are too many, a card does not exist, a blocker does not
         fit its row, the language is unknown, or the width is too small.
@@ -118,8 +119,8 @@ def svg_rows(
     # One line for each row, even for one that has outgrown its length before the shift.
     longest = max(len(row.cards) + (row.blocker is not None) for row in rows)
     places = max(_places(rules), min(longest, _CARDS_PER_LINE))
-    places = _places_within(_room(width, _PADDING), places)
-    drawn = [_cards.row(locale, slot, row, places) for slot, row in enumerate(rows)]
+    layout = RowLayout(places).within(_room(width, _PADDING))
+    drawn = [_cards.row(locale, slot, row, layout) for slot, row in enumerate(rows)]
     title = "; ".join(
         f"{locale.say('row', row=row_label(slot))}: {row_text(locale, row)}"
         for slot, row in enumerate(rows)
@@ -182,10 +183,6 @@ def _room(width: SupportsIndex | None, margin: float) -> float:
     return integer_in(width, _MIN_WIDTH, _MAX_WIDTH, "width") - 2 * margin
 
 
-def _places_within(room: float, wanted: int) -> int:
-    return int(min(wanted, (room - _cards.LETTER_WIDTH) / (WIDTH + GAP)))
-
-
 def _card_grid(locale: Localiser, cards: Sequence[int], room: float) -> Box:
     return flow([_cards.card(locale, card) for card in cards], room, GAP, GAP + 2)
 
@@ -235,12 +232,13 @@ def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
     return beside([Box(2, 0), flow(groups, width - 2, 36, _GUTTER)], 0)
 
 
-def _panels(locale: Localiser, view: tx.View, marked: int | None, places: int, columns: int) -> Box:
+def _panels(
+    locale: Localiser, view: tx.View, marked: int | None, layout: RowLayout, columns: int
+) -> Box:
     """A panel for each player, in seat order. The marked player's has a golden edge."""
     seats = range(len(view.players))
-    rows = [_rows(locale, view, seat, places) for seat in seats]
-    usual = _cards.LETTER_WIDTH + places * (WIDTH + GAP)
-    width = max(usual, *(box.width for box in rows))
+    rows = [_rows(locale, view, seat, layout) for seat in seats]
+    width = max(layout.width, *(box.width for box in rows))
     insides = [
         below([_name(locale, view, seat, width), box, _fan(locale, view, seat, width)], 10)
         for seat, box in enumerate(rows)
@@ -277,13 +275,13 @@ def _name(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
     return Box(width, 22, "".join(parts))
 
 
-def _rows(locale: Localiser, view: tx.View, seat: int, places: int) -> Box:
+def _rows(locale: Localiser, view: tx.View, seat: int, layout: RowLayout) -> Box:
     """A player's rows. The row that the player may shift cards from is marked."""
     shifting = None
     if seat == view.current and isinstance(view.phase, tx.Shifting):
         shifting = view.phase.row
     rows = [
-        _cards.row(locale, slot, row, places, marked=slot == shifting)
+        _cards.row(locale, slot, row, layout, marked=slot == shifting)
         for slot, row in enumerate(view.players[seat].rows)
     ]
     return below(rows, GAP + 2)
