@@ -26,15 +26,18 @@ from threex8.render._boxes import (
     text_width,
     write,
 )
-from threex8.render._cards import GAP, WIDTH
+from threex8.render._cards import GAP, WIDTH, RowLayout
 from threex8.render._palette import FELT, GOLD, MUTED, PANEL, PAPER
 from threex8.render._text import Svg, headline, localiser_for, row_text, table_lines
 
 _FONTS = "'Avenir Next', 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
-_MARGIN, _PADDING, _GUTTER = 22, 14, 14
+_MARGIN = 22
+_NARROW_MARGIN = 12
+_PADDING = 14
+_GUTTER = 14
 _MIN_PLACES, _MAX_PLACES = 6, 10  # on one line of a row
 _CARDS_PER_LINE = 12
-_MIN_WIDTH, _MAX_WIDTH, _NARROW_MARGIN = 360, 1_000_000, 12
+_MIN_WIDTH, _MAX_WIDTH = 360, 1_000_000
 
 
 def svg(
@@ -58,21 +61,25 @@ def svg(
     :param names: one for each seat; by default those of a transcript or game.
     :param seat: the seat from whose side to show a game; by default a spectator's.
     :param width: the most pixels across, from 360. In too few, the players go below each other and
-        rows wrap, so that cards and text keep their size.
+        their rows shrink. A row of up to eight cards stays on one line.
     :returns: the picture.
     :raises InvalidValueError: if the language is unknown, the names are not one for each seat,
         ``view`` cannot be shown from that seat, or the width is too small.
     :raises WrongTypeError: if an argument has the wrong type, such as a state for the view.
     """
     table = snapshot(view, seat, names)
-    locale, view, ending = localiser_for(table, language), table.view, table.ending
+    locale = localiser_for(table, language)
+    view = table.view
+    ending = table.ending
     marked = view.current if ending is None else ending.winner
-    panels, margin = _panels(locale, view, marked, _places(view.rules), columns=2), _MARGIN
+    margin = _MARGIN
+    layout = RowLayout(_places(view.rules))
+    panels = _panels(locale, view, marked, layout, columns=2)
     heading = _heading(locale, view, ending, panels.width)
     if panels.width > _room(width, margin):
         margin = _NARROW_MARGIN
-        places = _places_within(_room(width, margin + _PADDING), _places(view.rules))
-        panels = _panels(locale, view, marked, places, columns=1)
+        layout = layout.within(_room(width, margin + _PADDING))
+        panels = _panels(locale, view, marked, layout, columns=1)
         heading = _narrow_heading(locale, view, ending, panels.width)
     parts = [heading, _piles(locale, view, panels.width), panels]
     if view.seat is not None:
@@ -98,12 +105,13 @@ def svg_rows(
     :param rows: the rows, from top to bottom.
     :param language: one of :data:`~threex8.messages.LANGUAGES`.
     :param rules: the rules that give the cards their colours.
-    :param width: the most pixels across, from 360. Rows wrap to fit.
+    :param width: the most pixels across, from 360. Rows shrink to fit, and long ones also wrap.
     :returns: the picture.
     :raises InvalidValueError: if the rows are too many, a card does not exist, a blocker does not
         fit its row, the language is unknown, or the width is too small.
     """
-    locale, rows = Localiser(language, rules), instances(rows, tx.Row, "rows")
+    locale = Localiser(language, rules)
+    rows = instances(rows, tx.Row, "rows")
     integer_in(len(rows), 1, len(ROW_LETTERS), "the number of rows")
     for slot, row in enumerate(rows):
         if row.blocker is not None and not rules.forbidden_colours(row):
@@ -111,8 +119,8 @@ def svg_rows(
     # One line for each row, even for one that has outgrown its length before the shift.
     longest = max(len(row.cards) + (row.blocker is not None) for row in rows)
     places = max(_places(rules), min(longest, _CARDS_PER_LINE))
-    places = _places_within(_room(width, _PADDING), places)
-    drawn = [_cards.row(locale, slot, row, places) for slot, row in enumerate(rows)]
+    layout = RowLayout(places).within(_room(width, _PADDING))
+    drawn = [_cards.row(locale, slot, row, layout) for slot, row in enumerate(rows)]
     title = "; ".join(
         f"{locale.say('row', row=row_label(slot))}: {row_text(locale, row)}"
         for slot, row in enumerate(rows)
@@ -137,8 +145,10 @@ def svg_cards(
     :returns: the picture.
     :raises InvalidValueError: if a card does not exist, or the width is too small.
     """
-    locale, chosen = Localiser("en", rules), cards_in_order(cards)
-    drawn = _card_grid(locale, chosen, min(_CARDS_PER_LINE * (WIDTH + GAP), _room(width, _PADDING)))
+    locale = Localiser("en", rules)
+    chosen = cards_in_order(cards)
+    room = min(_CARDS_PER_LINE * (WIDTH + GAP), _room(width, _PADDING))
+    drawn = _card_grid(locale, chosen, room)
     return _document(locale, drawn, _PADDING, locale.cards(chosen))
 
 
@@ -162,6 +172,7 @@ def _document(locale: Localiser, content: Box, margin: float, title: str, desc: 
 
 
 def _places(rules: tx.Rules) -> int:
+    """How many cards a line of a row holds, where there is room enough."""
     return min(max(rules.row_length, _MIN_PLACES), _MAX_PLACES)
 
 
@@ -172,22 +183,20 @@ def _room(width: SupportsIndex | None, margin: float) -> float:
     return integer_in(width, _MIN_WIDTH, _MAX_WIDTH, "width") - 2 * margin
 
 
-def _places_within(room: float, wanted: int) -> int:
-    return int(min(wanted, (room - _cards.LETTER_WIDTH) / (WIDTH + GAP)))
-
-
 def _card_grid(locale: Localiser, cards: Sequence[int], room: float) -> Box:
     return flow([_cards.card(locale, card) for card in cards], room, GAP, GAP + 2)
 
 
 def _heading(locale: Localiser, view: tx.View, ending: tx.Outcome | None, width: float) -> Box:
+    """The status and the turn on one line. To fit, the mover's name or the outcome is cut."""
     status = locale.status(view.current, view.phase, ending)
-    elastic = locale.player(view.current) if ending is None else status  # what may be shortened
-    room = width - text_width(status.removeprefix(elastic), 21) - 100
-    status = status.replace(elastic, shortened(elastic, 21, room), 1)
+    cuttable = locale.player(view.current) if ending is None else status
+    room = width - text_width(status.removeprefix(cuttable), 21) - 100
+    status = status.replace(cuttable, shortened(cuttable, 21, room), 1)
     turn = locale.say("turn", turn=view.turn + 1)
     left = write(status, 2, 21, 21, PAPER, font_weight=700)
-    return Box(width, 26, left + write(turn, width - 2, 21, 15, MUTED, text_anchor="end"))
+    right = write(turn, width - 2, 21, 15, MUTED, text_anchor="end")
+    return Box(width, 26, left + right)
 
 
 def _narrow_heading(
@@ -198,7 +207,8 @@ def _narrow_heading(
     words = [shortened(word, 18, width) for word in status.split()]
     lines = wrap(words, lambda word: text_width(f"{word} ", 18), width)
     turn = label(locale.say("turn", turn=view.turn + 1), 15, MUTED)
-    return below([turn, *(label(" ".join(line), 18, PAPER, font_weight=700) for line in lines)], 2)
+    labels = [label(" ".join(line), 18, PAPER, font_weight=700) for line in lines]
+    return below([turn, *labels], 2)
 
 
 def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
@@ -222,18 +232,20 @@ def _piles(locale: Localiser, view: tx.View, width: float) -> Box:
     return beside([Box(2, 0), flow(groups, width - 2, 36, _GUTTER)], 0)
 
 
-def _panels(locale: Localiser, view: tx.View, marked: int | None, places: int, columns: int) -> Box:
-    """The players in seat order."""
+def _panels(
+    locale: Localiser, view: tx.View, marked: int | None, layout: RowLayout, columns: int
+) -> Box:
+    """A panel for each player, in seat order. The marked player's has a golden edge."""
     seats = range(len(view.players))
-    rows = [_rows(locale, view, seat, places) for seat in seats]
-    usual = _cards.LETTER_WIDTH + places * (WIDTH + GAP)
-    width = max(usual, *(box.width for box in rows))
+    rows = [_rows(locale, view, seat, layout) for seat in seats]
+    width = max(layout.width, *(box.width for box in rows))
     insides = [
         below([_name(locale, view, seat, width), box, _fan(locale, view, seat, width)], 10)
         for seat, box in enumerate(rows)
     ]
     lines = []
-    for line in (seats[first : first + columns] for first in seats[::columns]):
+    for first in seats[::columns]:
+        line = seats[first : first + columns]
         height = max(insides[seat].height for seat in line)
         panels = [
             framed(
@@ -251,8 +263,9 @@ def _panels(locale: Localiser, view: tx.View, marked: int | None, places: int, c
 
 
 def _name(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
-    """The name, and a dot for each row that it takes to win."""
-    goal, completed = view.rules.rows_to_win, view.players[seat].completed_rows
+    """A player's name, and a dot for each row that it takes to win."""
+    goal = view.rules.rows_to_win
+    completed = view.players[seat].completed_rows
     name = shortened(locale.player(seat), 18, width - 20 * goal - 10)
     parts = [write(name, 0, 17, 18, PAPER, font_weight=700)]
     for index in range(goal):
@@ -262,10 +275,13 @@ def _name(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
     return Box(width, 22, "".join(parts))
 
 
-def _rows(locale: Localiser, view: tx.View, seat: int, places: int) -> Box:
-    shifting = view.phase.row if isinstance(view.phase, tx.Shifting) else None
+def _rows(locale: Localiser, view: tx.View, seat: int, layout: RowLayout) -> Box:
+    """A player's rows. The row that the player may shift cards from is marked."""
+    shifting = None
+    if seat == view.current and isinstance(view.phase, tx.Shifting):
+        shifting = view.phase.row
     rows = [
-        _cards.row(locale, slot, row, places, marked=(seat, slot) == (view.current, shifting))
+        _cards.row(locale, slot, row, layout, marked=slot == shifting)
         for slot, row in enumerate(view.players[seat].rows)
     ]
     return below(rows, GAP + 2)
@@ -274,11 +290,12 @@ def _rows(locale: Localiser, view: tx.View, seat: int, places: int) -> Box:
 def _fan(locale: Localiser, view: tx.View, seat: int, width: float) -> Box:
     """A hand as everyone sees it: the cards taken from the display, and the backs of the others."""
     player = view.players[seat]
-    cards = [*player.known, *[None] * (player.hand_size - len(player.known))]
+    unknown = [None] * (player.hand_size - len(player.known))
+    cards = [_cards.small_card(locale, card) for card in (*player.known, *unknown)]
     size = f"{locale.say('hand')} · {player.hand_size}"
     count = write(size, width, 21, 13, MUTED, text_anchor="end")
     indent = _cards.LETTER_WIDTH + GAP
-    fan = flow([_cards.small_card(locale, card) for card in cards], width - indent - 80, 3, 3)
+    fan = flow(cards, width - indent - 80, 3, 3)
     return Box(width, max(fan.height, _cards.SMALL_HEIGHT), fan.at(indent, 0) + count)
 
 
