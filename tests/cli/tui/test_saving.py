@@ -20,7 +20,7 @@ from threex8._cli.tui import seats
 from threex8._cli.tui.saves import Save
 from threex8._util import files
 
-SAMPLE = Path(__file__).parent.parent / "samples" / "seats-v1.3x8"
+SAMPLE = Path(__file__).parents[2] / "samples" / "seats-v1.3x8"
 BEGUN = seats.deal(["person", "easy"], seed=7).play(tx.GrowHand())
 
 

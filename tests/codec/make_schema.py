@@ -1,4 +1,4 @@
-"""Write the shipped JSON Schema from the classes: python tests/formats/make_schema.py"""
+"""Write the shipped JSON Schema from the classes: python tests/codec/make_schema.py"""
 
 import inspect
 import json

@@ -69,7 +69,7 @@ def test_the_schema_is_valid_and_up_to_date():
     Draft202012Validator.check_schema(codec.schema())
     build = runpy.run_path(str(Path(__file__).with_name("make_schema.py")))["build"]
     assert all(each["description"] for each in codec.schema()["$defs"].values())
-    assert codec.schema() == build(), "run: python tests/formats/make_schema.py"
+    assert codec.schema() == build(), "run: python tests/codec/make_schema.py"
 
 
 @pytest.mark.parametrize(
