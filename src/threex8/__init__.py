@@ -58,7 +58,7 @@ from threex8._util.errors import (
     WrongTypeError,
 )
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 __all__ = [
     "STANDARD",

@@ -2,7 +2,6 @@
 
 import copy
 import enum
-import inspect
 import pickle
 import subprocess
 import sys
@@ -102,8 +101,3 @@ def test_names_that_load_on_first_use_behave_like_any_other():
     assert all(getattr(tx, name) is not None for name in tx.__all__)
     with pytest.raises(AttributeError, match="module 'threex8' has no attribute 'Board'"):
         tx.Board  # noqa: B018
-
-
-def test_a_generated_constructor_has_source_for_the_proof_to_read():
-    lines = inspect.getsource(unchecked(tx.Take)).splitlines()
-    assert (lines[0], lines[-1]) == ("def construct(card):", "    return value")

@@ -99,8 +99,9 @@ def test_bitwuzla_is_asked_for_only_where_it_has_a_wheel(system, machine, python
     assert marker.evaluate(platform) == is_asked_for
 
 
-def test_the_changelog_starts_with_this_version():
-    versions = re.findall(r"(?m)^## (\d.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
+def test_the_changelog_starts_with_this_version_and_its_date():
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    versions = re.findall(r"(?m)^## (\S+) \(\d{4}-\d\d-\d\d\)$", changelog)
     assert versions[0] == tx.__version__
 
 

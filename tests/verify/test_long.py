@@ -84,6 +84,14 @@ def test_cvc5_confirms_the_proof_of_the_engine_with_eleven_cards():
     confirm(proof)
 
 
+def test_z3_alone_proves_the_standard_rules(tmp_path, monkeypatch):
+    (tmp_path / "bitwuzla.py").write_text("raise ImportError")
+    monkeypatch.syspath_prepend(tmp_path)  # the solvers' processes get this path too
+    for prove in verify.prove, verify.prove_engine:
+        proof = prove()
+        assert proof, proof.failures[0]
+
+
 def test_small_rules_are_proved_without_the_relaxations():
     asked = [each for each in obligations(rules_of(SMALL), 3) if each.goal is not None]
     for obligation in asked:
