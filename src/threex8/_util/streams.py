@@ -45,7 +45,7 @@ def check_encoding(stream: IO[Any]) -> None:
         return
     present = decoding.encoding_of(start)
     added = _encoding_written(stream)
-    # Try it: a line break that is added must be read as one.
+    # The two encodings fit if line breaks written in one are read as line breaks in the other.
     encoder = codecs.getincrementalencoder(added)()
     encoder.encode("")  # passes over the byte-order mark, which a file has only at its start
     trial = start + encoder.encode("\n\n")

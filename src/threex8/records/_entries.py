@@ -73,7 +73,8 @@ def is_turn(line: str) -> bool:
     """Whether a line's text begins as a turn does, whether or not the turn is legal.
 
     It does if it has a number and a player, or a whole action. The action may follow a number, a
-    player or a name. So "2. P2: gorw" and "Bo: grow" are turns, and "Take a look" is none.
+    player or a name. So "2. P2: gorw" and "Bo: grow" are turns. "Take a look" is none, and neither
+    is "Pass it on", because only another verb may follow a whole action.
     """
     parser = _Parser(line)
     entry = parser.next_entry()

@@ -1,7 +1,10 @@
 """Groups the lines of a file into games.
 
-A game begins at its Format line. It also owns the header lines directly above that, and above those
-its titles, which reach up to the first break below the game before.
+A game begins at its Format line. It also owns the header lines directly above that, and its titles.
+
+Titles are the prose and # comments between two games, from the first break (`Line.is_break`) on.
+What stands before that break, or where there is none, stays with the earlier game. The exception is
+a line such as "Game 2 [club night]" directly above a header, which is a title even without a break.
 
 Damage may have destroyed a Format line. `_start_of_another_game` finds such a game by what is left
 of it, so that it does not spoil its neighbour.
@@ -20,14 +23,14 @@ _VALUE_OF_FORMAT = re.compile(r'3x8 [0-9]+["”]?\]')
 
 
 class GameLines(NamedTuple):
-    """The lines of one game, and the next game's titles, among which its last turn may be lost."""
+    """The lines of one game, and the next game's titles, one of which may be a mistyped turn."""
 
     lines: Sequence[Line]
     next_titles: Sequence[Line] = ()
 
 
 def games(lines: Iterable[Line]) -> Iterator[GameLines]:
-    """Each game's lines. Of a game that is far past the size limit, only enough to refuse it."""
+    """Each game's lines. A game far past the size limit is cut short, and is refused later."""
     gathered: list[Line] = []
     size = 0
     has_begun = False  # whether the next Format line ends a game
@@ -97,7 +100,11 @@ def _start_of_titles(above: Sequence[Line]) -> int:
 
 
 def _may_be_a_title(line: Line, is_below_turns: bool) -> bool:
-    """Prose and # comments may. A comment in braces or a tag stays with the game above it."""
+    """Whether the line may go to the next game, as prose and # comments may.
+
+    A comment in braces or a tag stays with the game above it. So does a set-up header such as
+    Rules, unless that game's turns have begun.
+    """
     if line.kind in (Kind.FORMAT, Kind.TURN, Kind.DAMAGED):
         return False
     for token in line.tokens:
@@ -114,7 +121,7 @@ def _has_only_headers(line: Line) -> bool:
 
 
 def _is_title_with_brackets(line: Line) -> bool:
-    """Such as "Game 2 [club night]", whose end has the shape of a header."""
+    """Whether it is prose whose end has the shape of a header, as in "Game 2 [club night]"."""
     kinds = [token.kind for token in line.tokens]
     if line.kind not in (Kind.PROSE, Kind.FENCE) or "comment" in kinds:
         return False
@@ -162,8 +169,8 @@ class _Game:
                 self.has_break_at_end = False
 
     @property
-    def has_start(self) -> bool:
-        """Whether it has a Seed or a Seat, without which it cannot be a whole game."""
+    def has_seed_or_seat(self) -> bool:
+        """Without one of them, its lines cannot be a whole game."""
         return "seed" in self.names or "seat" in self.names
 
     def goes_on_in(self, block: list[Line]) -> bool:
@@ -173,7 +180,7 @@ class _Game:
         return block[0].turn_number > self.last_turn.turn_number
 
     def end(self) -> int:
-        """How many of its lines it keeps. Headers below its turns are left of the next game."""
+        """How many of its lines it keeps. Headers below its turns are remains of the next game."""
         if self.last_turn is not None:
             for index in range(self.end_of_turns, len(self.lines)):
                 if self.lines[index].looks_like_a_header:
@@ -211,15 +218,15 @@ def _blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:
 
 
 def _may_be_a_format_line(line: Line) -> bool:
-    """One whose name is mistyped still has its value."""
+    """A Format line whose name is mistyped is recognised by its value."""
     return line.kind is Kind.FORMAT or bool(_VALUE_OF_FORMAT.search(line.source))
 
 
 def _start_of_another_game(game: _Game, block: list[Line], following: list[Line]) -> int | None:
-    """If the block belongs to another game, how many of its lines the current one keeps."""
+    """If the block belongs to another game, the index in ``game.lines`` where that game begins."""
     if block[0].kind is Kind.FORMAT and (game.last_turn or game.has_damage):
         return _start_above_format(game.lines)  # it is the current game that has no Format line
-    if not game.has_start:
+    if not game.has_seed_or_seat:
         return None
     if (
         _is_a_second_header(game, block)
@@ -231,7 +238,7 @@ def _start_of_another_game(game: _Game, block: list[Line], following: list[Line]
 
 
 def _is_a_second_header(game: _Game, block: list[Line]) -> bool:
-    """It has Players, Seed or Seat, and either the game has that already or its turns have begun.
+    """Whether the block has Players, Seed or Seat for a second time, or below the game's turns.
 
     One header line alone begins no game: it is more likely misplaced, or typed twice.
     """

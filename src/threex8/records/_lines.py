@@ -1,4 +1,8 @@
-"""The lines of a file, each with its kind. `_kind_of` says why a line is a turn or prose."""
+"""The lines of a file, each with its kind. `_kind_of` says why a line is a turn or prose.
+
+The kind does not say whether a line is read. `_games` gives each line to a game, and `_prose`
+decides which of a game's lines are skipped.
+"""
 
 import enum
 import re
@@ -12,21 +16,21 @@ from threex8.records._syntax import MAX_SIZE, QUOTES, Token, after_spaces
 QUOTE_MARKS = re.compile(r"[ \t\xa0\ufeff>]*> ?")  # before a line of a mail that is quoted
 _SETUP_NAME = re.compile(r"(rules|deck|position|first|outcome|winner|player[0-9])\b", re.IGNORECASE)
 _FORMAT = "[Format "
-_MOST_WRAPS = 24  # lines of one action
-_ZERO_BYTES = "\0" * len(_FORMAT)  # fewer cannot hide that a game begins
+_MOST_WRAPS = 24  # over how many lines one action may be wrapped
+_ZERO_BYTES = "\0" * len(_FORMAT)  # a shorter run cannot hide the whole start of a Format line
 
 
 class Kind(enum.Enum):
-    """What a line is, wherever it stands in a file."""
+    """What a line is, judged by its own text and at most the lines next to it."""
 
     BLANK = enum.auto()
     FORMAT = enum.auto()  # it begins with the header Format, whole or torn
     SETUP = enum.auto()  # it begins with a header such as Rules, whole or mistyped
     HEADER = enum.auto()  # other headers, perhaps with comments
-    COMMENT = enum.auto()
+    COMMENT = enum.auto()  # only comments, in braces or after a hash sign
     TURN = enum.auto()
     DAMAGED = enum.auto()  # overwritten by zero bytes, or by bytes that are no text
-    FENCE = enum.auto()
+    FENCE = enum.auto()  # it begins with Markdown's ``` or ~~~, or a mail's --
     PROSE = enum.auto()  # anything else: a title, a greeting, or a mistyped turn
 
 
@@ -35,13 +39,13 @@ class Line(NamedTuple):
 
     kind: Kind
     number: int
-    tokens: tuple[Token, ...]  # without the line break, and without text that is only blanks
+    tokens: tuple[Token, ...]  # as `_content` gives them
     source: str  # all of its characters, as they are in the file
-    is_quoted: bool
+    is_quoted: bool  # whether it begins with ">", as in the reply to a mail
 
     @property
     def is_break(self) -> bool:
-        """Whether it parts two paragraphs: it is empty, a Markdown fence or a signature line."""
+        """Whether it separates paragraphs: it is empty, a Markdown fence or a line of dashes."""
         if self.kind not in (Kind.BLANK, Kind.FENCE):
             return False
         text = self.source.lstrip(" \t>")
@@ -119,6 +123,7 @@ def _is_format(token: Token) -> bool:
 
 
 def _is_torn_format(token: Token) -> bool:
+    """Whether it is a Format header that was cut off, such as ``[For`` or ``[Format "3x``."""
     return token.kind == "broken_header" and _FORMAT.startswith(token.text[: len(_FORMAT)])
 
 
@@ -170,6 +175,7 @@ def _with_wrapped_turns(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _judged_together(lines: list[Line]) -> list[Line]:
+    """The same lines, with the first marked as a turn if together they read as one."""
     first, *others = lines
     texts = [_turn_text(line.tokens).lstrip("> ") for line in lines]
     if others and _entries.is_turn("\n".join(texts)):
@@ -203,7 +209,7 @@ def _tokens_by_line(tokens: Iterable[Token]) -> Iterator[list[Token]]:
 def _may_begin_a_game(token: Token, before: list[Token]) -> bool:
     """Whether a token in the middle of a line is a Format, or the first header after a turn."""
     if _is_format(token) or _is_torn_format(token):
-        return bool(_content(before))  # quote marks stay with their line
+        return bool(_content(before))  # no cut if only blanks or quote marks come before it
     if token.kind != "header":
         return False
     if any(each.kind == "header" for each in reversed(before)):
@@ -212,6 +218,7 @@ def _may_begin_a_game(token: Token, before: list[Token]) -> bool:
 
 
 def _content(tokens: Iterable[Token]) -> tuple[Token, ...]:
+    """The tokens without the line break, and without text that is only blanks or separators."""
     content = []
     for token in tokens:
         is_blank = token.kind == "text" and _entries.is_empty(token.text)

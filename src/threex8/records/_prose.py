@@ -1,8 +1,13 @@
-"""Parts a game's lines into its record and the prose around it.
+"""Separates a game's record from the prose around it.
 
-Above the header, prose is a title. Below it, prose is skipped only after a fence or a quotation.
-Anywhere else it stays in the record, where the parser of turns refuses it. Skipped prose that may
-be a mistyped turn gives a warning.
+Above the header, prose is a title and is dropped. A turn or a comment there is kept.
+
+Below the header, prose and comments are skipped only after a fence, or in the reply below a record
+that a mail quotes. Any other prose stays in the record and is parsed like a turn. That usually ends
+in an error, but a line that begins with a card or a row is read as the rest of the action above it.
+
+A line that is skipped below the header, or as the next game's title, gives a warning if it may be a
+mistyped turn.
 """
 
 import functools
@@ -33,15 +38,15 @@ _VERBS_WITHOUT_A_CARD_AND_ROW = tuple(
 )
 
 
-class Parted(NamedTuple):
+class Separated(NamedTuple):
     """The record's tokens, without quote marks, and what was skipped below its header."""
 
     tokens: list[Token]
     skipped: list[Line]
 
 
-def parted(lines: Sequence[Line]) -> Parted:
-    """Sort one game's lines. Skipping ends at the next turn, or at a part of the set-up."""
+def separate(lines: Sequence[Line]) -> Separated:
+    """Keep or skip each line of one game. Skipping ends at the next turn or set-up header."""
     header = _first_header_line(lines)
     is_quoted = header < len(lines) and lines[header].is_quoted
     reply = _start_of_reply(lines) if is_quoted else None
@@ -62,11 +67,11 @@ def parted(lines: Sequence[Line]) -> Parted:
             skipped.append(fence)
             is_in_prose = True
     tokens = [token for line in kept for token in _record_tokens(line, is_quoted)]
-    return Parted(tokens, skipped)
+    return Separated(tokens, skipped)
 
 
 def _first_header_line(lines: Sequence[Line]) -> int:
-    """The Format line. If there is none, the line that an error should name."""
+    """The index of the Format line. If there is none, of the line that an error should name."""
     kinds = [line.kind for line in lines]
     if Kind.FORMAT in kinds:
         return kinds.index(Kind.FORMAT)
@@ -77,7 +82,7 @@ def _first_header_line(lines: Sequence[Line]) -> int:
 
 
 def _kept_above_header(lines: Sequence[Line]) -> Iterator[Line]:
-    """The lines that are no titles. Above a Markdown fence, # begins a heading and no comment."""
+    """All but the titles. Above a Markdown fence, a # line is a heading, and so a title too."""
     fences = [index for index, line in enumerate(lines) if _has_markdown_fence(line)]
     last_fence = max(fences, default=-1)
     for index, line in enumerate(lines):
@@ -187,7 +192,7 @@ def _is_action(words: list[str]) -> bool:
 
 
 def _has_only_mistyped_verbs(text: str) -> bool:
-    """Cards and punctuation are ignored."""
+    """Whether the text is only verbs with slips in them, apart from cards, a row and marks."""
     words = _LETTERS.findall(text)
     if not words:
         return False
@@ -205,7 +210,7 @@ def _has_only_mistyped_verbs(text: str) -> bool:
 
 
 def _resembles(word: str, verbs: tuple[str, ...]) -> bool:
-    """Two words are one slip apart if they are equal once each has lost at most one letter."""
+    """Whether the word equals one of the verbs once each has lost at most one letter."""
     if len(word) > _LONGEST_VERB + 1:
         return False
     return not _all_shortened(verbs).isdisjoint(_shortened(word))

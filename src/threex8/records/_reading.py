@@ -1,7 +1,7 @@
 """From a text or a file to histories, with errors and warnings that say where.
 
 The steps are: `_scanner` cuts the text into tokens, `_lines` gives each line its kind, `_games`
-groups the lines, `_prose` drops what is no record, `_entries` parses the turns, and `_header` and
+groups the lines, `_prose` drops the prose, `_entries` parses the turns, and `_header` and
 `_turns` make the game from the result.
 """
 
@@ -37,7 +37,7 @@ class Record:
     def __init__(self, game: GameLines) -> None:
         if all(line.kind is not Kind.FORMAT for line in game.lines):
             _refuse_what_is_no_record(game.lines)
-        tokens, skipped = _prose.parted(game.lines)
+        tokens, skipped = _prose.separate(game.lines)
         header = _header_of(tokens)
         self._header = header
         named = header.given_names()

@@ -36,7 +36,7 @@ def tokens(blocks: Iterable[str], first_line: int = 1) -> Iterator[Token]:
 
 
 class _Scanner:
-    """It reads a further block only if a token may go on there, and forgets what it has cut."""
+    """Reads another block only when a token may go on there, and drops the text it has passed."""
 
     def __init__(self, blocks: Iterator[str], line: int) -> None:
         self._blocks = blocks
@@ -44,7 +44,7 @@ class _Scanner:
         self._source = ""  # as it was decoded, with a surrogate for each byte that is not UTF-8
         self._text = ""  # the same, with those bytes read as Windows-1252
         self._start = 0  # of the next token
-        self._end_of_line = 0  # of the last header, so that a line of many is searched only once
+        self._end_of_line = 0  # where the last header's line ends, so it is searched only once
 
     def tokens(self) -> Iterator[Token]:
         while self._start < len(self._text) or self._read_more():
@@ -77,7 +77,7 @@ class _Scanner:
         return self._cut("line_break", empty_lines.end() if empty_lines else self._start + 1)
 
     def _header(self) -> Token | None:
-        """None if it is malformed, or if a colon follows, as after the name "[GM Bo]:"."""
+        """The header that begins here. None if it is malformed, or a name as in "[GM Bo]:"."""
         if self._end_of_line <= self._start:
             self._end_of_line = self._find(_END_OF_LINE, self._start)
         header = _header_at(self._text, self._start)
@@ -96,7 +96,7 @@ class _Scanner:
             end = self._find(_BRACKET_OR_EMPTY_LINE, end)
 
     def _broken_header(self) -> Token:
-        """It takes the rest of its line, so that a brace in its value begins no comment."""
+        """A malformed header takes the rest of its line, so a brace in it begins no comment."""
         name = _REST_OF_A_NAME.match(self._text, self._start)
         if name and _entries.is_before_a_verb(self._text, name.end()):
             return self._plain_text(name.end())  # no header, but a player's name before a turn
@@ -134,7 +134,10 @@ class _Scanner:
         return self._cut("text", end)
 
     def _is_fence(self, mark: re.Match[str]) -> bool:
-        """A backtick always is. ``~~~`` is after no word, and so is ``--`` at a line's end."""
+        """Whether the mark is a fence. A backtick always is.
+
+        ``~~~`` and ``--`` are not if they follow a word. ``--`` must also end its line.
+        """
         if mark[0] == "`":
             return True
         before = self._text[max(mark.start() - 2, self._start) : mark.start()]
