@@ -48,6 +48,13 @@ def test_standard_output_adds_utf8_to_a_torn_file(saved, tmp_path):
     assert kinds(results(path.read_bytes())) == [GAME, "error", GAME]
 
 
+def test_an_annotated_record_is_added_in_a_line_of_its_own(saved, tmp_path):
+    path = tmp_path / "games.3x8"
+    path.write_bytes(f"{TEXT}# no line break follows".encode())
+    run_and_append(["-m", "threex8", "replay", saved, "--review", "--annotate", "-"], path)
+    assert [game.actions for game in records.load_all(path)] == [GAME.actions, GAME.actions]
+
+
 @pytest.mark.parametrize("options", ["--review --annotate -", "--html -", "--svg -"])
 def test_a_redirected_document_is_utf8(saved, tmp_path, options):
     path = tmp_path / "out"

@@ -138,9 +138,8 @@ def run(arguments: argparse.Namespace) -> int:
             continue
         if is_page_or_record and game.comments and not seen.comments:
             complain("replay", "comments may tell a secret, so they are kept only with --notes")
-        if out == "-":  # a record, a page or a picture, which is UTF-8 wherever it goes
-            streams.check_encoding(sys.stdout)
-            streams.write(sys.stdout, document + "\n")
+        if out == "-":
+            _print_document(document, is_record=_is_given(arguments, "annotate"))
             continue
         if out is not None:
             files.write_text(out, document + "\n")  # first, in case printing fails
@@ -153,6 +152,14 @@ def run(arguments: argparse.Namespace) -> int:
         elif text:
             print(text)
     return status
+
+
+def _print_document(document: str, *, is_record: bool) -> None:
+    """Write a record, a page or a picture to standard output, always in UTF-8."""
+    streams.check_encoding(sys.stdout)
+    if is_record and streams.follows_text(sys.stdout):
+        streams.write(sys.stdout, "\n")  # the file may end in a # comment, with no line break
+    streams.write(sys.stdout, document + "\n")
 
 
 def _check_options(arguments: argparse.Namespace) -> None:
