@@ -37,6 +37,7 @@ def read(files: Iterable[str], number: int | None = None) -> Iterator[Found]:
     for file in files:
         name = "standard input" if file == "-" else file
         results = _results(file, skip=number - 1 if number else 0)
+        # A second result shows that the file has several games, whose titles then need numbers.
         first = list(itertools.islice(results, 1 if number else 2))
         if not first:
             fault = f"there is no game {number}" if number else "it is empty, and no 3x8 record"
@@ -49,6 +50,7 @@ def read(files: Iterable[str], number: int | None = None) -> Iterator[Found]:
 
 
 def _results(file: str, skip: int) -> Iterator[tuple[History | Exception, list[str]]]:
+    """Each game of a file or its error, with the warnings that reading it gave."""
     source = sys.stdin.buffer if file == "-" else file
     games = records.load_all(source, tx.Game | tx.Transcript, skip=skip)
     while True:
@@ -62,7 +64,7 @@ def _results(file: str, skip: int) -> Iterator[tuple[History | Exception, list[s
         yield game, [str(warning.message) for warning in caught]
 
 
-_EXCLUDES = {
+_EXCLUDES = {  # each option, and those that cannot go with it
     "review": ("reveal", "check", "turn", "after"),
     "annotate": ("html", "svg"),
     "html": ("reveal", "check", "turn", "after", "svg"),
@@ -115,14 +117,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Loading a record checks it. A game that fails gets one line, and the others are shown."""
+    """Show each game. One that cannot be loaded or shown gets an error, and the others go on."""
     _check_options(arguments)
     games = read(arguments.file, arguments.game)
     first = list(itertools.islice(games, 2))
-    several, out, status = len(first) > 1, _output_file(arguments), 0
+    several = len(first) > 1
+    out = _output_file(arguments)
     if several and out is not None:
         raise tx.InvalidValueError("OUT holds one game: give one FILE, and pick with --game")
     is_page_or_record = _is_given(arguments, "html") or _is_given(arguments, "annotate")
+    status = 0
     for title, game, doubts in itertools.chain(first, games):
         for warning in doubts:
             complain("replay", f"warning: {warning}")
@@ -132,8 +136,9 @@ def run(arguments: argparse.Namespace) -> int:
             seen = _cut_down(game, arguments)
             document, text = _shown(seen, arguments)
         except (tx.Threex8Error, OSError) as error:
-            is_about_options = several and error is not game
-            complain("replay", f"{title}: {error}" if is_about_options else error)
+            # An error from loading already says where it is.
+            needs_title = several and error is not game
+            complain("replay", f"{title}: {error}" if needs_title else error)
             status = FAILED
             continue
         if is_page_or_record and game.comments and not seen.comments:
@@ -227,7 +232,7 @@ def _cut_down(game: History, arguments: argparse.Namespace) -> History:
 
 
 def _shown(game: History, arguments: argparse.Namespace) -> tuple[str, str]:
-    """What the options ask for, of one game, and what to print if that goes to a file."""
+    """The output that the options ask for, and the text to print when it is written to a file."""
     language = arguments.language
     if arguments.review:
         return _review(game, arguments)
@@ -283,7 +288,8 @@ def _up_to_the_moment(game: History, arguments: argparse.Namespace) -> History:
     if arguments.turn is not None:
         positions = game.states if isinstance(game, tx.Game) else game.views
         turns = [position.turn + 1 for position in positions]
-        count = turns.index(integer_in(arguments.turn, turns[0], turns[-1], "--turn"))
+        turn = integer_in(arguments.turn, turns[0], turns[-1], "--turn")
+        count = turns.index(turn)
     elif arguments.after is not None:
         count = integer_in(arguments.after, 0, count, "--after")
     while game.action_count > count:

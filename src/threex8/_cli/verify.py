@@ -104,7 +104,8 @@ def run(arguments: argparse.Namespace) -> int:
     _print_conformance(conformance)
     reports.append(conformance)
 
-    for size in sizes if arguments.search else ():
+    sizes_to_search = sizes if arguments.search else []
+    for size in sizes_to_search:
         with _progress(f"Searching with {size} players") as progress:
             found = verify.search(
                 rules, players=size, max_states=arguments.max_states, progress=progress
@@ -119,7 +120,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _listed(sizes: list[int]) -> str:
-    return f"{sizes[0]} to {sizes[-1]}" if sizes[1:] else str(sizes[0])
+    return f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0])
 
 
 @contextlib.contextmanager
@@ -139,44 +140,59 @@ def _progress(title: str) -> Iterator[Callable[[int, int], None] | None]:
 
 
 def _print_proof(proof: "Proof", subject: str, sizes: list[int]) -> None:
+    _print_table(proof, subject, sizes)
+    total = len(proof.results)
+    proved = total - len(proof.failures)
+    summary = f"Proof of the {subject}: {proved:,} of {total:,} obligations proved."
+    if subject == "engine" and not proof:
+        summary += " It stopped at the first that is not."
+    print(summary)
+    _print_failures(proof)
+    if not proof:
+        print()
+
+
+def _print_table(proof: "Proof", subject: str, sizes: list[int]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
-
-    from threex8.verify import Outcome
 
     headings = [Column(f"{size} players", justify="right", no_wrap=True) for size in sizes]
     title = f"Claim about the {subject}"
     table = Table(title, *headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for statement in dict.fromkeys(result.statement for result in proof.results):
         results = [result for result in proof.results if result.statement == statement]
-        table.add_row(statement, *(_cell([r for r in results if r.players == n]) for n in sizes))
+        cells = [_cell(results, size) for size in sizes]
+        table.add_row(statement, *cells)
     console = Console()
-    with console.capture() as captured:  # printed below, so that a closed pipe ends as ever
+    # Rich would exit by itself on a closed pipe. With `print`, it is handled as in any command.
+    with console.capture() as captured:
         console.print(table)
     print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
 
-    proved = len(proof.results) - len(proof.failures)
-    stopped = " It stopped at the first that is not." * (subject == "engine" and not proof)
-    print(
-        f"Proof of the {subject}: {proved:,} of {len(proof.results):,} obligations proved.{stopped}"
-    )
-    for outcome, most in (
-        (Outcome.FAILED, _COUNTEREXAMPLES_SHOWN),
-        (Outcome.UNKNOWN, _UNKNOWNS_SHOWN),
-    ):
-        results = [result for result in proof.results if result.outcome is outcome]
-        for result in results[:most]:
-            print(f"\n{result}")
-        if results[most:]:
-            print(f"\n...and {len(results) - most} more {outcome.value}.")
-    if any("timeout" in result.detail for result in results):
+
+def _print_failures(proof: "Proof") -> None:
+    from threex8.verify import Outcome
+
+    failed = [result for result in proof.results if result.outcome is Outcome.FAILED]
+    unknown = [result for result in proof.results if result.outcome is Outcome.UNKNOWN]
+    _print_first(failed, _COUNTEREXAMPLES_SHOWN)
+    _print_first(unknown, _UNKNOWNS_SHOWN)
+    if any("timeout" in result.detail for result in unknown):
         print("A longer --timeout may decide what is unknown.")
-    if not proof:
-        print()
 
 
-def _cell(results: "list[Result]") -> str:
+def _print_first(results: "list[Result]", most: int) -> None:
+    """Print the first of some results that share an outcome, and count the rest."""
+    for result in results[:most]:
+        print(f"\n{result}")
+    if len(results) > most:
+        print(f"\n...and {len(results) - most} more {results[0].outcome.value}.")
+
+
+def _cell(results_of_claim: "list[Result]", players: int) -> str:
+    """How a claim fared with this number of players, in Rich's markup."""
+    results = [result for result in results_of_claim if result.players == players]
     outcomes = Counter(result.outcome.value for result in results)
     for word, colour in ("failed", "bold red"), ("unknown", "bold yellow"):
         if outcomes[word]:
@@ -186,10 +202,10 @@ def _cell(results: "list[Result]") -> str:
 
 def _export(proof: "Proof", folder: Path) -> None:
     for result in proof.results:
-        name = "-".join(filter(None, [f"{result.players}p", result.claim, result.step]))
-        files.write_text(
-            folder / f"{name.replace(', ', '-').replace(' ', '_')}.smt2", result.smtlib
-        )
+        parts = [f"{result.players}p", result.claim, result.step]
+        name = "-".join(part for part in parts if part)
+        name = name.replace(", ", "-").replace(" ", "_")
+        files.write_text(folder / f"{name}.smt2", result.smtlib)
     print(f"SMT-LIB: {_counted(len(proof.results), 'file')} written to {folder}.")
 
 
@@ -205,7 +221,8 @@ def _print_conformance(found: "Conformance") -> None:
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def _print_search(found: "Search", players: int) -> None:

@@ -54,7 +54,9 @@ def dumps(game: tx.Game | tx.Transcript) -> str:
         *_start.write(game.start, may_name_first=needs_version_2),
     ]
     header = _header.write(lines, game.tags, RECORDS.needed_for(game.start.rules))
-    text = "\n\n".join(filter(None, ["\n".join(header), "\n".join(_turns.write(game))])) + "\n"
+    text = "\n".join(header) + "\n"
+    if body := "\n".join(_turns.write(game)):
+        text += f"\n{body}\n"
     try:
         Record(only_game(text))
     except tx.FormatError as error:
@@ -168,10 +170,12 @@ def load_all(file: _File, kind: Any = tx.Game, *, skip: SupportsIndex = 0) -> It
     if isinstance(file, str | os.PathLike):
         reader = Reader(kind, file)
     else:
-        reader, file = Reader(kind), _stream(file, "read")
+        reader = Reader(kind)
+        file = _stream(file, "read")
 
     def read(game: GameLines) -> tx.Game | tx.Transcript:
-        return reader.read_one_of_many(game)  # as deep in the stack as in `load`, for warnings
+        # This extra call gives warnings the same stack level as they have in `load`.
+        return reader.read_one_of_many(game)
 
     # Unlike a generator, map goes on after an exception.
     return map(read, itertools.islice(reader.games(file), skip, None))

@@ -9,7 +9,8 @@ _ESCAPE_IN_A_PATH = re.compile(r'(?!\A\\\\)\\([\\"{}])')
 _WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\|(?<!\S)\\\\(?=\w)")
 # Escaped on writing: control characters, line separators, bidi controls and surrogates.
 _UNSAFE = r"\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
-_IN_STRINGS, _IN_COMMENTS = re.compile(f'[{_UNSAFE}"]'), re.compile(f"[{_UNSAFE}{{}}]")
+_IN_STRINGS = re.compile(f'[{_UNSAFE}"]')
+_IN_COMMENTS = re.compile(f"[{_UNSAFE}{{}}]")
 
 
 def string(text: str) -> str:
@@ -30,7 +31,7 @@ def text_of_string(written: str) -> str:
 
 
 def unescaped(text: str) -> str:
-    """A backslash that begins no escape stands for itself.
+    """The text with its escapes resolved. A backslash that begins no escape stands for itself.
 
     The writer leaves no such backslash. So a Windows path that has one was typed by a person, who
     did not mean the ``\\n`` in ``C:\\Games\\new`` as an escape either.
@@ -39,7 +40,8 @@ def unescaped(text: str) -> str:
         return text
     path = _WINDOWS_PATH.search(text)
     if path and "\\" in _ESCAPE.sub("", text[path.start() :]):
-        before, rest = text[: path.start()], text[path.start() :]
+        before = text[: path.start()]
+        rest = text[path.start() :]
         return _ESCAPE.sub(_character, before) + _ESCAPE_IN_A_PATH.sub(_character, rest)
     return _ESCAPE.sub(_character, text)
 

@@ -18,7 +18,7 @@ from threex8.records._syntax import QUOTES, Token, error_at, error_in, errors_at
 MAX_SETUP = 50_000  # characters on the reserved lines, other than the names
 
 _FORMAT_LINE = '[Format "3x8 1"]'
-_SINCE_VERSION_2 = {  # each with the values that it takes
+_SINCE_VERSION_2 = {  # the headers that version 2 added, each with a pattern for its values
     **dict.fromkeys(["First", "OutcomePlayer"], "[1-4]"),
     **dict.fromkeys(["Hand", "Display", "Actions"], "[X0-9, ]+"),
     "Seat": "[1-4]|spectator",
@@ -30,15 +30,17 @@ _RESERVED = {
     2: re.compile("|".join(_SINCE_VERSION_2), re.I | re.A),
 }
 _PLAIN_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
+_IN_SINGLE_QUOTES = re.compile(r"['‘‚«»].*['’‘»«]\s*+", re.DOTALL)
 _REPEATABLE = ("Rules", "Position")
 
-# What makes a free tag look like a slip. A release could have stored it, so it only gets a warning.
+# What makes a free tag look like a mistyped header. An earlier release may have written such a tag,
+# so it gets a warning and no error.
 _SETTING = "|".join(name.replace("_", "[ _]?") for name in [*LIMITS, "blockers"])
 _RULES = re.compile(rf"\b(?:{_SETTING}) *[=:] *[0-9]|\bX[0-9]+ *= *[0-9]+ forbids", re.I)
 _POSITION = re.compile(r"\b(?:hand[1-4]|row[1-4][A-H]|draw_pile) *=", re.I)
 _CARDS = re.compile(r"(?:X?[0-9]{1,3}[ ,]+){7}", re.I)
 _PLAYER = re.compile(r"(?:player|spieler)[ _-]*[1-4]\b", re.I)
-_LOOK_AT = 200  # characters of a name or value
+_CHARACTERS_LOOKED_AT = 200  # of a name or a value
 _TAGS_LOOKED_AT = 1000
 
 
@@ -56,11 +58,15 @@ def write(lines: Iterable[tuple[str, str]], tags: Mapping[str, str], oldest: int
 
 
 def _reserved_since(name: str) -> int | None:
-    return next((version for version, names in _RESERVED.items() if names.fullmatch(name)), None)
+    for version, names in _RESERVED.items():
+        if names.fullmatch(name):
+            return version
+    return None
 
 
 def _is_reserved(name: str, version: int) -> bool:
-    return (_reserved_since(name) or version + 1) <= version
+    since = _reserved_since(name)
+    return since is not None and since <= version
 
 
 class Header:
@@ -74,14 +80,14 @@ class Header:
         self._lines: dict[str, list[Token]] = {}
         self._end = end  # the number of the line in which the header ends
         self._start = lines[0].line if lines else end
-        self._setup = 0
+        self._setup_size = 0
         for line in lines:
             self._add(line)
 
     def _add(self, line: Token) -> None:
         name = line.name
-        if name[0] not in QUOTES:
-            name = "".join(spelling.split(name)) if name[-1].isdigit() else name  # Player 1
+        if name[0] not in QUOTES and name[-1].isdigit():
+            name = "".join(spelling.split(name))  # "Player 1" is "Player1"
         if not _is_reserved(name, self.version):
             name = _escapes.text_of_string(line.name)
             if name in self.tags:
@@ -93,8 +99,10 @@ class Header:
         if name in self._lines and name not in _REPEATABLE:
             raise error_at(line, f"{quoted(name)} appears twice")
         self._lines.setdefault(name, []).append(line)
-        self._setup += 0 if name[-1].isdigit() else len(f"[{line.name} {line.text}]")
-        if self._setup > MAX_SETUP:
+        is_a_players_name = name[-1].isdigit()
+        if not is_a_players_name:
+            self._setup_size += len(f"[{line.name} {line.text}]")
+        if self._setup_size > MAX_SETUP:
             raise error_at(line, f"the set-up is past the limit of {MAX_SETUP:,} characters")
 
     def __contains__(self, name: str) -> bool:
@@ -108,7 +116,7 @@ class Header:
         """The text of a reserved line, which may stand in single quotes too."""
         written = self.lines(name)[0].text
         text = _escapes.text_of_string(written)
-        return text[1:-1] if re.fullmatch(r"['‘‚«»].*['’‘»«]\s*+", written, re.DOTALL) else text
+        return text[1:-1] if _IN_SINGLE_QUOTES.fullmatch(written) else text
 
     @contextlib.contextmanager
     def words(self, name: str) -> Iterator[list[str]]:
@@ -121,7 +129,9 @@ class Header:
         if name not in self:
             return None
         with self.words(name) as words:
-            return integer_in(spelling.seat(" ".join(words)) + 1, 1, players, "the player") - 1
+            seat = spelling.seat(" ".join(words))
+            integer_in(seat + 1, 1, players, "the player")
+        return seat
 
     def missing(self, reason: str) -> tx.FormatError:
         """The error for a line that is not there. It is reported where the header ends."""
@@ -181,14 +191,15 @@ def _version(line: Token) -> int:
 
 def _doubt(written_name: str, written_value: str, version: int) -> str:
     """What to warn of in a tag, if anything. A name in quotes is meant as a tag."""
-    name = written_name[:_LOOK_AT]
-    value = _escapes.text_of_string(written_value)[:_LOOK_AT]
+    name = written_name[:_CHARACTERS_LOOKED_AT]
+    value = _escapes.text_of_string(written_value)[:_CHARACTERS_LOOKED_AT]
     if name[0] in QUOTES:
         return ""
     if meant := _meant(name, value):
-        is_newer = version == 1 and meant.split()[0] in _SINCE_VERSION_2
-        meant = f"[{meant}]" + ', with [Format "3x8 2"]' * is_newer
-        return f"the tag {quoted(name)} has no effect on the game: did you mean {meant}?"
+        suggestion = f"[{meant}]"
+        if version == 1 and meant.split()[0] in _SINCE_VERSION_2:
+            suggestion += ', with [Format "3x8 2"]'
+        return f"the tag {quoted(name)} has no effect on the game: did you mean {suggestion}?"
     if re.match(r"[A-Za-z]:[\n\r\t]", value) and written_value[3:4] == "\\":
         return f"{quoted(name)} looks like a path, but \\n, \\r and \\t are escapes: write \\\\."
     return ""

@@ -50,22 +50,24 @@ def write(state: tx.State | tx.View) -> list[str]:
             lines.append({"draw_pile_size": str(state.draw_pile_size)})
         else:
             lines.append({pile: write_cards(getattr(state, pile), rules)})
-    values = ["; ".join(f"{name}={text}" for name, text in line.items() if text) for line in lines]
-    return list(filter(None, values))
+    values = [_write_settings(line) for line in lines]
+    return [value for value in values if value]
+
+
+def _write_settings(settings: dict[str, str]) -> str:
+    return "; ".join(f"{name}={text}" for name, text in settings.items() if text)
 
 
 def read_state(lines: list[Token], players: int, seed: int, rules: tx.Rules) -> tx.State:
     """The valid state that the lines give."""
-    settings, cards = Settings("Position", lines), partial(read_cards, rules)
-    state = tx.State(
-        players=[
-            tx.Player(settings.take(f"hand{who}", cards, ()), *_open_cards(settings, who, rules))
-            for who in map(seat_label, range(players))
-        ],
-        draw_pile=settings.take("draw_pile", cards, ()),
-        seed=seed,
-        **_public(settings, rules),
-    )
+    settings = Settings("Position", lines)
+    seats = []
+    for who in map(seat_label, range(players)):
+        hand = _take_cards(settings, f"hand{who}", rules)
+        rows, known = _open_cards(settings, who, rules)
+        seats.append(tx.Player(hand, rows, known))
+    draw_pile = _take_cards(settings, "draw_pile", rules)
+    state = tx.State(players=seats, draw_pile=draw_pile, seed=seed, **_public(settings, rules))
     settings.reject_unknown()
     with errors_at(lines[0], "Position"):
         tx.validate(state)
@@ -74,14 +76,17 @@ def read_state(lines: list[Token], players: int, seed: int, rules: tx.Rules) -> 
 
 def read_view(lines: list[Token], players: int, seat: int | None, rules: tx.Rules) -> tx.View:
     """The valid view that the lines give. It has sizes in place of the hidden cards."""
-    settings, seats = Settings("Position", lines), []
+    settings = Settings("Position", lines)
+    seats = []
     for place, who in enumerate(map(seat_label, range(players))):
         if place == seat:
-            hand = settings.take(f"hand{who}", partial(read_cards, rules), ())
+            hand = _take_cards(settings, f"hand{who}", rules)
             size = len(hand)
         else:
-            hand, size = None, settings.take(f"hand_size{who}", one_number, 0)
-        seats.append(tx.PlayerView(hand, size, *_open_cards(settings, who, rules)))
+            hand = None
+            size = settings.take(f"hand_size{who}", one_number, 0)
+        rows, known = _open_cards(settings, who, rules)
+        seats.append(tx.PlayerView(hand, size, rows, known))
     pile = settings.take("draw_pile_size", one_number, 0)
     view = tx.View(seat=seat, players=seats, draw_pile_size=pile, **_public(settings, rules))
     settings.reject_unknown()
@@ -90,13 +95,17 @@ def read_view(lines: list[Token], players: int, seat: int | None, rules: tx.Rule
     return view
 
 
+def _take_cards(settings: Settings, name: str, rules: tx.Rules) -> tuple[int, ...]:
+    return settings.take(name, partial(read_cards, rules), ())
+
+
 def _open_cards(
     settings: Settings, who: str, rules: tx.Rules
 ) -> tuple[list[tx.Row], tuple[int, ...]]:
     """A player's rows, and the cards of the hand that everyone knows."""
     names = [f"row{who}{row_label(slot)}" for slot in range(rules.row_slots)]
     rows = [settings.take(name, partial(_read_row, rules), tx.Row()) for name in names]
-    return rows, settings.take(f"known{who}", partial(read_cards, rules), ())
+    return rows, _take_cards(settings, f"known{who}", rules)
 
 
 def _public(settings: Settings, rules: tx.Rules) -> dict[str, Any]:
@@ -110,13 +119,14 @@ def _public(settings: Settings, rules: tx.Rules) -> dict[str, Any]:
         "turn": settings.take("turn", _read_turn, 0),
         "ply": settings.take("ply", one_number, 0),
         "shuffles": settings.take("shuffles", one_number, 0),
-        **{pile: settings.take(pile, partial(read_cards, rules), ()) for pile in piles},
+        **{pile: _take_cards(settings, pile, rules) for pile in piles},
     }
 
 
 def _write_row(row: tx.Row, rules: tx.Rules) -> str:
     cards = row.cards if row.blocker is None else (*row.cards, row.blocker)
-    return write_cards(cards, rules) + " completed" * row.completed
+    text = write_cards(cards, rules)
+    return f"{text} completed" if row.completed else text
 
 
 def _read_row(rules: tx.Rules, words: list[str]) -> tx.Row:
@@ -128,9 +138,10 @@ def _read_row(rules: tx.Rules, words: list[str]) -> tx.Row:
 
 
 def _read_turn(words: list[str]) -> int:
-    if one_number(words) == 0:
+    number = one_number(words)
+    if number == 0:
         raise tx.FormatError("turns count from 1")
-    return one_number(words) - 1
+    return number - 1
 
 
 def _write_phase(phase: tx.Phase) -> str:

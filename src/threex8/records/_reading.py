@@ -32,7 +32,7 @@ _OTHER_KIND = {
 
 
 class Record:
-    """One game, as entries. Making it checks the limits and the header, and plays nothing."""
+    """One game, parsed but not yet played. The constructor checks the limits and the header."""
 
     def __init__(self, game: GameLines) -> None:
         if all(line.kind is not Kind.FORMAT for line in game.lines):
@@ -47,15 +47,16 @@ class Record:
         players = header.players()
         names = [named.get(seat, "") for seat in range(players)] if named else []
         start = _start.read(header, players)
-        self.empty: History = (
-            tx.Game(start, names=names, tags=header.tags)
-            if isinstance(start, tx.State)
-            else tx.Transcript(start, names=names, tags=header.tags)
-        )
+        self.unplayed: History
+        if isinstance(start, tx.State):
+            self.unplayed = tx.Game(start, names=names, tags=header.tags)
+        else:
+            self.unplayed = tx.Transcript(start, names=names, tags=header.tags)
 
     def replay(self) -> History:
         """Play the turns."""
-        return _start.with_outcome(self._header, _turns.read(self.empty, self._entries))
+        history = _turns.read(self.unplayed, self._entries)
+        return _start.with_outcome(self._header, history)
 
 
 def only_game(content: str | bytes | bytearray) -> GameLines:
@@ -105,7 +106,7 @@ def _repaired(game: GameLines) -> GameLines:
 
 
 class Reader:
-    """Reads the kinds that a caller accepts. Its messages begin with the file's name, if any."""
+    """Reads games, transcripts or both. Errors and warnings begin with the file's name, if any."""
 
     def __init__(self, kind: object, path: files.AnyPath | None = None) -> None:
         self._kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
@@ -127,7 +128,7 @@ class Reader:
         return self._replay(record, 1)
 
     def read_one_of_many(self, game: GameLines) -> History:
-        """One of the results of `games`."""
+        """The history in one of the groups of lines that `games` yields."""
         first_line = next((line.number for line in game.lines if line.tokens), game.lines[0].number)
         with self._located(first_line):
             record = Record(_repaired(game))
@@ -135,8 +136,8 @@ class Reader:
 
     def _replay(self, record: Record, first_line: int) -> History:
         with self._located(first_line):
-            if not isinstance(record.empty, self._kinds):
-                raise RecordError(_OTHER_KIND[type(record.empty)])
+            if not isinstance(record.unplayed, self._kinds):
+                raise RecordError(_OTHER_KIND[type(record.unplayed)])
         for doubt in itertools.islice(record.doubts, _MAX_WARNINGS):
             # Two methods of this class and one public function lie between here and the caller.
             warnings.warn(self._prefix + doubt, stacklevel=4)
@@ -145,7 +146,10 @@ class Reader:
 
     @contextlib.contextmanager
     def _located(self, first_line: int) -> Iterator[None]:
-        """A fault of a whole game that does not begin its file gets the game's first line."""
+        """Put the file's name into each error.
+
+        An error that names no line gets the game's first line, unless the game begins the file.
+        """
         try:
             yield
         except tx.FormatError as fault:

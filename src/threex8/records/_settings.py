@@ -54,7 +54,11 @@ class Settings:
 
 
 def _split(text: str) -> Iterator[str]:
-    """Semicolons end settings. So does a comma, or else a blank, before the next one's name."""
+    """Each ``name=value`` in the text.
+
+    A semicolon separates two settings. Where it is missing, the text between two equals signs holds
+    a value and the next name. It is cut at the comma before that name, or else at its last blank.
+    """
     for part in text.replace(":", "=").split(";"):
         name, *values = part.split("=")
         for value in values[:-1]:
@@ -85,11 +89,13 @@ def write_rules(rules: tx.Rules) -> list[str]:
             f"X{index}={_write_half(blocker.first)} / {_write_half(blocker.second)}"
             for index, blocker in enumerate(rules.blockers)
         ]
-    return ["; ".join(numbers), *blockers] if numbers else []
+    if not numbers:
+        return []
+    return ["; ".join(numbers), *blockers]
 
 
 def read_rules(lines: list[Token]) -> tx.Rules:
-    """The rules that the lines give. What is left out is standard, so old records upgrade."""
+    """The rules that the lines give. A setting that is left out has its standard value."""
     if not lines:
         return tx.STANDARD
     settings = Settings("Rules", lines)

@@ -15,20 +15,32 @@ _SPECTATOR = "spectator"
 
 
 def write(start: tx.State | tx.View, *, may_name_first: bool) -> list[tuple[str, str]]:
-    """The shortest description of a start. Without the line First, that is a whole position."""
+    """The header lines for a start: a deal if one gives it, and otherwise a whole position.
+
+    A deal in which another player than the first begins needs the line First, which version 1
+    lacks. Unless ``may_name_first`` allows that line, such a start is written as a position too.
+    """
     if isinstance(start, tx.State):
-        lines, deal = [("Seed", str(start.seed))], _deal_of_state(start)
+        lines = [("Seed", str(start.seed))]
+        deal = _deal_of_state(start)
     else:
         seat = _SPECTATOR if start.seat is None else seat_label(start.seat)
-        lines, deal = [("Seat", seat)], _deal_of_view(start)
+        lines = [("Seat", seat)]
+        deal = _deal_of_view(start)
     lines += [("Rules", value) for value in write_rules(start.rules)]
-    if deal is None or (start.current and not may_name_first):
+    needs_first = start.current != 0
+    if deal is None or (needs_first and not may_name_first):
         return lines + [("Position", value) for value in _position.write(start)]
-    return lines + [("First", seat_label(start.current))] * bool(start.current) + deal
+    if needs_first:
+        lines.append(("First", seat_label(start.current)))
+    return lines + deal
 
 
 def _deal_of_state(start: tx.State) -> list[tuple[str, str]] | None:
-    players, rules, first = len(start.players), start.rules, start.current
+    """The lines that a deal needs beside its seed. None if no deal gives this state."""
+    players = len(start.players)
+    rules = start.rules
+    first = start.current
     hands = [card for player in start.players for card in player.hand]
     deck = [*start.display, *hands, *start.draw_pile]
     with contextlib.suppress(tx.InvalidValueError):  # there is no such deal
@@ -40,6 +52,7 @@ def _deal_of_state(start: tx.State) -> list[tuple[str, str]] | None:
 
 
 def _deal_of_view(start: tx.View) -> list[tuple[str, str]] | None:
+    """The lines for the cards that the seat saw dealt. None if no deal gives this view."""
     with contextlib.suppress(tx.InvalidValueError):  # there is no such deal
         dealt = tx.new_view(
             len(start.players),
@@ -51,7 +64,9 @@ def _deal_of_view(start: tx.View) -> list[tuple[str, str]] | None:
         )
         if start == dealt:
             seen = [("Hand", start.hand), ("Display", start.display)]
-            return [(name, _position.write_cards(c, start.rules)) for name, c in seen if c]
+            return [
+                (name, _position.write_cards(cards, start.rules)) for name, cards in seen if cards
+            ]
     return None
 
 
@@ -74,10 +89,12 @@ def _state(header: Header, players: int) -> tx.State:
         seed = one_number(words)
         if seed > MAX_SEED:
             raise tx.FormatError(f"it must be below 2**{SEED_BITS}")
-    rules, first = read_rules(header.lines("Rules")), header.seat("First", players) or 0
+    rules = read_rules(header.lines("Rules"))
+    first = header.seat("First", players) or 0
     if "Position" in header:
         return _position.read_state(header.lines("Position"), players, seed, rules)
-    with header.words(next(name for name in ("Deck", "Rules", "Seed") if name in header)) as words:
+    line_to_blame = next(name for name in ("Deck", "Rules", "Seed") if name in header)
+    with header.words(line_to_blame) as words:
         deck = _position.read_cards(rules, words) if "Deck" in header else None
         return tx.new_game(players, seed=seed, rules=rules, deck=deck, first=first)
 
@@ -86,12 +103,14 @@ def _view(header: Header, players: int) -> tx.View:
     header.reject(["Seed", "Deck"], "a record with a Seat is a transcript, which hides the deal")
     is_spectator = spelling.split(header.value("Seat").lower()) == [_SPECTATOR]
     seat = None if is_spectator else header.seat("Seat", players)
-    rules, first = read_rules(header.lines("Rules")), header.seat("First", players) or 0
+    rules = read_rules(header.lines("Rules"))
+    first = header.seat("First", players) or 0
     if "Position" in header:
         return _position.read_view(header.lines("Position"), players, seat, rules)
     hand = _dealt(header, "Hand", 0 if is_spectator else rules.hand_size, rules)
     display = _dealt(header, "Display", rules.display_size, rules)
-    with header.words(next(name for name in ("Hand", "Display", "Seat") if name in header)):
+    line_to_blame = next(name for name in ("Hand", "Display", "Seat") if name in header)
+    with header.words(line_to_blame):
         return tx.new_view(players, seat=seat, hand=hand, display=display, first=first, rules=rules)
 
 
@@ -112,7 +131,7 @@ def was_ended(history: History) -> bool:
 
 
 def write_outcome(history: History) -> list[tuple[str, str]]:
-    """None for a game that goes on, and only the winner for a win by the rules."""
+    """The header lines for the outcome, if there is one. A win by the rules needs only Winner."""
     if (outcome := history.outcome) is None:
         return []
     lines = [] if outcome.winner is None else [("Winner", seat_label(outcome.winner))]
@@ -126,27 +145,29 @@ def write_outcome(history: History) -> list[tuple[str, str]]:
 
 def with_outcome(header: Header, history: History) -> History:
     """The history with the header's outcome, which must fit the actions."""
-    end, players = position(history), len(history.start.players)
+    end = position(history)
+    players = len(history.start.players)
     if "Actions" in header:
         with header.words("Actions") as words:
             if one_number(words) != history.action_count:
                 raise _cut_short(f"the record has {history.action_count}")
     if "Outcome" in header and not end.is_over:
-        winner, player = header.seat("Winner", players), header.seat("OutcomePlayer", players)
+        winner = header.seat("Winner", players)
+        player = header.seat("OutcomePlayer", players)
         with header.words("Outcome"):
             return history.end(reason=header.value("Outcome"), winner=winner, player=player)
     header.reject(["OutcomePlayer"], 'it needs an ending outside the rules: [Outcome "resigned"]')
-    truth = "nobody" if end.winner is None else f"player {seat_label(end.winner)}"
+    true_winner = "nobody" if end.winner is None else f"player {seat_label(end.winner)}"
     if (
         "Outcome" in header
         and history.outcome
         and header.value("Outcome") != history.outcome.reason
     ):
-        header.reject(["Outcome"], f"by the actions {truth} wins, so this line must go")
+        header.reject(["Outcome"], f"by the actions {true_winner} wins, so this line must go")
     if "Winner" in header:
         with header.words("Winner") as words:
             if spelling.seat(" ".join(words)) != end.winner:
-                raise _cut_short(f"by the actions {truth} wins")
+                raise _cut_short(f"by the actions {true_winner} wins")
     return history
 
 

@@ -53,8 +53,8 @@ def read(history: History, tokens: list[Token]) -> History:
     comments: list[str] = []
     parse = functools.cache(functools.partial(seen.read, rules=history.start.rules))
     in_header = True
-    begun = False  # whether the turn has had an action
-    ended_in = None  # the line in which the last turn ended, until the next one is announced
+    turn_has_begun = False
+    ended_in = None  # the line where the last turn ended, until a number or a player follows
     for token in tokens:
         now = position(history)
         in_header = in_header and token.kind in ("header", "comment", "line_comment")
@@ -64,7 +64,7 @@ def read(history: History, tokens: list[Token]) -> History:
             case "line_comment":
                 comments.append(token.text.strip())
             case "turn_number":
-                _check_turn(token, now, begun)
+                _check_turn(token, now, turn_has_begun)
                 ended_in = None
             case "player" | "name":
                 _check_player(token, now, history.names)
@@ -74,9 +74,12 @@ def read(history: History, tokens: list[Token]) -> History:
                     over = f"turn {now.turn} is over before {quoted(token.text)}"
                     hint = "and the next turn needs its own line or its number"
                     raise error_at(token, f"{over}, {hint}")
-                history, comments = _played(_commented(history, comments), token, parse), []
-                begun = position(history).turn == now.turn
-                ended_in = None if begun else token.line + token.text.count("\n")
+                history = _commented(history, comments)
+                comments = []
+                history = _played(history, token, parse)
+                turn_has_begun = position(history).turn == now.turn
+                last_line = token.line + token.text.count("\n")
+                ended_in = None if turn_has_begun else last_line
             case "header" if not in_header:
                 raise error_at(token, "a header line follows the turns: it belongs above them")
     return _commented(history, comments)
@@ -87,20 +90,13 @@ def _commented(history: History, comments: list[str]) -> History:
 
 
 def _played(history: History, token: Token, parse: _Parse) -> History:
-    """The history after some words: one action as it is written, or else what people type."""
+    """The history after an entry: one action in the strict notation, or else a typed turn."""
     words = " ".join(token.text.split()).removesuffix(".")
     try:
         try:
             action, *_ = parse(words)
         except tx.FormatError:  # such as German verbs, no commas, or "shift 42 44 B"
-
-            def carry_out(one_action: str) -> tx.View:
-                nonlocal history
-                history = _after(history, one_action, token, parse)
-                return _movers_view(history)
-
-            typed.read_turn(words, _movers_view(history), carry_out)
-            return history
+            return _after_typed_turn(history, words, token, parse)
         draws = isinstance(action, tx.Draw | tx.Take)
         if draws and isinstance(position(history).phase, tx.Shifting):
             history = history.play(tx.SkipShift())
@@ -109,6 +105,16 @@ def _played(history: History, token: Token, parse: _Parse) -> History:
         raise
     except tx.InvalidValueError as error:
         raise error_at(token, str(error)) from None
+
+
+def _after_typed_turn(history: History, words: str, token: Token, parse: _Parse) -> History:
+    def carry_out(one_action: str) -> tx.View:
+        nonlocal history
+        history = _after(history, one_action, token, parse)
+        return _movers_view(history)
+
+    typed.read_turn(words, _movers_view(history), carry_out)
+    return history
 
 
 def _movers_view(history: History) -> tx.View:
@@ -125,7 +131,8 @@ def _after(history: History, words: str, token: Token, parse: _Parse) -> History
         game = history.play(action)
     except tx.IllegalActionError as error:
         now = position(history)
-        who, what = seat_label(now.current), actions.write(action, now.rules)
+        who = seat_label(now.current)
+        what = actions.write(action, now.rules)
         reason = f"player {who} cannot {quoted(what)}. {error} (rule {error.rule})"
         raise error_at(token, reason, error.violation) from None
     if drawn or refills:
@@ -134,20 +141,20 @@ def _after(history: History, words: str, token: Token, parse: _Parse) -> History
 
 
 def _check_cards(game: tx.Game, words: str, drawn: list[int], refills: list[int]) -> None:
-    """A game's record need not name the cards that an action showed, but if so, rightly."""
+    """If a game's record names the cards that an action showed, they must fit the deal."""
     truth = seen.write(game.actions_since(-1)[0], game.events, game.start.rules)
     _, truly_drawn, true_refills = seen.read(truth, game.start.rules)
     if drawn not in ([], truly_drawn) or refills not in ([], true_refills):
         raise tx.FormatError(f'{quoted(words)} does not fit the deal, by which it is "{truth}"')
 
 
-def _check_turn(token: Token, now: tx.State | tx.View, begun: bool) -> None:
+def _check_turn(token: Token, now: tx.State | tx.View, turn_has_begun: bool) -> None:
     who = seat_label(now.current)
     if now.is_over:
         raise error_at(token, f"the game is over: player {who} won")
     if token.text.lstrip("0") == str(now.turn + 1):
         return
-    if not begun:
+    if not turn_has_begun:
         raise error_at(token, f"expected turn {now.turn + 1}, not {quoted(token.text)}")
     to_do = {tx.Shifting: "shift or skip", tx.Drawing: "draw"}.get(type(now.phase), "act")
     raise error_at(token, f"turn {now.turn + 1} is not over: player {who} must {to_do}")
@@ -171,8 +178,10 @@ def _check_player(token: Token, now: tx.State | tx.View, names: tuple[str, ...])
 
 def _is_called(name: str, label: str) -> bool:
     """Whether a label is the name, or one word of it."""
-    words, given = (
-        spelling.split(unicodedata.normalize("NFC", text[:200]).casefold())
-        for text in (name, label)
-    )
+    words = _folded_words(name)
+    given = _folded_words(label)
     return given == words or (len(given) == 1 and given[0] in words)
+
+
+def _folded_words(name: str) -> list[str]:
+    return spelling.split(unicodedata.normalize("NFC", name[:200]).casefold())
