@@ -76,6 +76,8 @@ def is_turn(line: str) -> bool:
     player or a name. So "2. P2: gorw" and "Bo: grow" are turns. "Take a look" is none, and neither
     is "Pass it on", because only another verb may follow a whole action.
     """
+    if not _has_a_digit_or_a_verb(line):
+        return False  # which spares the parser most lines of prose
     parser = _Parser(line)
     entry = parser.next_entry()
     if entry is not None and entry.kind in ("turn_number", "player"):
@@ -84,6 +86,12 @@ def is_turn(line: str) -> bool:
         if has_number and entry is not None and entry.kind == "player":
             return True
     return parser.is_whole_action(entry) or _has_an_action_after_a_name(line)
+
+
+def _has_a_digit_or_a_verb(line: str) -> bool:
+    if _DIGITS.search(line):
+        return True
+    return any(map(_is_verb, _ACCENTED_LETTERS.findall(line)))
 
 
 def _has_an_action_after_a_name(line: str) -> bool:
