@@ -54,6 +54,7 @@ def ask_cvc5(text):
 
     solver = cvc5.Solver(cvc5.TermManager())
     solver.setOption("incremental", "false")
+    solver.setOption("bitblast", "eager")  # by default it takes many minutes over some counts
     parser = cvc5.InputParser(solver)
     # Without the expected answer, so that cvc5 cannot but work it out.
     lines = [line for line in text.splitlines() if ":status" not in line]
@@ -107,17 +108,17 @@ def test_conformance_under_the_standard_rules():
     assert found, found.counterexample
 
 
-def test_random_house_rules_are_proved_and_conform():
-    for seed in range(9):
-        rules = random_rules(random.Random(seed)) if seed else tiny()
-        players = 2 + seed % 3
-        proof = verify.prove(rules, players=players, timeout=3600)
-        assert proof, f"{rules}\n{proof.failures[0]}"
-        confirm(proof)
-        proof = verify.prove_engine(rules, players=players, timeout=3600)
-        assert proof, f"{rules}\n{proof.failures[0]}"
-        found = verify.check_conformance(rules, players=players, transitions=3000, seed=seed)
-        assert found, f"{rules}\n{found.counterexample}"
+@pytest.mark.parametrize("seed", range(9))
+def test_random_house_rules_are_proved_and_conform(seed):
+    rules = random_rules(random.Random(seed)) if seed else tiny()
+    players = 2 + seed % 3
+    proof = verify.prove(rules, players=players, timeout=3600)
+    assert proof, f"{rules}\n{proof.failures[0]}"
+    confirm(proof)
+    proof = verify.prove_engine(rules, players=players, timeout=3600)
+    assert proof, f"{rules}\n{proof.failures[0]}"
+    found = verify.check_conformance(rules, players=players, transitions=3000, seed=seed)
+    assert found, f"{rules}\n{found.counterexample}"
 
 
 def test_the_largest_rules_are_proved_and_conform():
