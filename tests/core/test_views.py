@@ -52,7 +52,21 @@ def test_a_seat_must_exist(seat):
         tx.view(STATE, seat)
 
 
-@pytest.mark.parametrize("arguments", [(STATE, True), (STATE, "0"), (tx.view(STATE, 0), 1)])
-def test_wrong_types_are_refused(arguments):
-    with pytest.raises(tx.WrongTypeError):
-        tx.view(*arguments)
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda seen: tx.view(STATE, True), "^seat must be an integer"),
+        (lambda seen: tx.view(STATE, "0"), "^seat must be an integer"),
+        (lambda seen: tx.view(seen, 1), "^state must be State"),
+        (lambda seen: tx.why_illegal(seen, tx.Draw(), seat="0"), "^seat must be an integer"),
+        (lambda seen: attrs.evolve(seen, players=STATE.players), "^each of players must be"),
+    ],
+)
+def test_a_wrong_type_is_refused_by_its_name(call, message):
+    with pytest.raises(tx.WrongTypeError, match=message):
+        call(tx.view(STATE, 0))
+
+
+def test_a_hand_that_is_given_to_a_view_is_sorted():
+    own = tx.view(STATE, 0).players[0]
+    assert attrs.evolve(own, hand=[9, 2, 5, 4]).hand == (2, 4, 5, 9)
