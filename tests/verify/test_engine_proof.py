@@ -509,8 +509,12 @@ RARE = {
         (tx.view, "state.removed,", "tuple([card for card in state.removed if card != 114]),"),
     ),
     "seat 2 of two gets a view in turn 7": (
-        "view",
-        (tx.view, "len(state.players) - 1", "len(state.players) - (state.turn != 7)"),
+        "arguments",
+        (
+            tx.view,
+            "if seat is not None:",
+            "if seat is not None and not (type(seat) is int and (seat, state.turn) == (2, 7)):",
+        ),
     ),
     "seat 2 sees seat 3's hand of one card": (
         ("view", 4, 1),
@@ -564,7 +568,7 @@ RARE = {
     ),
     "step lets seat 9 act": (
         "Pass",
-        (tx.step, "action, seat)", "action, None if seat == 9 else seat)"),
+        (tx.step, "action, seat)", "action, None if type(seat) is int and seat == 9 else seat)"),
     ),
     "a refill tells the next card of a pile of 50": (
         "GrowHand",

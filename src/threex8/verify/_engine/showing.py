@@ -74,10 +74,22 @@ def of_legal_actions(scene: Scene) -> Iterator[Obligation]:
         yield scene.obligation(
             "view_lists",
             f"seen by {viewer(seat)}",
-            seat == scene.mover or scene.is_same(True, of_view.value, ()),
+            seat == scene.mover or _lists_nothing(scene, of_view.value),
             obstacles=obstacles_of(of_view),
             confirm=Confirmation(Comparison.check_listing, (scene.state,)),
         )
+
+
+def _lists_nothing(scene: Scene, listed: Value) -> Truth:
+    """That a result is the empty tuple."""
+
+    def is_empty(option: Value) -> Truth:
+        if type_of(option) is not tuple:
+            return False
+        entries = elements.entries(scene.m, option).entries
+        return negate(any_of(*(entry.guard for entry in entries)))
+
+    return all_of(*scene.holds(True, lambda: scene.m.each(listed, is_empty)))
 
 
 def _of_list(scene: Scene, claim: str, outcome: Evaluation) -> Iterator[Obligation]:
