@@ -1,6 +1,7 @@
 """Ctrl-C, other signals, and proofs in several threads."""
 
 import contextlib
+import gc
 import signal
 import subprocess
 import sys
@@ -42,6 +43,8 @@ def workers():
 @pytest.mark.parametrize("times", [3, pytest.param(30, marks=pytest.mark.long)])
 def test_ctrl_c_always_ends_a_proof(prove, times):
     for attempt in range(times):
+        # Python ignores a Ctrl-C that comes while it finalises the last attempt's threads.
+        gc.collect()
         timer = threading.Timer(0.02 + 0.09 * attempt, ctrl_c)
         with pytest.raises(KeyboardInterrupt):  # noqa: PT012
             timer.start()
