@@ -1,3 +1,4 @@
+import gc
 import importlib.util
 import os
 import re
@@ -37,3 +38,11 @@ def pytest_make_collect_report(collector):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     return _skip_if_a_library_is_missing((yield), item)
+
+
+@pytest.fixture(autouse=True)
+def _usual_garbage_collection():
+    """`threex8 verify` changes this for its process, which here is that of all the tests."""
+    threshold = gc.get_threshold()
+    yield
+    gc.set_threshold(*threshold)

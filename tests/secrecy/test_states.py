@@ -98,5 +98,7 @@ def test_events_are_the_same_up_to_the_cards_that_they_reveal(phase, data):
     for action in actions[-20:]:
         laid = action.cards if isinstance(action, tx.Play) else [getattr(action, "card", None)]
         other = redealt(state, seat, rng, keep=laid)
+        if action == tx.Pass() and tx.why_illegal(other, action):
+            continue  # a pass shows everyone that the hand has nothing to lay down
         first, second = (list(masked(tx.step(each, action)[1], seat)) for each in (state, other))
         assert first == second

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import sys
 import time
 from collections import Counter
@@ -69,6 +70,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     from threex8 import verify
     from threex8.verify._proof import tables
+
+    # A proof makes millions of terms and few cycles, so collecting garbage less often saves time.
+    gc.set_threshold(100_000)
 
     # Every mistake is refused before the long work starts.
     rules = load_rules(arguments.rules, "verify")
