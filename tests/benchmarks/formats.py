@@ -4,6 +4,7 @@ Times are CPU seconds, the best of three. The peer is a real record of 10,000 ac
 """
 
 import contextlib
+import resource
 import sys
 import time
 from pathlib import Path
@@ -23,6 +24,7 @@ TEXTS = {
     ),
     "record, one action": (records.loads, HEADER + "play" + " 1" * 1_900_000),
     "record, dashes": (records.loads, HEADER + "--\n" * 1_300_000),
+    "record, titles": (records.loads, "x\n" * 1_990_000 + HEADER),
     "record, prose": (records.loads, HEADER + "```\n" + "x\n" * 1_990_000),
     "record, empty lines": (records.loads, HEADER + "\n" * 3_900_000),
     "record, size": (records.loads, (HEADER + "grow, draw\n" * 1_000_000).encode()),
@@ -30,6 +32,7 @@ TEXTS = {
     "record, set-up": (records.loads, HEADER + '[Rules ""]' * 390_000),
     "record, nesting": (records.loads, HEADER + "{" + "\\n" * 1_990_000 + "{"),
     "JSON, size": (codec.loads, "0," * 10_000_000),
+    "JSON, numbers": (codec.loads, "[" + "0," * 1_990_000 + "0]"),
     "JSON, nesting": (codec.loads, "[]" * 124_000 + "[" * 33),
 }
 
@@ -52,6 +55,8 @@ def main():
     print("text                    seconds")
     for name, (read, content) in TEXTS.items():
         print(f"{name:19} {seconds(read_or_refuse, read, content):13.2f}")
+    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # as Linux counts
+    print(f"peak memory: {kilobytes // 1000} MB")
 
 
 if __name__ == "__main__":

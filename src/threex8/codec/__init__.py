@@ -66,6 +66,7 @@ def loads(text: str | bytes | bytearray, kind: Any = None) -> Any:
     accepted = _documents.tags_of(kind)
     decoded = files.as_text(text, limit=max(map(_text.size_limit, accepted)))
     value = _documents.read(_text.parse(decoded), accepted)
+    # Only a review may be large, and the type is known only now.
     files.check_size(decoded, limit=_text.size_limit(value.type))
     return value
 

@@ -16,7 +16,7 @@ MAX_SIZE = 2000
 
 
 def _typed_for(key: str) -> set[str]:
-    """The words that any language has for this, in each form that letter case and Unicode allow."""
+    """Every language's words for a key: as written, case-folded, and with their accents apart."""
     words = " ".join(catalogue.PHRASES[f"typed_{key}"] for catalogue in CATALOGUES.values())
     return {*words.split(), *words.casefold().split(), *unicodedata.normalize("NFD", words).split()}
 

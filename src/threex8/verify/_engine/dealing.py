@@ -98,7 +98,7 @@ def of_new_game(scene: Scene) -> Iterator[Obligation]:
 
 
 def _checked(expected_rules: Value, m: Machine, deck: Value, rules: Value) -> Value:
-    """Stands in for the check of a deck, which returns its cards. The comparison tests that one."""
+    """Stands in for `checked_deck`, and returns the cards. `Comparison` tests the real one."""
     if not (isinstance(deck, Record) and deck.kind is _Deck):
         raise m.refuse(refusals.ARGUMENTS, "checked_deck")
     m.require(m.are_alike(rules, expected_rules), refusals.ARGUMENTS, "checked_deck")
