@@ -178,7 +178,7 @@ def moved(
 
     >>> import threex8 as tx
     >>> hand, row = tx.Place("hand", player=1), tx.Place("row", player=1, row=0)
-    >>> before = tx.layout(tx.view(tx.new_game(2), 0))
+    >>> before = tx.layout(tx.view(tx.new_game(2, deck=range(120)), 0))
     >>> after = tx.moved(before, tx.Move([57], hand, row))
     >>> after[hand], after[row]
     ((None, None, None), (57,))
