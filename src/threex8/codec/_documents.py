@@ -1,6 +1,6 @@
 """A JSON document: a value's fields, with its version and type tag."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from types import UnionType
 from typing import Any, TypeAlias, Union, get_args, get_origin
 
@@ -139,9 +139,10 @@ def _keeps_its_tag(kind: Any) -> bool:
     return is_advice or kind in (Action, Event, Place)
 
 
-def _read_tagged_field(data: object, kind: object) -> object:
-    """The value of a field that keeps its version and type."""
-    return _read_value(data, tags_of(kind))
+def _tagged_field_reader(kind: object) -> Callable[[object, Any], object]:
+    """What reads a field that keeps its version and type."""
+    accepted = tags_of(kind)
+    return lambda data, _: _read_value(data, accepted)
 
 
-_fields.register(_keeps_its_tag, _read_tagged_field, write)
+_fields.register(_keeps_its_tag, _tagged_field_reader, write)

@@ -88,11 +88,11 @@ def read_as(data: object, cls: type[_T], name: str) -> _T:
 
 def register(
     applies: Callable[[Any], bool],
-    read: Callable[[object, Any], object],
+    reader_for: Callable[[Any], Callable[[object, Any], object]],
     write: Callable[[Any], object],
 ) -> None:
     """Say how some classes or unions are read and written as fields of another value."""
-    _converter.register_structure_hook_func(applies, read)
+    _converter.register_structure_hook_factory(applies, reader_for)
     _converter.register_unstructure_hook_func(applies, write)
 
 

@@ -64,7 +64,7 @@ class Oracle:
         self._shape = table = any_table(self.rules, players)
         self._parts = parts(table)
         self._latest: tuple[tx.State | None, list[int]] = None, []
-        self._validity = compiled(parts(table), [holds(table) for holds in _VALIDITY])
+        self._validity = compiled(self._parts, [holds(table) for holds in _VALIDITY])
 
         choice = any_choice(self.rules, players)
         inputs = parts((table, choice))
